@@ -1,0 +1,78 @@
+// Control over where and when work runs. Programs are right without any of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clvsip
+{
+
+/// Launches the calling thread's pending statements, without waiting for a device.
+void flush();
+
+/// Launches the calling thread's pending statements and waits until they are done.
+void sync();
+
+/// The values of CLVSIP_BACKEND.
+enum class Backend : std::uint8_t { automatic, cpu, opencl };
+
+/// The calling thread's choice.
+Backend backend();
+
+/// Overrides CLVSIP_BACKEND for the calling thread while it lives.
+class Scoped_backend
+{
+public:
+  /// Throws std::runtime_error for `opencl` if there is no device.
+  explicit Scoped_backend(Backend choice);
+  ~Scoped_backend();
+
+  Scoped_backend(Scoped_backend const&) = delete;
+  Scoped_backend& operator=(Scoped_backend const&) = delete;
+
+private:
+  Backend previous_;
+};
+
+/// Running totals over all threads. Pending statements count once they are launched.
+struct Stats
+{
+  /// Kernels sent to the OpenCL device.
+  std::uint64_t kernel_launches = 0;
+  /// Programs compiled from source. One that the memory or disk cache had does not count.
+  std::uint64_t program_builds = 0;
+  /// Buffers taken from the driver. One that the pool had does not count.
+  std::uint64_t device_allocations = 0;
+  std::uint64_t bytes_to_device = 0;
+  std::uint64_t bytes_to_host = 0;
+  /// Tasks meant for the device that ran on the CPU, because the device refused or failed them.
+  std::uint64_t fallbacks = 0;
+};
+
+Stats stats();
+
+enum class Device_type : std::uint8_t { gpu, cpu, other };
+
+struct Device_info
+{
+  /// What CLVSIP_DEVICE=INDEX counts.
+  std::size_t index = 0;
+  std::string name;
+  std::string platform;
+  std::string driver;
+  Device_type type = Device_type::other;
+  std::uint64_t memory_bytes = 0;
+  bool has_double = false;
+};
+
+/// Every OpenCL device. It creates no context.
+std::vector<Device_info> devices();
+
+/// The device that the calling thread's large work runs on, or none if that is the CPU backend.
+/// Throws std::runtime_error if the settings ask for a device that is not there.
+std::optional<Device_info> chosen_device();
+
+} // namespace clvsip

@@ -1,0 +1,286 @@
+// [block.dense]: the block that stores its values with no gaps, in its own memory or the user's.
+#pragma once
+
+#include <vsip/domain.hpp>
+#include <vsip/impl/local_map.hpp>
+#include <vsip/impl/strided.hpp>
+#include <vsip/impl/user_memory.hpp>
+#include <vsip/layout.hpp>
+#include <vsip/support.hpp>
+
+#include <utility>
+
+namespace vsip
+{
+
+template <dimension_type D = 1, typename T = VSIP_DEFAULT_VALUE_TYPE, typename Order = row3_type,
+          typename Map = Local_map>
+class Dense
+{
+  using Memory = impl::User_memory<T>;
+  using Real = impl::Real_of<T>;
+  using Split = std::pair<Real*, Real*>;
+  static constexpr bool is_complex = impl::Complex<T>;
+
+public:
+  static constexpr dimension_type dim = D;
+  static constexpr storage_format_type storage_format = array;
+
+  using value_type = T;
+  using reference_type = T&;
+  using const_reference_type = T const&;
+  using order_type = Order;
+  using map_type = Map;
+
+  Dense(Domain<D> const& domain, Map const& map = Map())
+    : sizes_(impl::sizes_of(domain)),
+      storage_(impl::create_storage(impl::shape_of(sizes_), sizeof(T))), map_(map)
+  {}
+
+  Dense(Domain<D> const& domain, T const& value, Map const& map = Map()) : Dense(domain, map)
+  {
+    if constexpr (impl::type_of<T> != impl::Type::opaque)
+      impl::set_initial_value(*storage_, impl::Scalar::of(value));
+    else
+      for (index_type i = 0; i != size(); ++i)
+        put(i, value);
+  }
+
+  Dense(Domain<D> const& domain, T* values, Map const& map = Map())
+    : Dense(Memory::whole(values), domain, map)
+  {}
+
+  Dense(Domain<D> const& domain, Real* interleaved, Map const& map = Map())
+    requires is_complex
+    : Dense(Memory::interleaved(interleaved), domain, map)
+  {}
+
+  Dense(Domain<D> const& domain, Real* real, Real* imag, Map const& map = Map())
+    requires is_complex
+    : Dense(Memory::split(real, imag), domain, map)
+  {}
+
+  Dense(Domain<D> const& domain, Split parts, Map const& map = Map())
+    requires is_complex
+    : Dense(Memory::split(parts.first, parts.second), domain, map)
+  {}
+
+  Dense(Dense const&) = delete;
+  Dense& operator=(Dense const&) = delete;
+
+  ~Dense()
+  {
+    if (user_storage() != no_user_format)
+      impl::unbind_storage(storage_);
+  }
+
+  // [block.dense.userdata]
+
+  user_storage_type user_storage() const { return user_.format; }
+  bool admitted() const { return !(storage_->state() & impl::Storage::released); }
+
+  void admit(bool update = true)
+  {
+    if (!admitted())
+      user_.admit(*storage_, update);
+  }
+
+  void release(bool update = true)
+  {
+    if (user_storage() != no_user_format && admitted())
+      user_.release(*storage_, update);
+  }
+
+  void release(bool update, T*& values) { release(update), find(values); }
+  void release(bool update, Real*& interleaved)
+    requires is_complex
+  {
+    release(update), find(interleaved);
+  }
+  void release(bool update, Real*& real, Real*& imag)
+    requires is_complex
+  {
+    release(update), find(real, imag);
+  }
+  void release(bool update, Split& parts)
+    requires is_complex
+  {
+    release(update), find(parts);
+  }
+  void release(Split& parts)
+    requires is_complex
+  {
+    release(true, parts);
+  }
+
+  void find(T*& values) const { values = reinterpret_cast<T*>(found().first); }
+  void find(Real*& interleaved) const
+    requires is_complex
+  {
+    interleaved = found().first;
+  }
+  void find(Real*& real, Real*& imag) const
+    requires is_complex
+  {
+    real = found().first;
+    imag = found().second;
+  }
+  void find(Split& parts) const
+    requires is_complex
+  {
+    find(parts.first, parts.second);
+  }
+
+  void rebind(T* values) { bind(Memory::whole(values), sizes_); }
+  void rebind(Real* interleaved)
+    requires is_complex
+  {
+    bind(Memory::interleaved(interleaved), sizes_);
+  }
+  void rebind(Real* real, Real* imag)
+    requires is_complex
+  {
+    bind(Memory::split(real, imag), sizes_);
+  }
+  void rebind(Split parts)
+    requires is_complex
+  {
+    rebind(parts.first, parts.second);
+  }
+
+  void rebind(T* values, Domain<D> const& domain)
+  {
+    bind(Memory::whole(values), impl::sizes_of(domain));
+  }
+  void rebind(Real* interleaved, Domain<D> const& domain)
+    requires is_complex
+  {
+    bind(Memory::interleaved(interleaved), impl::sizes_of(domain));
+  }
+  void rebind(Real* real, Real* imag, Domain<D> const& domain)
+    requires is_complex
+  {
+    bind(Memory::split(real, imag), impl::sizes_of(domain));
+  }
+  void rebind(Split parts, Domain<D> const& domain)
+    requires is_complex
+  {
+    rebind(parts.first, parts.second, domain);
+  }
+
+  // [block.dense.valaccess]. One index counts through the values in their storage order.
+
+  T get(index_type i) const { return impl_get<1>({i}); }
+  T get(index_type i, index_type j) const
+    requires(D == 2)
+  {
+    return impl_get<2>({i, j});
+  }
+  T get(index_type i, index_type j, index_type k) const
+    requires(D == 3)
+  {
+    return impl_get<3>({i, j, k});
+  }
+
+  void put(index_type i, T const& value) { impl_put<1>({i}, value); }
+  void put(index_type i, index_type j, T const& value)
+    requires(D == 2)
+  {
+    impl_put<2>({i, j}, value);
+  }
+  void put(index_type i, index_type j, index_type k, T const& value)
+    requires(D == 3)
+  {
+    impl_put<3>({i, j, k}, value);
+  }
+
+  // [block.dense.accessors]
+
+  length_type size() const { return impl::count_of(sizes_); }
+  length_type size(dimension_type rank, dimension_type d) const
+  {
+    return rank == 1 ? size() : sizes_[d];
+  }
+
+  void increment_count() const { users_.add(); }
+  void decrement_count() const
+  {
+    if (users_.remove())
+      destroy();
+  }
+
+  Map const& map() const { return map_; }
+
+  // For views, which see the block with `Rank` indices: D, or 1.
+
+  template <dimension_type Rank>
+  impl::Strided<Rank, T> impl_term() const
+  {
+    return {storage_, sizes<Rank>(), layout<Rank>()};
+  }
+
+  template <dimension_type Rank>
+  T impl_get(impl::Point<Rank> const& at) const
+  {
+    return impl::get_element<T>(*storage_, layout<Rank>()(at));
+  }
+
+  template <dimension_type Rank>
+  void impl_put(impl::Point<Rank> const& at, T const& value)
+  {
+    impl::put_element(*storage_, layout<Rank>()(at), value);
+  }
+
+  template <typename Qualified, dimension_type Rank>
+  Qualified& impl_reference(impl::Point<Rank> const& at) const
+  {
+    return impl::element_reference<Qualified>(*storage_, layout<Rank>()(at));
+  }
+
+private:
+  Dense(Memory const& memory, Domain<D> const& domain, Map const& map)
+    : storage_(impl::create_user_storage()), map_(map)
+  {
+    bind(memory, impl::sizes_of(domain));
+  }
+
+  void bind(Memory const& memory, impl::Sizes<D> const& sizes)
+  {
+    memory.bind(*storage_, impl::shape_of(sizes));
+    user_ = memory;
+    sizes_ = sizes;
+  }
+
+  /// The user's memory is theirs to find only while the block is released.
+  Memory found() const { return admitted() ? Memory() : user_; }
+
+  template <dimension_type Rank>
+  impl::Sizes<Rank> sizes() const
+  {
+    static_assert(Rank == D || Rank == 1, "the view and its Dense block differ in dimension");
+    if constexpr (Rank == D)
+      return sizes_;
+    else
+      return {size()};
+  }
+
+  template <dimension_type Rank>
+  impl::Linear<Rank> layout() const
+  {
+    return impl::Linear<Rank>::template packed<Order>(sizes<Rank>());
+  }
+
+  // Unseen by the compiler, or it warns that a block on the user's stack might be deleted.
+  void destroy() const
+  {
+    impl::call_out_of_line([](void const* self) { delete static_cast<Dense const*>(self); }, this);
+  }
+
+  impl::Sizes<D> sizes_{};
+  impl::Storage_ref storage_;
+  Memory user_;
+  mutable impl::Use_count users_;
+  [[no_unique_address]] Map map_;
+};
+
+} // namespace vsip

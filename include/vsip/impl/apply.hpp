@@ -1,0 +1,101 @@
+// Applies a row of functions.def to views and scalars of mixed types.
+#pragma once
+
+#include <vsip/impl/expression.hpp>
+#include <vsip/impl/view_fwd.hpp>
+
+namespace vsip::impl
+{
+
+/// The type that mixed terms are converted to: their Promotion, except that a scalar never widens
+/// floating-point views. So `2.0 * x` is float if `x` is, and needs no double on the device.
+template <Term... Terms>
+struct Mixed_type
+{
+  using Promoted_all = Promoted<typename Terms::value_type...>;
+  using Of_views =
+      Promoted<std::conditional_t<Terms::dim != 0, Real_of<typename Terms::value_type>, bool>...>;
+  using type = std::conditional_t<Inexact<Of_views>, Like<Promoted_all, Of_views>, Promoted_all>;
+};
+
+template <typename Function, Term... Terms>
+auto common_type_for()
+{
+  using All = Promoted<typename Terms::value_type...>;
+  using Accepts = typename Function::Accepts;
+  static_assert(Accepts::template takes<All>,
+                "this elementwise function is not defined for the operands' value type");
+  using Exact = typename Accepts::template Common<All>;
+
+  // Comparisons keep the scalar as it is: rounding it could change the answer.
+  if constexpr (std::is_same_v<decltype(Function()(
+                                   std::declval<std::conditional_t<true, Exact, Terms>>()...)),
+                               bool>)
+    return std::type_identity<Exact>();
+  else
+    return std::type_identity<
+        typename Accepts::template Common<typename Mixed_type<Terms...>::type>>();
+}
+
+/// An expression, or a constant if every argument is one.
+template <typename Function, Term... Terms>
+auto combine([[maybe_unused]] char const* call, Terms... terms)
+{
+  if constexpr (common_dim<Terms...> == 0)
+    return Constant<Result_of<Function, Terms...>>{Function()(terms.value...)};
+  else
+    return make_expression(call, Function(), std::move(terms)...);
+}
+
+template <typename Function, Term A>
+auto apply_to_terms(A a)
+{
+  using Common = typename decltype(common_type_for<Function, A>())::type;
+  return combine<Function>(Function::name, cast_term<Common>(std::move(a)));
+}
+
+template <typename Function, Term A, Term B>
+auto apply_to_terms(A a, B b)
+{
+  using Common = typename decltype(common_type_for<Function, A, B>())::type;
+  constexpr bool a_is_complex = Complex<typename A::value_type>;
+  constexpr bool b_is_complex = Complex<typename B::value_type>;
+  constexpr bool multiplies = Function::op == Op::mul;
+
+  if constexpr (a_is_complex && !b_is_complex && (multiplies || Function::op == Op::div))
+    return combine<std::conditional_t<multiplies, fn::scale, fn::unscale>>(
+        Function::name, cast_term<Common>(std::move(a)), cast_term<Real_of<Common>>(std::move(b)));
+  else if constexpr (multiplies && b_is_complex && !a_is_complex)
+    return apply_to_terms<Function>(std::move(b), std::move(a));
+  else
+    return combine<Function>(Function::name, cast_term<Common>(std::move(a)),
+                             cast_term<Common>(std::move(b)));
+}
+
+/// A term as the user sees it: a read-only view, or a scalar.
+template <Term Result>
+auto present(Result result)
+{
+  if constexpr (Result::dim == 0)
+    return result.value;
+  else
+    return const_view_of(std::move(result));
+}
+
+template <typename Function, typename... Operands>
+auto apply(Operands const&... operands)
+{
+  return present(apply_to_terms<Function>(term_of(operands)...));
+}
+
+/// A value that can stand beside a view.
+template <typename T>
+concept Scalar_operand = Number<Value_of<T>> || requires(T const& index) { Index<T::dim>{index}; };
+
+template <typename... Ts>
+concept Operands = ((View<Ts> || Scalar_operand<Ts>) && ...);
+
+template <typename... Ts>
+concept View_operands = (View<Ts> || ...) && Operands<Ts...>;
+
+} // namespace vsip::impl

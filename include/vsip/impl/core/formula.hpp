@@ -1,0 +1,33 @@
+// An elementwise expression with the types erased: what templates hand to the compiled library.
+#pragma once
+
+#include <vsip/impl/core/functions.hpp>
+#include <vsip/impl/core/operand.hpp>
+
+#include <span>
+
+namespace vsip::impl
+{
+
+struct Token
+{
+  Op op = Op::load;
+  /// How many values it takes from the stack.
+  std::uint8_t arity = 0;
+  /// The type of the value that it leaves there.
+  Type type = Type::opaque;
+  Operand operand = {};
+  Scalar constant = {};
+
+  static Token of(Operand const& operand) { return {Op::load, 0, operand.type, operand}; }
+  static Token of(Scalar const& constant) { return {Op::constant, 0, constant.type, {}, constant}; }
+};
+
+/// Tokens in postfix order. The caller keeps them, and their storages, alive during the call.
+struct Formula
+{
+  Shape shape;
+  std::span<Token const> tokens;
+};
+
+} // namespace vsip::impl

@@ -1,0 +1,129 @@
+// The host forms of functions.def that need more than a line.
+#pragma once
+
+#include <vsip/impl/core/value_type.hpp>
+
+#include <cmath>
+
+namespace vsip::impl
+{
+
+template <typename T>
+constexpr Real_of<T> real_part(T a)
+{
+  if constexpr (Complex<T>)
+    return a.real();
+  else
+    return a;
+}
+
+template <typename T>
+constexpr Real_of<T> imag_part([[maybe_unused]] T a)
+{
+  if constexpr (Complex<T>)
+    return a.imag();
+  else
+    return T();
+}
+
+template <typename T>
+constexpr T conjugate(T a)
+{
+  if constexpr (Complex<T>)
+    return T(a.real(), static_cast<Real_of<T>>(-a.imag()));
+  else
+    return a;
+}
+
+/// The textbook product. The operator of std::complex checks for NaN, and so does not vectorise.
+template <typename T>
+constexpr T multiply(T a, T b)
+{
+  if constexpr (Complex<T>)
+    return T(static_cast<Real_of<T>>(a.real() * b.real() - a.imag() * b.imag()),
+             static_cast<Real_of<T>>(a.real() * b.imag() + a.imag() * b.real()));
+  else
+    return static_cast<T>(a * b);
+}
+
+template <typename T>
+constexpr T divide(T a, T b)
+{
+  if constexpr (Complex<T>)
+  {
+    // Smith's method, which never squares the divisor.
+    if (std::abs(b.real()) < std::abs(b.imag()))
+    {
+      a = T(a.imag(), -a.real());
+      b = T(b.imag(), -b.real());
+    }
+    auto const ratio = b.imag() / b.real();
+    auto const scale = b.real() + b.imag() * ratio;
+    return T((a.real() + a.imag() * ratio) / scale, (a.imag() - a.real() * ratio) / scale);
+  }
+  else if constexpr (std::is_integral_v<T>)
+  {
+    // Must not trap: ite(b != 0, a / b, 0) computes both branches.
+    if (std::is_signed_v<T> && b == T(-1))
+      return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a));
+    return b == 0 ? T() : static_cast<T>(a / b);
+  }
+  else
+    return a / b;
+}
+
+template <typename T>
+Real_of<T> magnitude(T a)
+{
+  if constexpr (std::is_unsigned_v<T>)
+    return a;
+  else
+    return static_cast<Real_of<T>>(std::abs(a));
+}
+
+template <typename T>
+constexpr Real_of<T> magnitude_squared(T a)
+{
+  if constexpr (Complex<T>)
+    return static_cast<Real_of<T>>(a.real() * a.real() + a.imag() * a.imag());
+  else
+    return multiply(a, a);
+}
+
+template <typename T>
+T power(T a, T b)
+{
+  if constexpr (Complex<T>)
+    if (a == T())
+      return T(b == T() ? 1 : 0);
+  return std::pow(a, b);
+}
+
+template <typename T>
+constexpr T complement(T a)
+{
+  if constexpr (std::is_same_v<T, bool>)
+    return !a;
+  else
+    return static_cast<T>(~a);
+}
+
+template <typename T>
+bool has_nan(T a)
+{
+  return std::isnan(real_part(a)) || std::isnan(imag_part(a));
+}
+
+template <typename T>
+bool all_finite(T a)
+{
+  return std::isfinite(real_part(a)) && std::isfinite(imag_part(a));
+}
+
+template <typename T>
+bool all_normal(T a)
+{
+  return std::isnormal(real_part(a)) && (!Complex<T> || std::isnormal(imag_part(a)));
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,237 @@
+// The terms that compute their values: scalars, positions and function applications.
+#pragma once
+
+#include <vsip/impl/term.hpp>
+
+#include <utility>
+
+namespace vsip::impl
+{
+
+/// The same value at every point, in any number of dimensions.
+template <typename T>
+struct Constant
+{
+  static constexpr dimension_type dim = 0;
+  using value_type = T;
+
+  static constexpr bool impl_native = type_of<T> != Type::opaque;
+  static constexpr std::size_t impl_tokens = 1;
+  template <dimension_type>
+  using impl_mapped = Constant;
+
+  T value;
+
+  Token* impl_describe(Token* out) const
+  {
+    *out = Token::of(Scalar::of(value));
+    return out + 1;
+  }
+
+  bool impl_all_leaves(auto const&) const { return true; }
+  T impl_get(auto const&) const { return value; }
+  T impl_peek(auto const&) const { return value; }
+  Constant impl_map(auto const&) const { return *this; }
+};
+
+template <typename Function, typename... Arguments>
+class Expression;
+
+/// What the blocks that hold no values have in common.
+template <typename Self, dimension_type D, typename T>
+class Computed : public Term_block<Self, D, T>
+{
+  template <Part P>
+  using Extractor = std::conditional_t<P == Part::real, fn::real, fn::imag>;
+
+public:
+  using reference_type = T;
+  using const_reference_type = T;
+  template <Part P>
+  using impl_part_type = Expression<Extractor<P>, Self>;
+
+  template <typename>
+  T impl_reference(Point<D> const& at) const
+  {
+    return static_cast<Self const&>(*this).impl_get(at);
+  }
+
+  template <Part P>
+  impl_part_type<P> impl_part() const
+  {
+    auto const& self = static_cast<Self const&>(*this);
+    return {{}, self.impl_sizes(), self};
+  }
+};
+
+/// A linear function of the index: what `ramp` counts with.
+template <dimension_type D>
+class Position : public Computed<Position<D>, D, std::int64_t>
+{
+public:
+  static constexpr bool impl_native = true;
+  static constexpr std::size_t impl_tokens = 1;
+  template <dimension_type E>
+  using impl_mapped = Position<E>;
+
+  Position(Sizes<D> const& sizes, Linear<D> const& linear) : sizes_(sizes), linear_(linear) {}
+
+  Sizes<D> const& impl_sizes() const { return sizes_; }
+
+  Token* impl_describe(Token* out) const
+  {
+    *out = Token::of(linear_.operand(nullptr, Type::i64));
+    return out + 1;
+  }
+
+  bool impl_all_leaves(auto const&) const { return true; }
+  std::int64_t impl_get(Point<D> const& at) const { return linear_(at); }
+  std::int64_t impl_peek(Point<D> const& at) const { return linear_(at); }
+
+  template <dimension_type E>
+  Position<E> impl_map(Affine<E, D> const& map) const
+  {
+    return {map.sizes, linear_.after(map)};
+  }
+
+private:
+  Sizes<D> sizes_;
+  Linear<D> linear_;
+};
+
+/// The dimension of the terms that are not scalars.
+template <typename... Terms>
+inline constexpr dimension_type common_dim = [] {
+  dimension_type dim = 0;
+  ((dim = Terms::dim ? Terms::dim : dim), ...);
+  return dim;
+}();
+
+/// A tuple that costs the compiler far less than std::tuple.
+template <std::size_t, typename T>
+struct Argument_slot
+{
+  T term;
+};
+
+template <typename Indices, typename... Ts>
+struct Argument_list;
+
+template <std::size_t... I, typename... Ts>
+struct Argument_list<std::index_sequence<I...>, Ts...> : Argument_slot<I, Ts>...
+{
+  decltype(auto) apply(auto const& function) const
+  {
+    return function(static_cast<Argument_slot<I, Ts> const&>(*this).term...);
+  }
+};
+
+template <typename Function, typename... Arguments>
+using Result_of = std::remove_cvref_t<decltype(std::declval<Function const&>()(
+    std::declval<typename Arguments::value_type>()...))>;
+
+/// `Function` applied to each element of its arguments. It owns them, so it cannot dangle.
+/// A function with no opcode is the user's, and runs in the inline loop.
+template <typename Function, typename... Arguments>
+class Expression : public Computed<Expression<Function, Arguments...>, common_dim<Arguments...>,
+                                   Result_of<Function, Arguments...>>
+{
+  static constexpr dimension_type D = common_dim<Arguments...>;
+  using T = Result_of<Function, Arguments...>;
+
+public:
+  static constexpr bool impl_native = requires { Op{Function::op}; } &&
+                                      type_of<T> != Type::opaque && (Arguments::impl_native && ...);
+  static constexpr std::size_t impl_tokens = (1 + ... + Arguments::impl_tokens);
+  template <dimension_type E>
+  using impl_mapped = Expression<Function, typename Arguments::template impl_mapped<E>...>;
+
+  Expression(Function function, Sizes<D> const& sizes, Arguments... arguments)
+    : function_(std::move(function)), sizes_(sizes), arguments_{{std::move(arguments)}...}
+  {}
+
+  Sizes<D> const& impl_sizes() const { return sizes_; }
+
+  Token* impl_describe(Token* out) const
+  {
+    arguments_.apply([&](auto const&... terms) { ((out = terms.impl_describe(out)), ...); });
+    *out = {Function::op, sizeof...(Arguments), type_of<T>};
+    return out + 1;
+  }
+
+  bool impl_all_leaves(auto const& holds) const
+  {
+    return arguments_.apply(
+        [&](auto const&... terms) { return (terms.impl_all_leaves(holds) && ...); });
+  }
+
+  T impl_get(Point<D> const& at) const
+  {
+    return arguments_.apply([&](auto const&... terms) { return function_(terms.impl_get(at)...); });
+  }
+
+  T impl_peek(Point<D> const& at) const
+  {
+    return arguments_.apply(
+        [&](auto const&... terms) { return function_(terms.impl_peek(at)...); });
+  }
+
+  template <dimension_type E>
+  impl_mapped<E> impl_map(Affine<E, D> const& map) const
+  {
+    return arguments_.apply([&](auto const&... terms) {
+      return impl_mapped<E>(function_, map.sizes, terms.impl_map(map)...);
+    });
+  }
+
+private:
+  [[no_unique_address]] Function function_;
+  Sizes<D> sizes_;
+  Argument_list<std::index_sequence_for<Arguments...>, Arguments...> arguments_;
+};
+
+/// The term with its values converted to `To`.
+template <typename To, Term Source>
+auto cast_term(Source source)
+{
+  if constexpr (std::is_same_v<To, typename Source::value_type>)
+    return source;
+  else if constexpr (Source::dim == 0)
+    return Constant<To>{convert<To>(source.value)};
+  else
+  {
+    auto const sizes = source.impl_sizes();
+    return Expression<fn::cast<To>, Source>({}, sizes, std::move(source));
+  }
+}
+
+/// The sizes that the terms share. If they differ, throws in the name of `call`.
+template <Term... Terms>
+auto common_sizes(char const* call, Terms const&... terms)
+{
+  constexpr dimension_type dim = common_dim<Terms...>;
+  static_assert(((Terms::dim == 0 || Terms::dim == dim) && ...),
+                "the operands must all be Vectors, all Matrices or all Tensors");
+  Sizes<dim> sizes{};
+  bool first = true;
+  auto const include = [&]<typename T>(T const& term) {
+    if constexpr (T::dim != 0)
+    {
+      if (std::exchange(first, false))
+        sizes = term.impl_sizes();
+      else if (term.impl_sizes() != sizes) [[unlikely]]
+        reject_sizes(call, shape_of(sizes), shape_of(term.impl_sizes()));
+    }
+  };
+  (include(terms), ...);
+  return sizes;
+}
+
+template <typename Function, Term... Arguments>
+auto make_expression(char const* call, Function function, Arguments... arguments)
+{
+  auto const sizes = common_sizes(call, arguments...);
+  return Expression<Function, Arguments...>(std::move(function), sizes, std::move(arguments)...);
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,160 @@
+// [math.fns.reductions] and [math.fns.reductidx].
+#pragma once
+
+#include <vsip/impl/assign.hpp>
+#include <vsip/impl/elementwise.hpp>
+
+namespace vsip
+{
+namespace impl
+{
+
+template <typename T>
+struct Found
+{
+  T value;
+  std::int64_t position = 0;
+};
+
+template <Reduction Kind, Term Source>
+auto reduce_inline(Source const& source)
+{
+  using T = typename Source::value_type;
+  auto const& sizes = source.impl_sizes();
+  if constexpr (Kind == Reduction::sum)
+  {
+    Wide_sum<T> sum{};
+    for_each_point(sizes, [&](auto const& at) {
+      sum = fn::add()(sum, convert<Wide_sum<T>>(source.impl_peek(at)));
+    });
+    return Found<T>{convert<T>(sum)};
+  }
+  else if constexpr (Kind == Reduction::all || Kind == Reduction::any)
+  {
+    T bits = no_bits<Kind, T>;
+    for_each_point(sizes,
+                   [&](auto const& at) { bits = fold_bits<Kind>(bits, source.impl_peek(at)); });
+    return Found<T>{bits};
+  }
+  else
+  {
+    Found<T> best{};
+    std::int64_t position = 0;
+    for_each_point(sizes, [&](auto const& at) {
+      if (T const value = source.impl_peek(at); position == 0 || improves<Kind>(value, best.value))
+        best = {value, position};
+      ++position;
+    });
+    return best;
+  }
+}
+
+template <Reduction Kind, Term Source>
+auto reduce(char const* call, Source const& source)
+{
+  using T = typename Source::value_type;
+  if constexpr (type_of<T> == Type::opaque)
+  {
+    acquire_leaves(source);
+    return reduce_inline<Kind>(source);
+  }
+  else if constexpr (!Source::impl_native)
+    return reduce<Kind>(call, evaluate(source));
+  else
+  {
+    if (source.size() == 0 || (source.size() < inline_limit && host_may_read(source)))
+      return reduce_inline<Kind>(source);
+    auto const result = run_reduction(call, Kind, Described(source));
+    return Found<T>{result.value.template as<T>(), result.position};
+  }
+}
+
+template <Reduction Kind, View V>
+auto extremum(char const* call, V const& view, Index<V::dim>& index)
+{
+  static_assert(std::is_arithmetic_v<typename V::value_type>,
+                "complex values have no order; use maxmgval or minmgval");
+  if (view.size() == 0)
+    reject(call, "the view is empty.");
+  auto const found = reduce<Kind>(call, view.impl_term());
+  auto position = static_cast<index_type>(found.position);
+  for (auto d = V::dim; d-- != 0; position /= view.size(d))
+    index[d] = position % view.size(d);
+  return found.value;
+}
+
+/// The mean, with the count as exact as the quotient needs it.
+template <typename T>
+T mean_of(T sum, length_type count)
+{
+  using Wide = std::conditional_t<Inexact<T>, Promoted<Real_of<T>, double>, std::int64_t>;
+  auto const part = [&](Real_of<T> value) {
+    return static_cast<Real_of<T>>(divide(static_cast<Wide>(value), static_cast<Wide>(count)));
+  };
+  if constexpr (Complex<T>)
+    return {part(sum.real()), part(sum.imag())};
+  else
+    return part(sum);
+}
+
+} // namespace impl
+
+/// Of a bool view, the number of true values.
+template <impl::View V>
+auto sumval(V const& view)
+{
+  using T = typename V::value_type;
+  using Sum = std::conditional_t<std::is_same_v<T, bool>, length_type, T>;
+  return impl::reduce<impl::Reduction::sum>("sumval", impl::cast_term<Sum>(view.impl_term())).value;
+}
+
+template <impl::View V>
+auto sumsqval(V const& view)
+{
+  return vsip::sumval(vsip::sq(view));
+}
+
+template <impl::View V>
+auto meanval(V const& view)
+{
+  return impl::mean_of(vsip::sumval(view), view.size());
+}
+
+template <impl::View V>
+auto meansqval(V const& view)
+{
+  return vsip::meanval(vsip::magsq(view));
+}
+
+/// Of an integer view, the bitwise and.
+template <impl::View V>
+auto alltrue(V const& view)
+{
+  static_assert(std::is_integral_v<typename V::value_type>, "alltrue takes bool or integer values");
+  return impl::reduce<impl::Reduction::all>("alltrue", view.impl_term()).value;
+}
+
+/// Of an integer view, the bitwise or.
+template <impl::View V>
+auto anytrue(V const& view)
+{
+  static_assert(std::is_integral_v<typename V::value_type>, "anytrue takes bool or integer values");
+  return impl::reduce<impl::Reduction::any>("anytrue", view.impl_term()).value;
+}
+
+// The extrema skip NaN. Of equal values, the one with the lexicographically least index is found.
+#define VSIP_IMPL_EXTREMUM(name, kind, measure)                                                    \
+  template <impl::View V>                                                                          \
+  auto name(V const& view, Index<V::dim>& index)                                                   \
+  {                                                                                                \
+    return impl::extremum<impl::Reduction::kind>(#name, measure, index);                           \
+  }
+VSIP_IMPL_EXTREMUM(maxval, maximum, view)
+VSIP_IMPL_EXTREMUM(minval, minimum, view)
+VSIP_IMPL_EXTREMUM(maxmgval, maximum, vsip::mag(view))
+VSIP_IMPL_EXTREMUM(minmgval, minimum, vsip::mag(view))
+VSIP_IMPL_EXTREMUM(maxmgsqval, maximum, vsip::magsq(view))
+VSIP_IMPL_EXTREMUM(minmgsqval, minimum, vsip::magsq(view))
+#undef VSIP_IMPL_EXTREMUM
+
+} // namespace vsip

@@ -1,0 +1,31 @@
+// The compiled part of Fft and Fftm.
+#pragma once
+
+#include <vsip/impl/core/formula.hpp>
+
+namespace vsip::impl
+{
+
+struct Fft_plan
+{
+  /// "Fft" or "Fftm", for errors.
+  char const* call;
+  Type input_type;
+  Type output_type;
+  /// The sizes of the transform. For a real one, those of the real side.
+  Shape shape;
+  /// The dimension that is transformed, or with `every_axis`, that a real transform halves.
+  int axis;
+  bool every_axis;
+  bool forward;
+  double scale;
+
+  Shape input_shape() const;
+  Shape output_shape() const;
+
+  /// If the transform will run on the device, builds its kernels.
+  void prepare() const;
+  void submit(Formula const& input, Region const& output) const;
+};
+
+} // namespace vsip::impl

@@ -1,0 +1,76 @@
+// [signal.fir]
+#pragma once
+
+#include <vsip/impl/signal/fir_filter.hpp>
+#include <vsip/vector.hpp>
+
+namespace vsip
+{
+namespace impl
+{
+
+/// The whole kernel, in new storage on the host.
+template <symmetry_type Symmetry, View_of_dim<1> Kernel>
+auto unfolded_taps(Kernel const& kernel)
+{
+  auto const given = kernel.size();
+  auto const length = unfolded_length(Symmetry, given);
+  Strided<1, typename Kernel::value_type> taps({length});
+  assign_on_host(taps.impl_map(slice({length}, Domain<1>(given))), kernel.impl_term());
+  for (index_type i = given; i != length; ++i)
+    taps.put(i, taps.get(length - 1 - i));
+  return taps;
+}
+
+} // namespace impl
+
+/// y[k] = sum of h[i] x[p + k D - i], where inputs before x[0] are those of the previous call.
+template <typename T = VSIP_DEFAULT_VALUE_TYPE, symmetry_type Symmetry = nonsym,
+          obj_state Continuity = state_save, unsigned = 0, alg_hint_type = alg_time>
+class Fir
+{
+  static_assert(impl::Inexact<T> && impl::type_of<T> != impl::Type::opaque,
+                "Fir filters float or double values, real or complex");
+
+public:
+  static constexpr impl::Callable_constant<Symmetry> symmetry{};
+  static constexpr obj_state continuous_filter = Continuity;
+
+  /// Of a symmetric kernel, pass the first half, with the middle tap if there is one.
+  template <typename Block>
+  Fir(const_Vector<T, Block> const& kernel, length_type input_size, length_type decimation = 1)
+    : filter_(impl::unfolded_taps<Symmetry>(kernel).impl_region(), input_size, decimation,
+              Continuity)
+  {}
+
+  length_type kernel_size() const { return filter_.kernel_size(); }
+  length_type filter_order() const { return filter_.kernel_size(); }
+  length_type input_size() const { return filter_.input_size(); }
+  length_type output_size() const { return filter_.output_size(); }
+  length_type decimation() const { return filter_.decimation(); }
+  obj_state continuous_filtering() const { return Continuity; }
+
+  /// Returns the number of outputs. With decimation it may be one less than output_size(); the
+  /// last element of `output` then keeps its value.
+  template <typename Block0, typename Block1>
+  length_type operator()(const_Vector<T, Block0> const& input, Vector<T, Block1> output)
+  {
+    impl::require_shape("Fir", "input", impl::shape_of(input.impl_sizes()),
+                        impl::shape_of(impl::Sizes<1>{input_size()}));
+    impl::require_shape("Fir", "output", impl::shape_of(output.impl_sizes()),
+                        impl::shape_of(impl::Sizes<1>{output_size()}));
+    auto const count = filter_.next_count();
+    auto const values = impl::native_input(input.impl_term());
+    impl::write_through_storage(output(Domain<1>(count)).impl_term(), [&](auto const& target) {
+      filter_.submit(impl::Described(values), target.impl_operand());
+    });
+    return count;
+  }
+
+  void reset() { filter_.reset(); }
+
+private:
+  impl::Fir_filter filter_;
+};
+
+} // namespace vsip

@@ -1,0 +1,131 @@
+// The term for values in a storage: any subview of a Dense block, and any by-value result.
+#pragma once
+
+#include <vsip/impl/runtime.hpp>
+#include <vsip/impl/term.hpp>
+
+namespace vsip::impl
+{
+
+template <typename T>
+T* element_address(Storage const& storage, stride_type offset)
+{
+  return reinterpret_cast<T*>(storage.host()) + offset;
+}
+
+template <typename T>
+T get_element(Storage& storage, stride_type offset)
+{
+  if (storage.host_may_read()) [[likely]]
+    return *element_address<T>(storage, offset);
+  T value;
+  read_element(storage, static_cast<std::size_t>(offset) * sizeof(T), sizeof(T), &value);
+  return value;
+}
+
+template <typename T>
+void put_element(Storage& storage, stride_type offset, T const& value)
+{
+  if (storage.host_may_write()) [[likely]]
+    *element_address<T>(storage, offset) = value;
+  else
+    write_element(storage, static_cast<std::size_t>(offset) * sizeof(T), sizeof(T), &value);
+}
+
+/// Good until the next whole-view operation on the storage. `T` is const for reading only.
+template <typename T>
+T& element_reference(Storage& storage, stride_type offset)
+{
+  if constexpr (std::is_const_v<T>)
+  {
+    if (!storage.host_may_read()) [[unlikely]]
+      acquire_for_reading(storage);
+  }
+  else if (!storage.host_may_write()) [[unlikely]]
+    acquire_for_writing(storage);
+  return *element_address<T>(storage, offset);
+}
+
+template <dimension_type D, typename T>
+class Strided : public Term_block<Strided<D, T>, D, T>
+{
+  static_assert(std::is_trivially_copyable_v<T>, "a view's values must be trivially copyable");
+
+public:
+  using reference_type = T&;
+  using const_reference_type = T const&;
+
+  static constexpr bool impl_native = type_of<T> != Type::opaque;
+  static constexpr std::size_t impl_tokens = 1;
+  template <dimension_type E>
+  using impl_mapped = Strided<E, T>;
+  template <Part>
+  using impl_part_type = Strided<D, Real_of<T>>;
+
+  Strided(Storage_ref storage, Sizes<D> const& sizes, Linear<D> const& layout)
+    : storage_(std::move(storage)), sizes_(sizes), layout_(layout)
+  {}
+
+  /// New row-major values, unspecified until an operation writes them.
+  explicit Strided(Sizes<D> const& sizes)
+    : Strided(create_temporary_storage(shape_of(sizes), sizeof(T)), sizes, Linear<D>::packed(sizes))
+  {}
+
+  Sizes<D> const& impl_sizes() const { return sizes_; }
+  Linear<D> const& impl_layout() const { return layout_; }
+  Storage& impl_storage() const { return *storage_; }
+  Operand impl_operand() const { return layout_.operand(storage_.get(), type_of<T>); }
+  Region impl_region() const { return {impl_operand(), shape_of(sizes_)}; }
+
+  Token* impl_describe(Token* out) const
+  {
+    *out = Token::of(impl_operand());
+    return out + 1;
+  }
+
+  bool impl_all_leaves(auto const& holds) const { return holds(*this); }
+
+  T impl_get(Point<D> const& at) const { return get_element<T>(*storage_, layout_(at)); }
+  T impl_peek(Point<D> const& at) const { return *element_address<T>(*storage_, layout_(at)); }
+
+  void impl_put(Point<D> const& at, T const& value) const
+  {
+    put_element(*storage_, layout_(at), value);
+  }
+
+  void impl_poke(Point<D> const& at, T const& value) const
+  {
+    *element_address<T>(*storage_, layout_(at)) = value;
+  }
+
+  template <typename Qualified>
+  Qualified& impl_reference(Point<D> const& at) const
+  {
+    return element_reference<Qualified>(*storage_, layout_(at));
+  }
+
+  template <dimension_type E>
+  Strided<E, T> impl_map(Affine<E, D> const& map) const
+  {
+    return {storage_, map.sizes, layout_.after(map)};
+  }
+
+  template <Part P>
+  impl_part_type<P> impl_part() const
+  {
+    Linear<D> parts{2 * layout_.offset + (P == Part::imag)};
+    for (dimension_type d = 0; d != D; ++d)
+      parts.stride[d] = 2 * layout_.stride[d];
+    return {storage_, sizes_, parts};
+  }
+
+private:
+  Storage_ref storage_;
+  Sizes<D> sizes_;
+  Linear<D> layout_;
+};
+
+template <typename T>
+concept Stored = requires(T const& term) { term.impl_storage(); };
+
+} // namespace vsip::impl

@@ -1,0 +1,86 @@
+// Terms: the light, copyable blocks that subviews and expressions are made of.
+//
+// A term has
+//   impl_native          whether the runtime can compute it; if not, it runs in the inline loop
+//   impl_tokens          how many tokens impl_describe writes
+//   impl_describe(out)   writes its formula and returns the end (native terms only)
+//   impl_get(point)      an element, after whatever transfer that takes
+//   impl_peek(point)     an element, when every storage under the term may be read
+//   impl_all_leaves(f)   whether f holds for every block that the term reads
+//   impl_map(affine)     the term seen through an index map; its type is impl_mapped<E>
+// and, unless it is a scalar, impl_sizes(). A writable one adds impl_put, impl_poke,
+// impl_reference.
+#pragma once
+
+#include <vsip/impl/affine.hpp>
+#include <vsip/impl/core/formula.hpp>
+#include <vsip/impl/local_map.hpp>
+
+namespace vsip::impl
+{
+
+template <typename T>
+concept Term = requires { T::impl_native; };
+
+/// Which part of a block's values a term stands for.
+enum class Part : std::uint8_t { all, real, imag };
+
+/// Makes a term a block in the sense of [block.req]. Views hold terms by value, so the counts do
+/// nothing.
+template <typename Self, dimension_type D, typename T>
+class Term_block
+{
+public:
+  static constexpr dimension_type dim = D;
+  using value_type = T;
+  using map_type = Local_map;
+
+  template <Coordinate... Indices>
+    requires(sizeof...(Indices) == D)
+  T get(Indices... indices) const
+  {
+    return self().impl_get({static_cast<index_type>(indices)...});
+  }
+
+  void put(index_type i, T const& value) const { self().impl_put({i}, value); }
+  void put(index_type i, index_type j, T const& value) const { self().impl_put({i, j}, value); }
+  void put(index_type i, index_type j, index_type k, T const& value) const
+  {
+    self().impl_put({i, j, k}, value);
+  }
+
+  length_type size() const { return count_of(self().impl_sizes()); }
+  length_type size(dimension_type, dimension_type d) const { return self().impl_sizes()[d]; }
+
+  void increment_count() const {}
+  void decrement_count() const {}
+
+  map_type const& map() const
+  {
+    static constexpr Local_map local;
+    return local;
+  }
+
+private:
+  Self const& self() const { return static_cast<Self const&>(*this); }
+};
+
+/// A native term's formula, on the stack.
+template <Term Source>
+class Described
+{
+public:
+  Described(Source const& source, Shape const& shape) : shape_(shape)
+  {
+    source.impl_describe(tokens_.data());
+  }
+  explicit Described(Source const& source) : Described(source, shape_of(source.impl_sizes())) {}
+
+  operator Formula() const { return {shape_, tokens_}; }
+
+private:
+  Shape shape_;
+  std::array<Token, Source::impl_tokens> tokens_;
+};
+
+} // namespace vsip::impl

@@ -1,0 +1,9 @@
+// [math]: elementwise functions, reductions and products.
+#pragma once
+
+#include <vsip/impl/elementwise.hpp>
+#include <vsip/impl/reductions.hpp>
+#include <vsip/impl/vmmul.hpp>
+#include <vsip/matrix.hpp>
+#include <vsip/tensor.hpp>
+#include <vsip/vector.hpp>

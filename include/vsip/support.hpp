@@ -1,0 +1,75 @@
+// [support]: the basic types and constants.
+#pragma once
+
+#include <cassert>
+#include <complex>
+#include <cstddef>
+#include <cstdlib>
+#include <new>
+#include <stdexcept>
+#include <string>
+
+#define VSIP_MAX_DIMENSION 3
+#define VSIP_HAS_EXCEPTIONS 1
+// Both are empty: bad input throws, and deferred work can fail at a later access.
+#define VSIP_NOTHROW
+#define VSIP_THROW(exceptions)
+
+namespace vsip
+{
+
+using std::abs;
+using std::complex;
+using std::norm;
+using std::polar;
+
+using scalar_f = float;
+using scalar_i = int;
+using cscalar_f = complex<scalar_f>;
+using cscalar_i = complex<scalar_i>;
+using VSIP_DEFAULT_VALUE_TYPE = scalar_f;
+
+using dimension_type = unsigned;
+using index_type = std::size_t;
+using index_difference_type = std::ptrdiff_t;
+using stride_type = std::ptrdiff_t;
+using stride_scalar_type = std::size_t;
+using length_type = index_type;
+
+using processor_type = int;
+using processor_difference_type = int;
+using subblock_type = index_type;
+using subblock_difference_type = index_difference_type;
+
+enum whole_domain_type { whole_domain };
+enum distribution_type { block, cyclic, whole, other };
+enum return_mechanism_type { by_value, by_reference };
+
+/// A dimension order, from the major (slowest) dimension to the minor one.
+template <dimension_type Major = 0, dimension_type Middle = 1, dimension_type Minor = 2>
+struct tuple
+{
+  static constexpr dimension_type impl_dim0 = Major;
+  static constexpr dimension_type impl_dim1 = Middle;
+  static constexpr dimension_type impl_dim2 = Minor;
+};
+
+using row1_type = tuple<0, 1, 2>;
+using row2_type = tuple<0, 1, 2>;
+using row3_type = tuple<0, 1, 2>;
+using col1_type = tuple<0, 1, 2>;
+using col2_type = tuple<1, 0, 2>;
+using col3_type = tuple<2, 1, 0>;
+
+inline constexpr dimension_type row = 0;
+inline constexpr dimension_type col = 1;
+inline constexpr dimension_type dim0 = 0;
+inline constexpr dimension_type dim1 = 1;
+inline constexpr dimension_type dim2 = 2;
+
+struct computation_error : std::runtime_error
+{
+  using std::runtime_error::runtime_error;
+};
+
+} // namespace vsip
