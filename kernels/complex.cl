@@ -1,0 +1,48 @@
+// Complex functions, once for each precision: R is the real type and C its vector of two.
+
+// Smith's method, which never squares the divisor.
+INLINE C FN(divide, R)(C a, C b)
+{
+  if (fabs(b.x) < fabs(b.y))
+  {
+    a = (C)(a.y, -a.x);
+    b = (C)(b.y, -b.x);
+  }
+  R const ratio = b.y / b.x;
+  return (C)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio);
+}
+
+INLINE C FN(sqrt, R)(C a)
+{
+  // Quartering first keeps the sum from overflowing.
+  R const larger = sqrt(fabs(a.x) / 4 + hypot(a.x / 4, a.y / 4)) * sqrt((R)2);
+  R const smaller = larger == 0 ? 0 : fabs(a.y) / (2 * larger);
+  return a.x >= 0 ? (C)(larger, copysign(smaller, a.y)) : (C)(smaller, copysign(larger, a.y));
+}
+
+INLINE C FN(exp, R)(C a)
+{
+  R const size = exp(a.x);
+  return (C)(size * cos(a.y), a.y == 0 ? a.y : size * sin(a.y));
+}
+
+INLINE C FN(log, R)(C a) { return (C)(log(hypot(a.x, a.y)), atan2(a.y, a.x)); }
+
+INLINE C FN(pow, R)(C a, C b)
+{
+  if (a.x == 0 && a.y == 0)
+    return (C)(b.x == 0 && b.y == 0 ? 1 : 0, 0);
+  C const logarithm = FN(log, R)(a);
+  return FN(exp, R)(logarithm * b.x + (C)(-logarithm.y, logarithm.x) * b.y);
+}
+
+// Kahan's form, which neither overflows nor cancels.
+INLINE C FN(tanh, R)(C a)
+{
+  if (fabs(a.x) > 20)
+    return (C)(copysign((R)1, a.x), 2 * sin(2 * a.y) * exp(-2 * fabs(a.x)));
+  R const t = tan(a.y);
+  R const s = sinh(a.x);
+  R const beta = 1 + t * t;
+  return (C)(beta * s * cosh(a.x), t) / (1 + beta * s * s);
+}

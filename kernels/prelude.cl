@@ -1,0 +1,27 @@
+// The start of every program.
+//
+// A program is: the plan's constants, this file, the task's passes, and the kernel of its core.
+// The generator writes, for each pass n of the task:
+//
+//   Values<n> evaluate<n>(ARGUMENTS, line, i[, core_output])   loads and computes element i of a
+//   line void      store<n>(ARGUMENTS, line, i, Values<n>)          makes the pass's stores
+//
+// Values<n>.feed is the next core's input. A kernel evaluates several elements before it stores
+// any, so that their loads overlap. It declares PARAMETERS, and passes them on as ARGUMENTS.
+
+#if USES_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#if WIDE_INDEX
+typedef long idx;
+#else
+typedef int idx;
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+
+// The function `name` for the real type `real`.
+#define FN(name, real) FN_EXPANDED(name, real)
+#define FN_EXPANDED(name, real) complex_##name##_##real

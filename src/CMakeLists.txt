@@ -1,0 +1,38 @@
+find_package(fmt REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
+pkg_check_modules(clFFT REQUIRED IMPORTED_TARGET clFFT)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+find_library(FFTW_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+find_library(FFTWF_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+
+file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+add_custom_command(
+  OUTPUT kernel_files.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DKERNELS=${kernels}" -DOUTPUT=kernel_files.cpp
+          -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
+  DEPENDS ${kernels} "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
+  VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(clvsip SHARED ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp")
+add_library(clvsip::clvsip ALIAS clvsip)
+
+target_compile_features(clvsip PUBLIC cxx_std_20)
+target_include_directories(clvsip
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE .)
+target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
+target_link_libraries(clvsip PRIVATE
+  fmt::fmt OpenCL::OpenCL PkgConfig::clFFT PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}"
+  Threads::Threads)
+
+# None of these changes a floating-point result. Integers wrap, as they do on a device.
+target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
+target_link_options(clvsip PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+set_property(SOURCE backends/opencl/program_cache.cpp
+  PROPERTY COMPILE_DEFINITIONS "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
+set_target_properties(clvsip PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

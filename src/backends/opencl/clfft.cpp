@@ -1,0 +1,119 @@
+#include "backends/opencl/clfft.hpp"
+
+#include "core/monitor.hpp"
+#include "core/types.hpp"
+
+#include <clFFT.h>
+#include <fmt/format.h>
+
+#include <mutex>
+
+namespace vsip::impl::opencl
+{
+namespace
+{
+
+/// Plans with equal kernels share kernel objects, and baking two plans at once crashes.
+std::mutex library_mutex;
+
+void check(char const* call, clfftStatus status)
+{
+  if (status != CLFFT_SUCCESS)
+    throw device_error(call, status);
+}
+
+#define VSIP_IMPL_CLFFT(function, ...) check(#function, function(__VA_ARGS__))
+
+void start_library()
+{
+  // There is no clfftTeardown: it would end the application's own plans, and call the driver at
+  // exit.
+  [[maybe_unused]] static bool const started = [] {
+    clfftSetupData setup;
+    VSIP_IMPL_CLFFT(clfftInitSetupData, &setup);
+    VSIP_IMPL_CLFFT(clfftSetup, &setup);
+    return true;
+  }();
+}
+
+clfftDirection direction_of(Fft_core const& fft)
+{
+  return fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD;
+}
+
+void configure(clfftPlanHandle plan, Fft_core const& fft, std::int64_t lines)
+{
+  auto const length = static_cast<std::size_t>(fft.length);
+  std::pair input{CLFFT_COMPLEX_INTERLEAVED, length};
+  auto output = input;
+  if (fft.is_real())
+  {
+    input = {CLFFT_REAL, length};
+    output = {CLFFT_HERMITIAN_INTERLEAVED, length / 2 + 1};
+    if (fft.is_inverse())
+      std::swap(input, output);
+  }
+  VSIP_IMPL_CLFFT(clfftSetPlanPrecision, plan, is_double(fft.type) ? CLFFT_DOUBLE : CLFFT_SINGLE);
+  VSIP_IMPL_CLFFT(clfftSetLayout, plan, input.first, output.first);
+  VSIP_IMPL_CLFFT(clfftSetResultLocation, plan, CLFFT_OUTOFPLACE);
+  VSIP_IMPL_CLFFT(clfftSetPlanBatchSize, plan, static_cast<std::size_t>(lines));
+  VSIP_IMPL_CLFFT(clfftSetPlanDistance, plan, input.second, output.second);
+  VSIP_IMPL_CLFFT(clfftSetPlanScale, plan, CLFFT_BACKWARD, 1.F);
+}
+
+} // namespace
+
+bool Clfft::supports(Fft_core const& fft)
+{
+  auto rest = fft.length;
+  for (int const factor : {2, 3, 5, 7, 11, 13})
+    while (rest % factor == 0)
+      rest /= factor;
+  // The limits are those of clFFT's manual.
+  return rest == 1 && fft.length > 1 && fft.length <= (is_double(fft.type) ? 1 << 22 : 1 << 24);
+}
+
+Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
+{
+  std::tuple const key{fft.kind, fft.type, fft.length, lines};
+  if (auto const found = plans_.find(key); found != plans_.end())
+    return found->second;
+
+  std::scoped_lock const lock(library_mutex);
+  start_library();
+  Plan plan{};
+  auto const length = static_cast<std::size_t>(fft.length);
+  VSIP_IMPL_CLFFT(clfftCreateDefaultPlan, &plan.handle, context_(), CLFFT_1D, &length);
+  try
+  {
+    configure(plan.handle, fft, lines);
+    VSIP_IMPL_CLFFT(clfftBakePlan, plan.handle, 1, &queue_(), nullptr, nullptr);
+    VSIP_IMPL_CLFFT(clfftGetTmpBufSize, plan.handle, &plan.scratch_bytes);
+  }
+  catch (...)
+  {
+    clfftDestroyPlan(&plan.handle);
+    throw;
+  }
+  ++counters.program_builds;
+  trace([&] { return fmt::format("build a clFFT plan of {} x {}: first use", lines, fft.length); });
+  return plans_[key] = plan;
+}
+
+std::size_t Clfft::prepare(Fft_core const& fft, std::int64_t lines)
+{
+  return plan_for(fft, lines).scratch_bytes;
+}
+
+void Clfft::enqueue(Fft_core const& fft, std::int64_t lines, cl::Buffer const& input,
+                    cl::Buffer const& output, cl::Buffer const& scratch)
+{
+  auto const& plan = plan_for(fft, lines);
+  cl_mem from = input();
+  cl_mem to = output();
+  std::scoped_lock const lock(library_mutex);
+  VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle, direction_of(fft), 1, &queue_(), 0, nullptr,
+                  nullptr, &from, &to, plan.scratch_bytes ? scratch() : nullptr);
+}
+
+} // namespace vsip::impl::opencl

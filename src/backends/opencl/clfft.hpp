@@ -1,0 +1,42 @@
+// clFFT, for the lengths that the generator lacks and as a second opinion (CLVSIP_FFT=clfft).
+#pragma once
+
+#include "backends/opencl/api.hpp"
+
+#include <map>
+
+namespace vsip::impl::opencl
+{
+
+/// One queue's plans. Each transforms packed lines from one buffer to another, unscaled.
+class Clfft
+{
+public:
+  Clfft(cl::Context context, cl::CommandQueue queue)
+    : context_(std::move(context)), queue_(std::move(queue))
+  {}
+
+  static bool supports(Fft_core const&);
+
+  /// Builds the kernels, and returns the bytes of scratch memory that they need.
+  std::size_t prepare(Fft_core const&, std::int64_t lines);
+
+  /// May destroy the input.
+  void enqueue(Fft_core const&, std::int64_t lines, cl::Buffer const& input,
+               cl::Buffer const& output, cl::Buffer const& scratch);
+
+private:
+  struct Plan
+  {
+    std::size_t handle;
+    std::size_t scratch_bytes;
+  };
+
+  Plan const& plan_for(Fft_core const&, std::int64_t lines);
+
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  std::map<std::tuple<Fft_core::Kind, Type, std::int64_t, std::int64_t>, Plan> plans_;
+};
+
+} // namespace vsip::impl::opencl

@@ -1,0 +1,43 @@
+// One OpenCL device, and what all threads share on it.
+#pragma once
+
+#include "backends/opencl/buffer_pool.hpp"
+#include "backends/opencl/program_cache.hpp"
+
+namespace vsip::impl::opencl
+{
+
+class Context final : public Device
+{
+public:
+  Context(cl::Device const&, clvsip::Device_info);
+
+  std::string const& name() const override { return info_.name; }
+  std::optional<std::string> refusal(Task const&) const override;
+  std::unique_ptr<Device_queue> open_queue() override;
+  std::unique_ptr<Device_memory> allocate(std::size_t bytes) override;
+  void trim() override;
+
+  /// Whether the task's transforms go to clFFT instead of a generated kernel.
+  bool uses_clfft(Task const&) const;
+
+  cl::Context const& handle() const { return context_; }
+  cl::Device const& device() const { return device_; }
+  codegen::Device_limits const& limits() const { return limits_; }
+  Buffer_pool& pool() { return pool_; }
+  Program_cache& programs() { return programs_; }
+  cl::Buffer const& twiddles(Type);
+
+private:
+  cl::Device device_;
+  clvsip::Device_info info_;
+  cl::Context context_;
+  codegen::Device_limits limits_;
+  Buffer_pool pool_;
+  Program_cache programs_;
+
+  std::mutex twiddles_mutex_;
+  std::map<Type, cl::Buffer> twiddles_;
+};
+
+} // namespace vsip::impl::opencl

@@ -1,0 +1,17 @@
+// The OpenCL backend's front door. It includes no OpenCL header.
+#pragma once
+
+#include "core/device.hpp"
+
+#include <clvsip/control.hpp>
+
+namespace vsip::impl::opencl
+{
+
+/// Empty if there is no OpenCL platform.
+std::vector<clvsip::Device_info> list_devices();
+
+/// Creates a context on the device with that index in the list.
+std::unique_ptr<Device> open_device(std::size_t index);
+
+} // namespace vsip::impl::opencl

@@ -1,0 +1,104 @@
+#include "backends/opencl/program_cache.hpp"
+
+#include "core/monitor.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+namespace vsip::impl::opencl
+{
+namespace
+{
+
+/// No fast-math. Warnings are off because some compilers print them.
+std::string options_for(cl::Device const& device)
+{
+  bool const can_round =
+      (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  return std::string("-cl-std=CL1.2 -w") +
+         (can_round ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
+} // namespace
+
+Program_cache::Program_cache(cl::Context context, cl::Device device,
+                             clvsip::Device_info const& info)
+  : context_(std::move(context)), device_(std::move(device)), device_name_(info.name),
+    options_(options_for(device_)),
+    identity_(fmt::format("// clVSIP {}; {}; {}; {}; {}; {}\n", CLVSIP_VERSION_TEXT, info.platform,
+                          info.name, device_.getInfo<CL_DEVICE_VERSION>(), info.driver, options_)),
+    disk_(settings().cache_directory)
+{}
+
+cl::Program Program_cache::find(std::string const& structure, codegen::Kernel_plan const& plan)
+{
+  auto& entry = [&]() -> Entry& {
+    std::scoped_lock const lock(mutex_);
+    return entries_[structure];
+  }();
+
+  std::scoped_lock const lock(entry.mutex);
+  if (!entry.program() && entry.failure.empty())
+    try
+    {
+      entry.program = obtain(plan);
+    }
+    catch (cl::BuildError const& error)
+    {
+      if (error.err() != CL_BUILD_PROGRAM_FAILURE)
+        throw;
+      entry.failure =
+          fmt::format("clVSIP: {} failed to build {}:", device_name_, describe(*plan.task));
+      for (auto const& [device, log] : error.getBuildLog())
+        entry.failure += '\n' + log;
+    }
+  if (!entry.failure.empty())
+    throw Device_error(Device_error::Cause::other, entry.failure);
+  return entry.program;
+}
+
+cl::Program Program_cache::obtain(codegen::Kernel_plan const& plan) const
+{
+  auto const start = std::chrono::steady_clock::now();
+  auto const report = [&](char const* action, char const* reason) {
+    trace([&] {
+      std::chrono::duration<double, std::milli> const time =
+          std::chrono::steady_clock::now() - start;
+      return fmt::format("{} {} for {} in {:.0f} ms: {}", action, describe(*plan.task),
+                         device_name_, time.count(), reason);
+    });
+  };
+
+  auto const source = identity_ + codegen::generate_source(plan);
+  if (auto binary = disk_.load(source))
+    if (auto program = from_binary(std::move(*binary)))
+    {
+      report("load", "the disk cache has it");
+      return *program;
+    }
+
+  cl::Program program(context_, source);
+  program.build({device_}, options_.c_str());
+  ++counters.program_builds;
+  if (disk_.is_on())
+    disk_.save(source, program.getInfo<CL_PROGRAM_BINARIES>().front());
+  report("build", "no cache has it");
+  return program;
+}
+
+std::optional<cl::Program> Program_cache::from_binary(Disk_cache::Binary binary) const
+{
+  try
+  {
+    cl::Program program(context_, {device_}, cl::Program::Binaries{std::move(binary)});
+    program.build({device_}, options_.c_str());
+    return program;
+  }
+  catch (cl::Error const&)
+  {
+    return std::nullopt;
+  }
+}
+
+} // namespace vsip::impl::opencl

@@ -1,0 +1,98 @@
+#include "codegen/forms.hpp"
+
+#include "core/types.hpp"
+
+#include <fmt/format.h>
+
+namespace vsip::impl::codegen
+{
+namespace
+{
+
+Type argument_type(Node const& node, Pass const& pass, int index)
+{
+  return pass.nodes[node.argument[index]].type;
+}
+
+/// Integer division must not trap on a CPU device, and must agree with divide() on the host.
+std::string_view integer_division_form(Type type)
+{
+  bool const is_signed = visit_type(type, []<typename T>() { return std::is_signed_v<T>; });
+  return is_signed ? "b == 0 ? 0 : b == -1 ? -a : a / (b == 0 || b == -1 ? 1 : b)"
+                   : "b == 0 ? 0 : a / (b == 0 ? 1 : b)";
+}
+
+std::string_view cast_form(Type from, Type to)
+{
+  if (to == Type::boolean)
+    return "a != 0";
+  if (!is_complex(to))
+    return "(R)a";
+  return is_complex(from) ? "(C)((R)a.x, (R)a.y)" : "(C)((R)a, (R)0)";
+}
+
+std::string_view pattern_of(Node const& node, Pass const& pass)
+{
+  auto const type = argument_type(node, pass, 0);
+  if (node.op == Op::div && !is_inexact(type))
+    return integer_division_form(type);
+  if (node.op == Op::bnot && type == Type::boolean)
+    return "!a";
+  switch (node.op)
+  {
+  case Op::cast: return cast_form(type, node.type);
+  case Op::select: return "a ? b : c";
+  case Op::scale: return "a * b";
+  case Op::unscale: return "a / b";
+#define UNARY(name, scalars, accepts, result, host_form, real_form, complex_form)                  \
+  case Op::name: return is_complex(type) ? complex_form : real_form;
+#define BINARY UNARY
+#include <vsip/impl/core/functions.def>
+  default: throw std::logic_error("clVSIP: a leaf has no device form");
+  }
+}
+
+bool is_word_character(char c)
+{
+  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+} // namespace
+
+std::string_view type_name(Type type)
+{
+  constexpr std::array names{"uchar",  "char", "uchar",  "short",  "ushort", "int",
+                             "uint",   "long", "ulong",  "float",  "double", "char2",
+                             "short2", "int2", "float2", "double2"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+std::string form_of(Node const& node, Pass const& pass)
+{
+  auto const real =
+      type_name(real_type(node.op == Op::cast ? node.type : argument_type(node, pass, 0)));
+  auto const pattern = pattern_of(node, pass);
+
+  // The words a, b, c, R and C are placeholders.
+  std::string text;
+  for (std::size_t i = 0; i != pattern.size(); ++i)
+  {
+    char const c = pattern[i];
+    bool const is_word = (i == 0 || !is_word_character(pattern[i - 1])) &&
+                         (i + 1 == pattern.size() || !is_word_character(pattern[i + 1]));
+    if (is_word && c >= 'a' && c <= 'c')
+      text += fmt::format("v{}", node.argument[c - 'a']);
+    else if (is_word && (c == 'R' || c == 'C'))
+      text += fmt::format("{}{}", real, c == 'C' ? "2" : "");
+    else
+      text += c;
+  }
+  return text;
+}
+
+bool calls_complex_library(Node const& node, Pass const& pass)
+{
+  return node.arity != 0 && pattern_of(node, pass).find("FN(") != std::string_view::npos;
+}
+
+} // namespace vsip::impl::codegen

@@ -1,0 +1,247 @@
+// Writes a plan's program. kernels/prelude.cl describes its parts.
+
+#include "codegen/forms.hpp"
+#include "codegen/kernel_files.hpp"
+#include "codegen/plan.hpp"
+#include "codegen/source.hpp"
+#include "core/types.hpp"
+
+#include <set>
+
+namespace vsip::impl::codegen
+{
+namespace
+{
+
+std::string name_of(Argument::Name const& name)
+{
+  std::string text = name.stem;
+  if (name.number >= 0)
+    text += fmt::to_string(name.number);
+  if (name.part >= 0)
+    text += fmt::format("_{}", name.part);
+  return text;
+}
+
+std::string type_of(Argument const& argument)
+{
+  if (auto const* buffer = std::get_if<Argument::Buffer>(&argument.value))
+    return fmt::format("__global {}{}*", type_name(buffer->type), buffer->written ? "" : " const");
+  if (auto const* scalar = std::get_if<Scalar>(&argument.value))
+    return std::string(type_name(scalar->type));
+  return "idx";
+}
+
+void emit_parameters(Source& out, Kernel_plan const& plan)
+{
+  std::vector<std::string> names;
+  std::vector<std::string> declarations;
+  for (auto const& argument : plan.arguments)
+  {
+    names.push_back(name_of(argument.name));
+    declarations.push_back(type_of(argument) + ' ' + names.back());
+  }
+  out.line("#define PARAMETERS {}", fmt::join(declarations, ", "));
+  out.line("#define ARGUMENTS {}\n", fmt::join(names, ", "));
+}
+
+void define_precision(Source& out, Type type)
+{
+  out.line("#define R {}", type_name(real_type(type)));
+  out.line("#define C {}", type_name(complex_type(type)));
+}
+
+void emit_complex_library(Source& out, Task const& task)
+{
+  std::set<Type> precisions;
+  for (auto const& pass : task.passes)
+    for (auto const& node : pass.nodes)
+      if (calls_complex_library(node, pass))
+        precisions.insert(node.type);
+  for (auto const type : precisions)
+  {
+    define_precision(out, type);
+    out.verbatim(files::complex);
+    out.line("#undef R\n#undef C\n");
+  }
+}
+
+/// Writes evaluate<n> and store<n> for each pass in turn.
+class Pass_emitter
+{
+public:
+  Pass_emitter(Source& out, Kernel_plan const& plan)
+    : out_(out), plan_(plan), rank_(plan.task->shape().rank)
+  {}
+
+  void emit(Pass const& pass)
+  {
+    emit_values(pass);
+    emit_evaluate(pass);
+    first_operand_ += static_cast<int>(pass.loads.size());
+    emit_store(pass);
+    first_operand_ += static_cast<int>(pass.stores.size());
+    first_constant_ += static_cast<int>(pass.constants.size());
+    ++number_;
+  }
+
+private:
+  void emit_values(Pass const& pass)
+  {
+    out_.line("typedef struct");
+    out_.open_block();
+    for (std::size_t s = 0; s != pass.stores.size(); ++s)
+      out_.line("{} stored{};", type_name(pass.stores[s].target.type), s);
+    if (pass.feed)
+      out_.line("{} feed;", type_name(pass.nodes[*pass.feed].type));
+    if (pass.position)
+      out_.line("idx position;");
+    out_.close_block(fmt::format(" Values{};", number_));
+  }
+
+  void emit_evaluate(Pass const& pass)
+  {
+    // A pass that follows a core starts with that core's output.
+    auto const input =
+        number_ == 0 ? "" : fmt::format(", {} core_output", type_name(pass.nodes.front().type));
+    out_.line("INLINE Values{0} evaluate{0}(PARAMETERS, idx line, idx i{1})", number_, input);
+    out_.open_block();
+    emit_coordinates();
+    for (std::size_t n = 0; n != pass.nodes.size(); ++n)
+      out_.line("{} const v{} = {};", type_name(pass.nodes[n].type), n,
+                value_of(pass.nodes[n], pass));
+
+    std::vector<Node_id> results;
+    results.reserve(pass.stores.size() + 2);
+    for (auto const& store : pass.stores)
+      results.push_back(store.value);
+    for (auto const& result : {pass.feed, pass.position})
+      if (result)
+        results.push_back(*result);
+    out_.line("Values{} const values = {{v{}}};", number_, fmt::join(results, ", v"));
+    out_.line("return values;");
+    out_.close_block();
+  }
+
+  void emit_store(Pass const& pass)
+  {
+    out_.line("INLINE void store{0}(PARAMETERS, idx line, idx i, Values{0} values)", number_);
+    out_.open_block();
+    if (!pass.stores.empty())
+      emit_coordinates();
+    for (int s = 0; s != std::ssize(pass.stores); ++s)
+      out_.line("{} = values.stored{};", element(first_operand_ + s), s);
+    out_.close_block();
+  }
+
+  /// Splits `line` into i0, i1, ...
+  void emit_coordinates()
+  {
+    for (int d = rank_ - 2; d > 0; --d)
+    {
+      out_.line("idx const i{0} = line % size{0};", d);
+      out_.line("line /= size{};", d);
+    }
+    if (rank_ > 1)
+      out_.line("idx const i0 = line;");
+  }
+
+  std::string value_of(Node const& node, Pass const& pass) const
+  {
+    switch (node.op)
+    {
+    case Op::core_output: return "core_output";
+    case Op::constant: return fmt::format("constant{}", first_constant_ + node.argument[0]);
+    case Op::load:
+    {
+      int const operand = first_operand_ + node.argument[0];
+      return pass.loads[node.argument[0]].storage
+                 ? element(operand)
+                 : line_start(operand) + " + " + term(operand, rank_ - 1);
+    }
+    default: return form_of(node, pass);
+    }
+  }
+
+  /// The line's pointer is found first, so that an unrolled loop only adds constants to it.
+  std::string element(int operand) const
+  {
+    return fmt::format("(data{} + ({}))[{}]", plan_.bindings[operand].base, line_start(operand),
+                       term(operand, rank_ - 1));
+  }
+
+  std::string line_start(int operand) const
+  {
+    auto text = fmt::format("offset{}", operand);
+    for (int d = 0; d != rank_ - 1; ++d)
+      if (plan_.bindings[operand].step[d] != Binding::Step::zero)
+        text += " + " + term(operand, d);
+    return text;
+  }
+
+  /// What dimension d adds to an operand's offset.
+  std::string term(int operand, int d) const
+  {
+    auto const& binding = plan_.bindings[operand];
+    auto index = d == rank_ - 1 ? std::string("i") : fmt::format("i{}", d);
+    switch (binding.step[d])
+    {
+    case Binding::Step::zero: return "0";
+    case Binding::Step::one: return index;
+    case Binding::Step::any: break;
+    }
+    return fmt::format("{} * stride{}_{}", index, binding.base, d);
+  }
+
+  Source& out_;
+  Kernel_plan const& plan_;
+  int rank_;
+  int number_ = 0;
+  int first_operand_ = 0;
+  int first_constant_ = 0;
+};
+
+void emit_core(Source& out, Kernel_plan const& plan)
+{
+  switch (plan.skeleton)
+  {
+  case Skeleton::map: out.verbatim(files::tiles); return out.verbatim(files::map);
+  case Skeleton::reduce:
+    out.line("typedef {} T;\n", type_name(plan.type));
+    out.verbatim(files::tiles);
+    return out.verbatim(files::reduce);
+  case Skeleton::fft:
+    define_precision(out, plan.type);
+    out.line("#define LITERAL(x) x{}\n", is_double(plan.type) ? "" : "##f");
+    out.verbatim(files::butterflies);
+    return out.verbatim(files::fft);
+  case Skeleton::fir:
+    out.line("typedef {} T;\n", type_name(plan.type));
+    return out.verbatim(files::fir);
+  }
+}
+
+} // namespace
+
+char const* kernel_name(Skeleton skeleton)
+{
+  constexpr std::array names{"map", "reduce", "fft", "fir"};
+  return names.at(static_cast<std::size_t>(skeleton));
+}
+
+std::string generate_source(Kernel_plan const& plan)
+{
+  Source out;
+  for (auto const& constant : plan.constants)
+    out.line("#define {} {}", constant.name, constant.value);
+  out.verbatim(files::prelude);
+  emit_complex_library(out, *plan.task);
+  emit_parameters(out, plan);
+  Pass_emitter emitter(out, plan);
+  for (auto const& pass : plan.task->passes)
+    emitter.emit(pass);
+  emit_core(out, plan);
+  return out.take();
+}
+
+} // namespace vsip::impl::codegen

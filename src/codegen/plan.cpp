@@ -1,0 +1,146 @@
+// The part of a plan that all cores share: operands, constants and the structure key.
+
+#include "codegen/plan.hpp"
+
+#include "codegen/cores.hpp"
+#include "core/overlap.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace vsip::impl::codegen
+{
+namespace
+{
+
+Kernel_plan plan_core(Task const& task, Device_limits const& limits)
+{
+  if (auto const* fft = task.core<Fft_core>())
+    return plan_fft(task, *fft, limits);
+  if (auto const* fir = task.core<Fir_core>())
+    return plan_fir(task, *fir, limits);
+  if (auto const* reduce = task.core<Reduce_core>())
+    return plan_reduce(task, *reduce, limits);
+  return plan_map(task, limits);
+}
+
+/// Only the steps that change the generated code enough to be worth a program of their own.
+Binding::Step step_of(std::int64_t stride)
+{
+  return stride == 0 ? Binding::Step::zero : stride == 1 ? Binding::Step::one : Binding::Step::any;
+}
+
+bool is_shifted_copy(Operand a, Operand const& b)
+{
+  a.offset = b.offset;
+  return a.storage && a == b;
+}
+
+/// Binds the operand that is next in order. `base` is the binding whose pointer it shares.
+void bind(Kernel_plan& plan, Operand const& operand, Shape const& shape, bool written, int base)
+{
+  int const number = static_cast<int>(plan.bindings.size());
+  auto& binding = plan.bindings.emplace_back(Binding{base, {}});
+  plan.arguments.push_back({{"offset", number}, Argument::Index{operand.offset}});
+  if (base == number && operand.storage)
+    plan.arguments.push_back(
+        {{"data", number}, Argument::Buffer{operand.storage, operand.type, written}});
+  for (int d = 0; d != shape.rank; ++d)
+  {
+    binding.step[d] = step_of(operand.stride[d]);
+    if (base == number && binding.step[d] == Binding::Step::any)
+      plan.arguments.push_back({{"stride", number, d}, Argument::Index{operand.stride[d]}});
+  }
+  auto const reach = reach_of(operand, shape);
+  plan.wide_index |= std::max({reach.last, -reach.first, shape.count()}) > narrow_index_limit;
+}
+
+void bind_passes(Kernel_plan& plan)
+{
+  auto const& task = *plan.task;
+  int constants = 0;
+  for (auto const& pass : task.passes)
+  {
+    int const first = static_cast<int>(plan.bindings.size());
+    for (auto const& load : pass.loads)
+    {
+      int base = 0;
+      while (&pass.loads[base] != &load && !is_shifted_copy(pass.loads[base], load))
+        ++base;
+      bind(plan, load, pass.shape, false, first + base);
+    }
+    // A store has its own pointer, so a statement in place shares its program with one that is not.
+    for (auto const& store : pass.stores)
+      bind(plan, store.target, pass.shape, true, static_cast<int>(plan.bindings.size()));
+    for (auto const& constant : pass.constants)
+      plan.arguments.push_back({{"constant", constants++}, constant});
+  }
+  for (int d = 1; d < task.shape().rank - 1; ++d)
+    plan.arguments.push_back({{"size", d}, Argument::Index{task.shape().size[d]}});
+}
+
+class Key
+{
+public:
+  Key() { text_.reserve(256); }
+
+  template <typename... Ts>
+  void add(Ts... values)
+  {
+    (text_.append(reinterpret_cast<char const*>(&values), sizeof values), ...);
+  }
+
+  std::string take() { return std::move(text_); }
+
+private:
+  std::string text_;
+};
+
+} // namespace
+
+std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const& limits)
+{
+  return static_cast<std::int64_t>(
+      std::bit_floor(static_cast<std::uint64_t>(std::min(wanted, limits.max_group_size))));
+}
+
+bool can_generate(Task const& task, Device_limits const& limits)
+{
+  auto const* fft = task.core<Fft_core>();
+  return !fft || can_plan_fft(*fft, limits);
+}
+
+Kernel_plan plan_kernel(Task const& task, Device_limits const& limits)
+{
+  auto plan = plan_core(task, limits);
+  bind_passes(plan);
+  plan.constants.insert(plan.constants.end(), {{"GROUP_SIZE", plan.group_size},
+                                               {"RANK", task.shape().rank},
+                                               {"WIDE_INDEX", plan.wide_index},
+                                               {"USES_DOUBLE", uses_double(task)}});
+  return plan;
+}
+
+std::string structure_key(Kernel_plan const& plan)
+{
+  Key key;
+  key.add(plan.skeleton, plan.type, plan.constants.size(), plan.bindings.size());
+  for (auto const& constant : plan.constants)
+    key.add(constant.value);
+  for (auto const& binding : plan.bindings)
+    key.add(binding.base, binding.step);
+  for (auto const& pass : plan.task->passes)
+  {
+    key.add(pass.nodes.size(), pass.stores.size(), pass.feed.value_or(-1),
+            pass.position.value_or(-1));
+    for (auto const& node : pass.nodes)
+      key.add(node.op, node.type, node.argument);
+    for (auto const& load : pass.loads)
+      key.add(load.storage != nullptr);
+    for (auto const& store : pass.stores)
+      key.add(store.value);
+  }
+  return key.take();
+}
+
+} // namespace vsip::impl::codegen

@@ -1,0 +1,27 @@
+// The host's side of a reduction: it folds tiles of values, or a device's partial results.
+#pragma once
+
+#include <vsip/impl/runtime.hpp>
+
+#include <memory>
+
+namespace vsip::impl
+{
+
+class Accumulator
+{
+public:
+  static std::unique_ptr<Accumulator> create(Reduction, Type);
+  virtual ~Accumulator() = default;
+
+  /// Only an extremum reads `positions`.
+  virtual void add(void const* values, std::int64_t const* positions, std::int64_t count) = 0;
+  virtual Reduced result() const = 0;
+};
+
+constexpr bool is_extremum(Reduction kind)
+{
+  return kind == Reduction::maximum || kind == Reduction::minimum;
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,188 @@
+#include "core/fusion.hpp"
+
+#include "core/overlap.hpp"
+
+#include <algorithm>
+
+namespace vsip::impl
+{
+namespace
+{
+
+// They bound a kernel's source, and how long work can stay pending.
+constexpr int max_statements = 16;
+constexpr std::size_t max_nodes = 160;
+
+/// Whether each index of the pass is computed exactly once, by the work-item that later stores it.
+bool is_private(Task const& task, int pass)
+{
+  if (pass < 0)
+    return false;
+  if (pass != 0)
+    return true;
+  // A filter's tiles share their edges, and a real inverse transform reads most values twice.
+  auto const* fft = task.core<Fft_core>();
+  return !task.core<Fir_core>() && !(fft && fft->kind == Fft_core::Kind::real_inverse);
+}
+
+bool conflict(Task const& task, Access const& write, Access const& other)
+{
+  switch (overlap(write.operand, write.shape, other.operand, other.shape))
+  {
+  case Overlap::none: return false;
+  case Overlap::same:
+    return other.pass > write.pass || !is_private(task, write.pass) ||
+           !is_private(task, other.pass);
+  case Overlap::partial: break;
+  }
+  return true;
+}
+
+bool within_limits(Task const& task)
+{
+  int cost = 0;
+  std::size_t nodes = 0;
+  for (auto const& pass : task.passes)
+  {
+    cost +=
+        static_cast<int>(pass.loads.size() + pass.stores.size()) * operand_cost(pass.shape.rank) +
+        static_cast<int>(pass.constants.size()) * constant_cost;
+    nodes += pass.nodes.size();
+  }
+  return cost <= argument_budget && nodes <= max_nodes && task.statements <= max_statements;
+}
+
+/// A kernel has one core, or two complex transforms along one axis.
+bool cores_combine(Task const& chain, Task const& next)
+{
+  if (chain.cores.empty() || next.cores.empty())
+    return true;
+  auto const* first = chain.core<Fft_core>();
+  auto const* second = next.core<Fft_core>();
+  return first && second && chain.cores.size() + next.cores.size() == 2 && !first->is_real() &&
+         !second->is_real() && first->axis == second->axis && first->type == second->type;
+}
+
+/// The store of `pass` that writes just what `load` reads.
+template <typename Some_pass>
+auto* producer_of(Operand const& load, Some_pass& pass)
+{
+  auto const found = std::ranges::find_if(pass.stores, [&](Store const& store) {
+    return overlap(store.target, pass.shape, load, pass.shape) == Overlap::same;
+  });
+  return found == pass.stores.end() ? nullptr : &*found;
+}
+
+/// Whether `next` reads anything that `chain` writes, other than by taking over a value of its
+/// last pass.
+bool reads_through_memory(Task const& chain, Task const& next)
+{
+  bool found = false;
+  for_each_access(next, [&](Access const& read) {
+    if (read.writes || (read.pass == 0 && producer_of(read.operand, chain.passes.back())))
+      return;
+    for_each_access(chain, [&](Access const& write) {
+      found |= write.writes &&
+               overlap(write.operand, write.shape, read.operand, read.shape) != Overlap::none;
+    });
+  });
+  return found;
+}
+
+/// Appends `next`, whose loads take the values that `pass` stores instead of reading them back.
+void append(Pass& pass, Pass const& next)
+{
+  std::vector<Node_id> renamed;
+  renamed.reserve(next.nodes.size());
+  for (auto node : next.nodes)
+  {
+    if (node.op == Op::constant)
+      renamed.push_back(pass.constant(next.constants[node.argument[0]]));
+    else if (node.op != Op::load)
+    {
+      for (int i = 0; i != node.arity; ++i)
+        node.argument[i] = renamed[node.argument[i]];
+      renamed.push_back(pass.add(node));
+    }
+    else if (auto* store = producer_of(next.loads[node.argument[0]], pass))
+    {
+      store->consumed = true;
+      renamed.push_back(store->value);
+    }
+    else
+      renamed.push_back(pass.load(next.loads[node.argument[0]]));
+  }
+  for (auto const& store : next.stores)
+    pass.stores.push_back({store.target, renamed[store.value]});
+  if (next.feed)
+    pass.feed = renamed[*next.feed];
+  if (next.position)
+    pass.position = renamed[*next.position];
+}
+
+/// Drops the stores that the task's last one overwrites. Fails if one of them was never consumed.
+bool drop_overwritten(Task& task)
+{
+  auto const last = task.passes.back().stores.back();
+  auto const last_shape = task.passes.back().shape;
+  task.passes.back().stores.pop_back();
+  bool all_consumed = true;
+  for (auto& pass : task.passes)
+    std::erase_if(pass.stores, [&](Store const& store) {
+      bool const overwritten =
+          overlap(store.target, pass.shape, last.target, last_shape) == Overlap::same;
+      all_consumed &= store.consumed || !overwritten;
+      return overwritten;
+    });
+  task.passes.back().stores.push_back(last);
+  return all_consumed;
+}
+
+} // namespace
+
+bool has_hazard(Task const& task)
+{
+  bool found = false;
+  int write_number = 0;
+  for_each_access(task, [&](Access const& write) {
+    int other_number = 0;
+    if (write.writes)
+      for_each_access(task, [&](Access const& other) {
+        found |= other_number++ != write_number && conflict(task, write, other);
+      });
+    ++write_number;
+  });
+  return found;
+}
+
+std::optional<Task> fuse(Task const& chain, Task const& next)
+{
+  auto const& producer = chain.passes.back();
+  auto const& consumer = next.passes.front();
+  if (producer.shape != consumer.shape || !cores_combine(chain, next) ||
+      std::ranges::none_of(consumer.loads,
+                           [&](Operand const& load) { return producer_of(load, producer); }) ||
+      reads_through_memory(chain, next))
+    return std::nullopt;
+
+  auto fused = chain;
+  append(fused.passes.back(), consumer);
+  fused.passes.insert(fused.passes.end(), next.passes.begin() + 1, next.passes.end());
+  fused.cores.insert(fused.cores.end(), next.cores.begin(), next.cores.end());
+  fused.statements += next.statements;
+
+  bool const stores = !next.passes.back().stores.empty();
+  if ((stores && !drop_overwritten(fused)) || !within_limits(fused) || has_hazard(fused))
+    return std::nullopt;
+  return fused;
+}
+
+void drop_unseen_stores(Task& task, std::function<bool(Storage const&)> const& is_unseen)
+{
+  for (auto& pass : task.passes)
+    std::erase_if(pass.stores, [&](Store const& store) {
+      return store.consumed && is_unseen(*store.target.storage);
+    });
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,35 @@
+// The running totals behind clvsip::stats(), and the trace.
+#pragma once
+
+#include "core/settings.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+namespace vsip::impl
+{
+
+struct Counters
+{
+  std::atomic<std::uint64_t> kernel_launches;
+  std::atomic<std::uint64_t> program_builds;
+  std::atomic<std::uint64_t> device_allocations;
+  std::atomic<std::uint64_t> bytes_to_device;
+  std::atomic<std::uint64_t> bytes_to_host;
+  std::atomic<std::uint64_t> fallbacks;
+};
+
+extern constinit Counters counters;
+
+/// Writes the text to standard error as one line.
+void write_trace(std::string text);
+
+/// Calls `line` for its text only if CLVSIP_TRACE is on.
+void trace(auto const& line)
+{
+  if (settings().trace) [[unlikely]]
+    write_trace(line());
+}
+
+} // namespace vsip::impl

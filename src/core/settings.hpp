@@ -1,0 +1,32 @@
+// The CLVSIP_* environment variables.
+#pragma once
+
+#include <clvsip/control.hpp>
+
+#include <functional>
+#include <string>
+
+namespace vsip::impl
+{
+
+enum class Fft_engine : std::uint8_t { generated, clfft };
+
+struct Settings
+{
+  clvsip::Backend backend = clvsip::Backend::automatic;
+  /// Empty if the user left the choice to us.
+  std::string device;
+  Fft_engine fft = Fft_engine::generated;
+  bool fusion = true;
+  bool trace = false;
+  /// Empty if there is nowhere to keep a cache.
+  std::string cache_directory;
+};
+
+/// `variable` gives a value or null, like getenv. A bad value throws std::invalid_argument.
+Settings parse_settings(std::function<char const*(char const*)> const& variable);
+
+/// The environment, read once.
+Settings const& settings();
+
+} // namespace vsip::impl

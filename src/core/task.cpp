@@ -1,0 +1,140 @@
+#include "core/task.hpp"
+
+#include "core/types.hpp"
+
+#include <vsip/impl/errors.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace vsip::impl
+{
+
+Node_id Pass::add(Node const& node)
+{
+  nodes.push_back(node);
+  return static_cast<Node_id>(nodes.size() - 1);
+}
+
+Node_id Pass::load(Operand const& operand)
+{
+  auto const earlier = std::ranges::find_if(nodes, [&](Node const& node) {
+    return node.op == Op::load && loads[node.argument[0]] == operand;
+  });
+  if (earlier != nodes.end())
+    return static_cast<Node_id>(earlier - nodes.begin());
+  loads.push_back(operand);
+  return add({Op::load, operand.type, 0, {static_cast<int>(loads.size() - 1)}});
+}
+
+Node_id Pass::constant(Scalar const& value)
+{
+  constants.push_back(value);
+  return add({Op::constant, value.type, 0, {static_cast<int>(constants.size() - 1)}});
+}
+
+Node_id Pass::evaluate(std::span<Token const> tokens)
+{
+  nodes.reserve(nodes.size() + tokens.size());
+  std::vector<Node_id> stack;
+  stack.reserve(tokens.size());
+  for (auto const& token : tokens)
+  {
+    if (token.op == Op::load)
+      stack.push_back(load(token.operand));
+    else if (token.op == Op::constant)
+      stack.push_back(constant(token.constant));
+    else
+    {
+      Node node{token.op, token.type, token.arity};
+      std::copy(stack.end() - node.arity, stack.end(), node.argument.begin());
+      stack.resize(stack.size() - token.arity);
+      stack.push_back(add(node));
+    }
+  }
+  return stack.back();
+}
+
+Operand packed_operand(Storage* storage, Type type, Shape const& shape)
+{
+  Operand operand{storage, type};
+  std::int64_t step = 1;
+  for (int d = shape.rank; d-- != 0; step *= shape.size[d])
+    operand.stride[d] = step;
+  return operand;
+}
+
+Shape vector_shape(std::int64_t length) { return {1, {length}}; }
+
+Task map_task(Operand const& target, Formula const& formula)
+{
+  Task task;
+  auto& pass = task.passes.emplace_back(Pass{formula.shape});
+  pass.stores.push_back({target, pass.evaluate(formula.tokens)});
+  return task;
+}
+
+Pass input_pass(Formula const& formula)
+{
+  Pass pass{formula.shape};
+  pass.feed = pass.evaluate(formula.tokens);
+  return pass;
+}
+
+Pass output_pass(Region const& target, double scale)
+{
+  auto const type = target.operand.type;
+  Pass pass{target.shape};
+  auto value = pass.add({Op::core_output, type});
+  if (scale != 1)
+  {
+    auto const factor =
+        pass.constant(is_double(type) ? Scalar::of(scale) : Scalar::of(static_cast<float>(scale)));
+    value = pass.add({is_complex(type) ? Op::scale : Op::mul, type, 2, {value, factor}});
+  }
+  pass.stores.push_back({target.operand, value});
+  return pass;
+}
+
+std::optional<int> core_axis(Task const& task)
+{
+  if (auto const* fft = task.core<Fft_core>())
+    return fft->axis;
+  if (task.core<Fir_core>())
+    return 0;
+  return std::nullopt;
+}
+
+bool uses_double(Task const& task)
+{
+  return std::ranges::any_of(task.passes, [](Pass const& pass) {
+    return std::ranges::any_of(pass.nodes, [](Node const& node) { return is_double(node.type); });
+  });
+}
+
+namespace
+{
+
+std::string name_of(Fft_core const& fft)
+{
+  return fmt::format("{}{}", fft.is_real() ? "real " : "", fft.is_inverse() ? "ifft" : "fft");
+}
+
+std::string name_of(Fir_core const& fir) { return fmt::format("fir ({} taps)", fir.length); }
+std::string name_of(Reduce_core const&) { return "reduce"; }
+
+} // namespace
+
+std::string describe(Task const& task)
+{
+  std::vector<std::string> names;
+  names.reserve(task.cores.size());
+  for (auto const& core : task.cores)
+    names.push_back(std::visit([](auto const& kind) { return name_of(kind); }, core));
+  return fmt::format("{} of {}, {} statement{}",
+                     names.empty() ? "map" : fmt::to_string(fmt::join(names, " + ")),
+                     to_string(task.shape()), task.statements, task.statements == 1 ? "" : "s");
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,178 @@
+// The unit of work that both backends run. One statement is a task, and so is a fused chain.
+#pragma once
+
+#include <vsip/impl/core/formula.hpp>
+#include <vsip/impl/runtime.hpp>
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace vsip::impl
+{
+
+/// An index into Pass::nodes.
+using Node_id = int;
+
+struct Node
+{
+  Op op;
+  Type type;
+  int arity = 0;
+  /// Earlier nodes. A load or a constant has its index in the pass's list here instead.
+  std::array<int, 3> argument{};
+};
+
+struct Store
+{
+  Operand target;
+  Node_id value;
+  /// Whether a later statement of the chain has used the value.
+  bool consumed = false;
+};
+
+/// Elementwise work. At each index of `shape`, every node is computed before any store is made.
+struct Pass
+{
+  Shape shape;
+  std::vector<Node> nodes = {};
+  std::vector<Operand> loads = {};
+  std::vector<Scalar> constants = {};
+  std::vector<Store> stores = {};
+  /// The value that the next core takes in.
+  std::optional<Node_id> feed = {};
+  /// For an extremum, the row-major position of that value.
+  std::optional<Node_id> position = {};
+
+  Node_id add(Node const&);
+  /// Loads an operand once, however often it is asked for.
+  Node_id load(Operand const&);
+  Node_id constant(Scalar const&);
+  Node_id evaluate(std::span<Token const>);
+};
+
+/// Along `axis`, unscaled. A real transform's complex side has `length / 2 + 1` values.
+struct Fft_core
+{
+  enum class Kind : std::uint8_t { forward, inverse, real_forward, real_inverse };
+
+  Kind kind;
+  /// The complex type.
+  Type type;
+  int axis;
+  std::int64_t length;
+
+  bool is_real() const { return kind == Kind::real_forward || kind == Kind::real_inverse; }
+  bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }
+};
+
+/// y[k] = sum of taps[i] x[phase + k decimation - i], over one vector.
+struct Fir_core
+{
+  Type type;
+  std::int64_t length;
+  std::int64_t decimation;
+  std::int64_t phase;
+  Storage* taps;
+  /// The `length - 1` inputs before x[0]. Unless `primed`, they count as zeros.
+  Storage* history;
+  bool primed;
+  /// Receives the last `length - 1` inputs.
+  Storage* next_history;
+};
+
+/// Ends a task: no pass follows it.
+struct Reduce_core
+{
+  Reduction kind;
+  Type type;
+  Reduced* result;
+};
+
+using Core = std::variant<Fft_core, Fir_core, Reduce_core>;
+
+/// passes[0] -> cores[0] -> passes[1] -> ... A task with no core is a map.
+/// It owns no storage: the statement that made it does, and then the chain.
+struct Task
+{
+  std::vector<Pass> passes;
+  std::vector<Core> cores = {};
+  int statements = 1;
+
+  Shape const& shape() const { return passes.front().shape; }
+
+  /// The first core, if it is of that kind.
+  template <typename Kind>
+  Kind const* core() const
+  {
+    return cores.empty() ? nullptr : std::get_if<Kind>(&cores.front());
+  }
+};
+
+/// Row-major, with no gaps.
+Operand packed_operand(Storage*, Type, Shape const&);
+Shape vector_shape(std::int64_t length);
+
+Task map_task(Operand const& target, Formula const&);
+/// The pass that feeds a core with the values of a formula.
+Pass input_pass(Formula const&);
+/// The pass that stores a core's output, times `scale`.
+Pass output_pass(Region const& target, double scale = 1);
+
+/// The dimension that the task's cores work along, if they have one.
+std::optional<int> core_axis(Task const&);
+
+struct Access
+{
+  Operand const& operand;
+  Shape const& shape;
+  bool writes;
+  /// The pass that makes it, or -1 for a core.
+  int pass;
+};
+
+/// Calls `visit` with an Access for each use of a storage.
+void for_each_access(Task const& task, auto&& visit)
+{
+  int index = 0;
+  for (auto const& pass : task.passes)
+  {
+    for (auto const& load : pass.loads)
+      if (load.storage)
+        visit(Access{load, pass.shape, false, index});
+    for (auto const& store : pass.stores)
+      visit(Access{store.target, pass.shape, true, index});
+    ++index;
+  }
+  if (auto const* fir = task.core<Fir_core>())
+  {
+    auto const visit_whole = [&](Storage* storage, std::int64_t length, bool writes) {
+      auto const shape = vector_shape(length);
+      visit(Access{packed_operand(storage, fir->type, shape), shape, writes, -1});
+    };
+    visit_whole(fir->taps, fir->length, false);
+    visit_whole(fir->history, fir->length - 1, false);
+    visit_whole(fir->next_history, fir->length - 1, true);
+  }
+}
+
+/// Calls `visit` with each operand that a pass loads or stores, positions included.
+template <typename Some_task>
+void for_each_operand(Some_task& task, auto&& visit)
+{
+  for (auto& pass : task.passes)
+  {
+    for (auto& load : pass.loads)
+      visit(load);
+    for (auto& store : pass.stores)
+      visit(store.target);
+  }
+}
+
+bool uses_double(Task const&);
+
+/// For the trace, as in "fft + ifft of 64 x 1024, 3 statements".
+std::string describe(Task const&);
+
+} // namespace vsip::impl

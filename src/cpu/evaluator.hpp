@@ -1,0 +1,48 @@
+// Runs a pass over one tile at a time, node by node, with the precompiled loops.
+#pragma once
+
+#include "cpu/aligned_buffer.hpp"
+#include "cpu/loops.hpp"
+#include "cpu/tile.hpp"
+
+namespace vsip::impl::cpu
+{
+
+class Evaluator
+{
+public:
+  explicit Evaluator(Pass const&);
+
+  /// Computes every node over the tile and makes the stores.
+  /// `core_output` holds the tile's values from the core before this pass, if there is one.
+  void run(Tile const&, Window core_output = {});
+
+  /// A node's packed values over the last tile.
+  std::byte* values(Node_id node) const { return steps_[node].values; }
+
+  /// Copies the last tile's input for the next core.
+  void feed(Window to, Tile const&) const;
+
+private:
+  struct Step
+  {
+    Loop loop = nullptr;
+    std::int64_t element_size = 0;
+    /// The node's own room in `scratch_`.
+    std::byte* slot = nullptr;
+    /// That room, or memory that already holds the values packed.
+    std::byte* values = nullptr;
+    /// Set for a load that is used after the stores, which may overwrite it.
+    bool must_copy = false;
+  };
+
+  Window window(Operand const&, Tile const&) const;
+  void take(Step&, Window from, Tile const&) const;
+  void count_positions(Step&, Operand const&, Tile const&) const;
+
+  Pass const& pass_;
+  std::vector<Step> steps_;
+  Aligned_buffer scratch_;
+};
+
+} // namespace vsip::impl::cpu

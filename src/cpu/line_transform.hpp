@@ -1,0 +1,23 @@
+// The host's FFT of one contiguous line.
+#pragma once
+
+#include "core/task.hpp"
+#include "cpu/aligned_buffer.hpp"
+
+namespace vsip::impl::cpu
+{
+
+class Line_transform
+{
+public:
+  virtual ~Line_transform() = default;
+
+  /// Both lines are aligned like an Aligned_buffer, and do not overlap. The input may be destroyed.
+  /// Any thread may call this.
+  virtual void run(std::byte* input, std::byte* output) const = 0;
+};
+
+/// Planned on first use, and kept for good.
+Line_transform const& line_transform(Fft_core const&);
+
+} // namespace vsip::impl::cpu

@@ -1,0 +1,15 @@
+// A precompiled vector loop for each function and value type.
+#pragma once
+
+#include "core/task.hpp"
+
+namespace vsip::impl::cpu
+{
+
+/// `result` may be one of the arguments, but may not overlap one otherwise.
+using Loop = void (*)(void* result, void const* const* arguments, std::int64_t count);
+
+/// `type` is that of the last argument.
+Loop loop_for(Op, Type type, Type result);
+
+} // namespace vsip::impl::cpu

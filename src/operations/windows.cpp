@@ -1,0 +1,85 @@
+#include "cpu/line_transform.hpp"
+
+#include <vsip/impl/signal/windows.hpp>
+
+#include <numbers>
+#include <vector>
+
+namespace vsip
+{
+namespace
+{
+
+using std::numbers::pi;
+
+/// `weight` takes the index as a double. A window of one point is 1.
+const_Vector<scalar_f> window(length_type length, auto const& weight)
+{
+  Vector<scalar_f> weights(length);
+  for (index_type k = 0; k != length; ++k)
+    weights.put(k, length == 1 ? 1.F : static_cast<scalar_f>(weight(static_cast<double>(k))));
+  return weights;
+}
+
+double chebyshev_polynomial(length_type degree, double x)
+{
+  auto const n = static_cast<double>(degree);
+  if (std::abs(x) <= 1)
+    return std::cos(n * std::acos(x));
+  return (x < 0 && degree % 2 == 1 ? -1 : 1) * std::cosh(n * std::acosh(std::abs(x)));
+}
+
+} // namespace
+
+const_Vector<scalar_f> blackman(length_type length)
+{
+  return window(length, [last = static_cast<double>(length - 1)](double k) {
+    return 0.42 - 0.5 * std::cos(2 * pi * k / last) + 0.08 * std::cos(4 * pi * k / last);
+  });
+}
+
+const_Vector<scalar_f> hanning(length_type length)
+{
+  return window(length, [period = static_cast<double>(length + 1)](double k) {
+    return 0.5 * (1 - std::cos(2 * pi * (k + 1) / period));
+  });
+}
+
+const_Vector<scalar_f> kaiser(length_type length, scalar_f beta)
+{
+  // In long double, because I0 of a large beta overflows double.
+  auto const bessel = [&](long double x) { return std::cyl_bessel_il(0, std::abs(beta) * x); };
+  return window(length, [&, peak = bessel(1), last = static_cast<double>(length - 1)](double k) {
+    return bessel(2 * std::sqrt(k * (last - k)) / last) / peak;
+  });
+}
+
+const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
+{
+  if (length < 2)
+    return window(length, [](double) { return 1.0; });
+
+  auto const n = static_cast<double>(length);
+  auto const beta = std::cosh(std::acosh(1 + std::pow(10.0, ripple / 20.0)) / (n - 1));
+
+  impl::cpu::Aligned_buffer spectrum(length * sizeof(complex<double>));
+  impl::cpu::Aligned_buffer weights(length * sizeof(complex<double>));
+  for (index_type k = 0; k != length; ++k)
+  {
+    auto const angle = pi * static_cast<double>(k) / n;
+    // An even window is centred between two samples.
+    spectrum.as<complex<double>>()[k] = chebyshev_polynomial(length - 1, beta * std::cos(angle)) *
+                                        std::polar(1.0, length % 2 == 0 ? -angle : 0.0);
+  }
+  impl::cpu::line_transform(
+      {impl::Fft_core::Kind::forward, impl::Type::cf64, 0, static_cast<std::int64_t>(length)})
+      .run(spectrum.data(), weights.data());
+
+  auto const* centred_at_zero = weights.as<complex<double>>();
+  return window(length, [&](double k) {
+    auto const from = (static_cast<index_type>(k) + (length + 1) / 2) % length;
+    return (centred_at_zero[from] / centred_at_zero[0]).real();
+  });
+}
+
+} // namespace vsip

@@ -1,0 +1,33 @@
+// A thread's pending statements, fused into one task.
+#pragma once
+
+#include "runtime/placement.hpp"
+#include "runtime/tracked_storage.hpp"
+
+namespace vsip::impl
+{
+
+/// Only its own thread adds to a chain, but any thread may launch it.
+class Chain
+{
+public:
+  /// Joins the task to the chain, or launches the chain and starts a new one with the task.
+  void add(Task, Placement);
+  void launch();
+
+private:
+  void launch_locked();
+  void hold_storages_of(Task const&, Side);
+  void drop_storages() noexcept;
+
+  std::mutex mutex_;
+  std::optional<Task> task_;
+  Placement placement_{};
+  /// One reference to each storage, so a sole owner means that the user has let go of it.
+  std::vector<Storage_ref> storages_;
+};
+
+/// Launches the chains, other than `spared`, that must come before this use of the storage.
+void settle(Storage&, Use, Chain const* spared = nullptr);
+
+} // namespace vsip::impl

@@ -1,0 +1,75 @@
+// <clvsip/control.hpp> and <vsip/initfin.hpp>.
+
+#include "core/monitor.hpp"
+#include "runtime/thread_state.hpp"
+
+#include <clvsip/control.hpp>
+#include <vsip/initfin.hpp>
+
+namespace clvsip
+{
+
+using vsip::impl::counters;
+using vsip::impl::this_thread;
+
+void flush() { this_thread().chain.launch(); }
+void sync() { this_thread().finish(); }
+
+Backend backend() { return this_thread().backend(); }
+
+Scoped_backend::Scoped_backend(Backend choice) : previous_(backend())
+{
+  if (choice == Backend::opencl)
+    vsip::impl::device_for(choice);
+  this_thread().set_backend(choice);
+}
+
+Scoped_backend::~Scoped_backend() { this_thread().set_backend(previous_); }
+
+Stats stats()
+{
+  return {.kernel_launches = counters.kernel_launches,
+          .program_builds = counters.program_builds,
+          .device_allocations = counters.device_allocations,
+          .bytes_to_device = counters.bytes_to_device,
+          .bytes_to_host = counters.bytes_to_host,
+          .fallbacks = counters.fallbacks};
+}
+
+std::vector<Device_info> devices() { return vsip::impl::list_devices(); }
+std::optional<Device_info> chosen_device() { return vsip::impl::device_for(backend()); }
+
+} // namespace clvsip
+
+namespace vsip
+{
+namespace
+{
+
+constinit std::atomic<int> library_objects = 0;
+
+} // namespace
+
+vsipl::vsipl()
+{
+  impl::this_thread(); // reads the settings
+  ++library_objects;
+}
+
+vsipl::vsipl(int&, char**&) : vsipl() {}
+
+vsipl::~vsipl()
+{
+  if (--library_objects != 0)
+    return;
+  try
+  {
+    clvsip::sync();
+  }
+  catch (std::exception const& error)
+  {
+    impl::trace([&] { return std::string("failure at finalisation: ") + error.what(); });
+  }
+}
+
+} // namespace vsip

@@ -1,0 +1,84 @@
+#include "runtime/execute.hpp"
+
+#include "core/arrange.hpp"
+#include "core/monitor.hpp"
+#include "core/overlap.hpp"
+#include "runtime/thread_state.hpp"
+#include "runtime/tracked_storage.hpp"
+
+#include <fmt/format.h>
+
+namespace vsip::impl
+{
+namespace
+{
+
+void run_on(Side side, Task const& task, char const* reason)
+{
+  for_each_access(task, [&](Access const& access) {
+    bool const overwrites = access.writes && covers_storage(access.operand, access.shape);
+    Tracked_storage::of(*access.operand.storage)
+        .make_ready(side, !overwrites,
+                    access.writes ? "a task writes part of it" : "a task reads it");
+  });
+
+  trace([&] {
+    return side == Side::host
+               ? fmt::format("run {} on the CPU backend: {}", describe(task), reason)
+               : fmt::format("launch {} on {}: {}", describe(task), device().name(), reason);
+  });
+  if (side == Side::host)
+    run_on_host(task);
+  else
+    this_thread().queue().run(task);
+
+  bool const large = is_large(task.shape().count());
+  for_each_access(task, [&](Access const& access) {
+    auto& storage = Tracked_storage::of(*access.operand.storage);
+    if (access.writes)
+      storage.mark_written(side);
+    else
+      storage.mark_consumed(side, large);
+  });
+}
+
+/// Returns why the device did not run the task, if it did not.
+std::optional<std::string> try_device(Task const& task, char const* reason)
+{
+  for (bool trimmed = false;; trimmed = true)
+    try
+    {
+      auto refusal = device().refusal(task);
+      if (!refusal)
+        run_on(Side::device, task, reason);
+      return refusal;
+    }
+    catch (Device_error const& error)
+    {
+      if (error.cause() == Device_error::Cause::interrupted)
+        throw;
+      if (error.cause() != Device_error::Cause::no_memory || trimmed)
+        return error.what();
+      device().trim();
+    }
+}
+
+} // namespace
+
+void execute(Task& task, Placement placement)
+{
+  arrange(task);
+  if (placement.side == Side::host)
+    return run_on(Side::host, task, placement.reason);
+
+  if (auto const failure = try_device(task, placement.reason))
+  {
+    ++counters.fallbacks;
+    trace([&] {
+      return fmt::format("fallback {} to the CPU backend: {}", describe(task), *failure);
+    });
+    run_on(Side::host, task, "fallback");
+  }
+}
+
+} // namespace vsip::impl

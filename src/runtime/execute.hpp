@@ -1,0 +1,14 @@
+// Runs a task now, on the side that it was placed on or else on the host.
+#pragma once
+
+#include "runtime/placement.hpp"
+
+namespace vsip::impl
+{
+
+/// Brings the operands over, runs the task and records where its results are.
+/// If the device is out of memory it frees what it can and tries again; if the device refuses or
+/// fails, it runs the task on the host.
+void execute(Task&, Placement);
+
+} // namespace vsip::impl

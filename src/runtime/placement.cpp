@@ -1,0 +1,53 @@
+#include "runtime/placement.hpp"
+
+#include <cmath>
+
+namespace vsip::impl
+{
+namespace
+{
+
+/// About 100 microseconds on one core: several launches and a transfer.
+constexpr double heavy_arithmetic = 1 << 19;
+constexpr std::int64_t large_elements = 1 << 16;
+/// Moving this much costs about as much as one launch.
+constexpr std::size_t cheap_bytes = 1 << 16;
+/// A round trip over the bus costs about as much as this many passes on the host. Moving the data
+/// only after that many keeps a loop within twice the cost of the best choice.
+constexpr unsigned passes_worth_a_transfer = 3;
+
+} // namespace
+
+bool is_large(std::int64_t elements) { return elements >= large_elements; }
+
+double arithmetic_of(Task const& task)
+{
+  auto const elements = static_cast<double>(task.shape().count());
+  if (auto const* fft = task.core<Fft_core>())
+    return elements * std::log2(static_cast<double>(fft->length));
+  if (auto const* fir = task.core<Fir_core>())
+    return elements * static_cast<double>(fir->length) / static_cast<double>(4 * fir->decimation);
+  return 0;
+}
+
+Placement place(Placement_facts const& facts)
+{
+  if (facts.arithmetic >= heavy_arithmetic)
+    return {Side::device, "heavy work"};
+  if (facts.bytes_only_on_device > cheap_bytes &&
+      facts.bytes_only_on_device >= facts.bytes_only_on_host)
+    return {Side::device, "its data is there"};
+  if (!is_large(facts.elements))
+    return {Side::host, "small work"};
+  if (facts.output_feeds_device)
+    return {Side::device, "its result was last used there"};
+  if (!facts.has_inputs)
+    return {Side::host, "a fill, with no sign of use on the device"};
+  if (facts.bytes_only_on_host <= cheap_bytes)
+    return {Side::device, "large work that needs no transfer"};
+  if (facts.host_passes >= passes_worth_a_transfer)
+    return {Side::device, "repeated large work"};
+  return {Side::host, "its data is there"};
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,120 @@
+// The storage functions of <vsip/impl/runtime.hpp>.
+
+#include "core/monitor.hpp"
+#include "runtime/thread_state.hpp"
+
+#include <vsip/impl/errors.hpp>
+#include <vsip/impl/runtime.hpp>
+
+#include <limits>
+
+namespace vsip::impl
+{
+namespace
+{
+
+std::size_t bytes_of(Shape const& shape, std::size_t element_size)
+{
+  std::size_t bytes = element_size;
+  bool overflowed = false;
+  for (int d = 0; d != shape.rank; ++d)
+    overflowed |= __builtin_mul_overflow(bytes, static_cast<std::size_t>(shape.size[d]), &bytes);
+  if (overflowed || bytes > std::size_t{std::numeric_limits<std::int64_t>::max()})
+    throw std::bad_array_new_length();
+  return bytes;
+}
+
+Tracked_storage& settled(Storage& storage, Use use)
+{
+  settle(storage, use);
+  return Tracked_storage::of(storage);
+}
+
+} // namespace
+
+void Storage_ref::destroy(Storage* storage) noexcept { delete storage; }
+
+void call_out_of_line(void (*function)(void const*), void const* argument) { function(argument); }
+
+Storage_ref create_temporary_storage(Shape const& shape, std::size_t element_size)
+{
+  this_thread(); // sets inline_limit
+  return {new Tracked_storage(bytes_of(shape, element_size)), Storage_ref::Adopt()};
+}
+
+Storage_ref create_storage(Shape const& shape, std::size_t element_size)
+{
+  // Large allocations take address space only, until the host touches them.
+  auto storage = create_temporary_storage(shape, element_size);
+  Tracked_storage::of(*storage).allocate_host();
+  return storage;
+}
+
+Storage_ref create_user_storage()
+{
+  auto storage = create_temporary_storage({1, {0}}, 1);
+  Tracked_storage::of(*storage).release(false);
+  return storage;
+}
+
+void set_initial_value(Storage& storage, Scalar const& value)
+{
+  Tracked_storage::of(storage).set_initial_value(value);
+}
+
+void acquire_for_reading(Storage& storage)
+{
+  settled(storage, Use::read).make_ready(Side::host, true, "the host reads it");
+}
+
+void acquire_for_writing(Storage& storage)
+{
+  auto& tracked = settled(storage, Use::write);
+  tracked.make_ready(Side::host, true, "the host may write it");
+  tracked.mark_written(Side::host);
+}
+
+void read_element(Storage& storage, std::size_t offset, std::size_t size, void* value)
+{
+  settled(storage, Use::read).read_element(offset, {static_cast<std::byte*>(value), size});
+}
+
+void write_element(Storage& storage, std::size_t offset, std::size_t size, void const* value)
+{
+  settled(storage, Use::write).write_element(offset, {static_cast<std::byte const*>(value), size});
+}
+
+void bind_storage(Storage& storage, Host_memory owner, void* memory, Shape const& shape,
+                  std::size_t element_size)
+{
+  if (!(storage.state() & Storage::released))
+    throw std::logic_error("vsip::Dense::rebind: the block is admitted, or has no user storage. "
+                           "Only a released block can be rebound.");
+  Tracked_storage::of(storage).bind(owner, memory, bytes_of(shape, element_size));
+}
+
+void admit_storage(Storage& storage) { Tracked_storage::of(storage).admit(); }
+
+void release_storage(Storage& storage, bool update)
+{
+  settled(storage, Use::write).release(update);
+}
+
+void unbind_storage(Storage_ref const& storage) noexcept
+{
+  auto& tracked = Tracked_storage::of(*storage);
+  try
+  {
+    settle(tracked, Use::write);
+    // A subview or an expression may outlive the block, and with it the user's memory.
+    if (!storage.is_sole_owner())
+      tracked.leave_users_memory();
+  }
+  catch (std::exception const& error)
+  {
+    tracked.release(false);
+    trace([&] { return std::string("failure at the end of a block: ") + error.what(); });
+  }
+}
+
+} // namespace vsip::impl

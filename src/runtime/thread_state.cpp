@@ -1,0 +1,100 @@
+#include "runtime/thread_state.hpp"
+
+#include "core/monitor.hpp"
+
+namespace vsip::impl
+{
+
+thread_local constinit length_type inline_limit = 0;
+
+namespace
+{
+
+class Spare_states
+{
+public:
+  Thread_state* take()
+  {
+    std::scoped_lock const lock(mutex_);
+    if (states_.empty())
+      return new Thread_state;
+    auto* state = states_.back();
+    states_.pop_back();
+    return state;
+  }
+
+  void give(Thread_state* state)
+  {
+    std::scoped_lock const lock(mutex_);
+    states_.push_back(state);
+  }
+
+private:
+  std::mutex mutex_;
+  std::vector<Thread_state*> states_;
+};
+
+Spare_states& spare_states()
+{
+  // Never destroyed: threads may end after static destructors have run.
+  static auto& spares = *new Spare_states;
+  return spares;
+}
+
+thread_local constinit Thread_state* current = nullptr;
+
+/// Finishes a thread's work when it ends. For the main thread that is before any static destructor
+/// or exit handler, so the driver is still there, and is left with nothing in flight.
+struct Thread_exit
+{
+  ~Thread_exit()
+  {
+    try
+    {
+      current->finish();
+      spare_states().give(std::exchange(current, nullptr));
+    }
+    catch (std::exception const& error)
+    {
+      // The outputs are marked as lost, so whoever reads them learns of this.
+      trace([&] { return std::string("failure at the end of a thread: ") + error.what(); });
+    }
+  }
+};
+
+} // namespace
+
+void Thread_state::set_backend(clvsip::Backend backend)
+{
+  backend_ = backend;
+  inline_limit = backend == clvsip::Backend::opencl ? 0 : small_statement;
+}
+
+Device_queue& Thread_state::queue()
+{
+  auto& opened = device();
+  if (!queue_)
+    queue_ = opened.open_queue();
+  return *queue_;
+}
+
+void Thread_state::finish()
+{
+  chain.launch();
+  if (queue_ && device_is_usable())
+    queue_->finish();
+}
+
+Thread_state& this_thread()
+{
+  if (!current) [[unlikely]]
+  {
+    auto const backend = settings().backend;
+    current = spare_states().take();
+    current->set_backend(backend);
+    thread_local Thread_exit const at_exit;
+  }
+  return *current;
+}
+
+} // namespace vsip::impl

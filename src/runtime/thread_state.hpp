@@ -1,0 +1,31 @@
+// What each thread has to itself, so that threads with their own views never wait for each other.
+#pragma once
+
+#include "runtime/chain.hpp"
+
+namespace vsip::impl
+{
+
+class Thread_state
+{
+public:
+  Chain chain;
+
+  clvsip::Backend backend() const { return backend_; }
+  void set_backend(clvsip::Backend);
+
+  /// Opened on first use. Throws Device_error if the device cannot be used.
+  Device_queue& queue();
+
+  /// Launches the chain and waits for the device. Calls no driver if there is nothing to wait for.
+  void finish();
+
+private:
+  clvsip::Backend backend_ = clvsip::Backend::automatic;
+  std::unique_ptr<Device_queue> queue_;
+};
+
+/// A state outlives its thread and serves a later one, so pointers to its chain never dangle.
+Thread_state& this_thread();
+
+} // namespace vsip::impl
