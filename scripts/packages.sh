@@ -1,0 +1,31 @@
+# Sourced by the other scripts: installs what they need on Debian or Ubuntu.
+# shellcheck shell=bash disable=SC2034
+
+build_packages=(
+  g++ cmake ninja-build ccache pkg-config
+  ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclfft-dev libfftw3-dev
+  libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
+)
+test_packages=(catch2)
+lint_packages=(clang-format-19 clang-tidy-19)
+
+# Installs those of the named packages that are missing, and says which.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu. Install the equivalents of: $*" >&2
+    return
+  fi
+
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+      grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing missing packages: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}

@@ -1,0 +1,36 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_support OBJECT support/main.cpp support/process.cpp support/reference.cpp
+                                support/backend.cpp)
+target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(test_support PUBLIC clvsip::clvsip Catch2::Catch2)
+target_compile_definitions(test_support PUBLIC
+  TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests check element bounds and build quickly; the library under them is optimised.
+target_compile_options(test_support PUBLIC -O0 -UNDEBUG)
+
+# A program for each folder, and a CTest entry for each file in it.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET source STEM stem)
+  if(NOT TARGET test_${folder})
+    add_executable(test_${folder})
+    target_link_libraries(test_${folder} PRIVATE test_support)
+  endif()
+  target_sources(test_${folder} PRIVATE ${source})
+  add_test(NAME ${folder}/${stem} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
+  set_tests_properties(${folder}/${stem} PROPERTIES
+    SKIP_RETURN_CODE 77
+    TIMEOUT 900
+    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+endforeach()
+
+# Programs that the tests start, for what is decided once in a process.
+file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
+foreach(source IN LISTS programs)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE clvsip::clvsip)
+  target_compile_options(${name} PRIVATE -O1)
+endforeach()

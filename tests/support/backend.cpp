@@ -1,0 +1,51 @@
+#include "support/backend.hpp"
+
+#include "support/catch.hpp"
+
+#include <exception>
+#include <ostream>
+
+std::ostream& clvsip::operator<<(std::ostream& out, Backend backend)
+{
+  return out << (backend == Backend::cpu ? "cpu" : backend == Backend::opencl ? "opencl" : "auto");
+}
+
+namespace test
+{
+namespace
+{
+
+clvsip::Stats settled_stats()
+{
+  clvsip::sync();
+  return clvsip::stats();
+}
+
+} // namespace
+
+Meter::Meter() : start_(settled_stats()) {}
+
+clvsip::Stats Meter::read() const
+{
+  auto const now = settled_stats();
+  return {now.kernel_launches - start_.kernel_launches,
+          now.program_builds - start_.program_builds,
+          now.device_allocations - start_.device_allocations,
+          now.bytes_to_device - start_.bytes_to_device,
+          now.bytes_to_host - start_.bytes_to_host,
+          now.fallbacks - start_.fallbacks};
+}
+
+Forced_backend::Forced_backend(Backend backend) : backend_(backend), scope_(backend) {}
+
+Forced_backend::~Forced_backend()
+{
+  if (std::uncaught_exceptions() != 0)
+    return;
+  auto const work = meter_.read();
+  CHECK((work.fallbacks != 0) == expects_fallbacks_);
+  if (!expects_fallbacks_)
+    CHECK((work.kernel_launches != 0) == (backend_ == Backend::opencl));
+}
+
+} // namespace test

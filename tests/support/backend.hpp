@@ -1,0 +1,56 @@
+// Runs a test on each backend, and proves where the work ran.
+#pragma once
+
+#include <clvsip/control.hpp>
+
+#include <iosfwd>
+
+namespace clvsip
+{
+std::ostream& operator<<(std::ostream&, Backend);
+} // namespace clvsip
+
+namespace test
+{
+
+using clvsip::Backend;
+
+/// What has happened since it was made. Both ends wait for pending work.
+class Meter
+{
+public:
+  Meter();
+  clvsip::Stats read() const;
+
+private:
+  clvsip::Stats start_;
+};
+
+/// Forces a backend. At its end it fails the test if any work fell back to the CPU, or if the
+/// device ran kernels under `cpu` or none under `opencl`.
+class Forced_backend
+{
+public:
+  explicit Forced_backend(Backend);
+  ~Forced_backend();
+
+  Forced_backend(Forced_backend const&) = delete;
+  Forced_backend& operator=(Forced_backend const&) = delete;
+
+  /// For work that the device is known to refuse.
+  void expect_fallbacks() { expects_fallbacks_ = backend_ == Backend::opencl; }
+
+private:
+  Backend backend_;
+  clvsip::Scoped_backend scope_;
+  Meter meter_;
+  bool expects_fallbacks_ = false;
+};
+
+} // namespace test
+
+/// Runs the rest of the test case once on each backend. Declares `backend` and `forced`.
+#define ON_EACH_BACKEND                                                                            \
+  auto const backend = GENERATE(test::Backend::cpu, test::Backend::opencl);                        \
+  CAPTURE(backend);                                                                                \
+  test::Forced_backend forced(backend)

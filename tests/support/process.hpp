@@ -1,0 +1,43 @@
+// Runs the project's programs as a user would.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace test
+{
+
+/// A new directory, removed with all that it holds.
+class Scratch_directory
+{
+public:
+  Scratch_directory();
+  ~Scratch_directory();
+
+  Scratch_directory(Scratch_directory const&) = delete;
+  Scratch_directory& operator=(Scratch_directory const&) = delete;
+
+  std::filesystem::path const& path() const { return path_; }
+
+private:
+  std::filesystem::path path_;
+};
+
+std::string read_file(std::filesystem::path const&);
+void write_file(std::filesystem::path const&, std::string const& content);
+
+struct Outcome
+{
+  /// The exit status, or 128 plus the number of the signal that ended it.
+  int status;
+  std::string out;
+  std::string err;
+};
+
+/// `command` starts with the name of a program of this build. `environment` has NAME=VALUE
+/// entries to add.
+Outcome run_program(std::vector<std::string> command,
+                    std::vector<std::string> const& environment = {});
+
+} // namespace test
