@@ -22,8 +22,17 @@
 // With SPLIT, the real and the imaginary parts take turns, in half as much local memory.
 #if SPLIT
 typedef R Shared;
+#define TURNS 2
+INLINE Shared part_of(C value, int turn) { return turn == 0 ? value.x : value.y; }
+INLINE C with_part(C value, int turn, R part)
+{
+  return turn == 0 ? (C)(part, value.y) : (C)(value.x, part);
+}
 #else
 typedef C Shared;
+#define TURNS 1
+INLINE Shared part_of(C value, int turn) { return value; }
+INLINE C with_part(C value, int turn, C part) { return part; }
 #endif
 
 // Butterflies that join `radix` transforms of `span` values each.
@@ -72,21 +81,18 @@ INLINE void exchange(C* v, uint item, __local Shared* shared, int const span)
   uint const written = item / span * (span * POINTS) + item % span;
   __local Shared* const to = shared + PADDED(written) * ITEM_STRIDE;
   __local Shared const* const from = shared + PADDED(item) * ITEM_STRIDE;
-
-#define EXCHANGE(part)                                                                             \
-  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
-  _Pragma("unroll") for (int k = 0; k < POINTS; ++k) to[PADDED(k * span) * ITEM_STRIDE] =          \
-      v[k].part;                                                                                   \
-  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
-  _Pragma("unroll") for (int k = 0; k < POINTS; ++k) v[k].part =                                   \
-      from[PADDED(k * ITEMS) * ITEM_STRIDE]
-
-#if SPLIT
-  EXCHANGE(x);
-  EXCHANGE(y);
-#else
-  EXCHANGE(xy);
-#endif
+#pragma unroll
+  for (int turn = 0; turn < TURNS; ++turn)
+  {
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int k = 0; k < POINTS; ++k)
+      to[PADDED(k * span) * ITEM_STRIDE] = part_of(v[k], turn);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int k = 0; k < POINTS; ++k)
+      v[k] = with_part(v[k], turn, from[PADDED(k * ITEMS) * ITEM_STRIDE]);
+  }
 }
 
 INLINE void swap_parts(C* v)
@@ -96,12 +102,18 @@ INLINE void swap_parts(C* v)
     v[k] = v[k].yx;
 }
 
-// Stage n has the radix POINTS, or what is left of LENGTH.
-#define STAGE(span)                                                                                \
-  if ((span) < LENGTH)                                                                             \
-    stage(v, item, twiddles, (span) * POINTS < LENGTH ? POINTS : LENGTH / (span), span);           \
-  if ((span) * POINTS < LENGTH)                                                                    \
-  exchange(v, item, shared, span)
+// The stage that starts from transforms of `span` values, if those are not yet the whole.
+INLINE void advance(C* v, uint item, __local Shared* shared, __global C const* twiddles,
+                    int const span)
+{
+  if (span * POINTS < LENGTH)
+  {
+    stage(v, item, twiddles, POINTS, span);
+    exchange(v, item, shared, span);
+  }
+  else if (span < LENGTH)
+    stage(v, item, twiddles, LENGTH / span, span);
+}
 
 // The inverse is the forward transform with the real and imaginary parts swapped.
 INLINE void transform(C* v, uint item, __local Shared* shared, __global C const* twiddles,
@@ -109,9 +121,9 @@ INLINE void transform(C* v, uint item, __local Shared* shared, __global C const*
 {
   if (inverse)
     swap_parts(v);
-  STAGE(1);
-  STAGE(POINTS);
-  STAGE(POINTS * POINTS);
+  advance(v, item, shared, twiddles, 1);
+  advance(v, item, shared, twiddles, POINTS);
+  advance(v, item, shared, twiddles, POINTS * POINTS);
   if (inverse)
     swap_parts(v);
 }
@@ -143,26 +155,43 @@ INLINE void load_line(PARAMETERS, C* v, idx line, uint item)
       store0(ARGUMENTS, line, item + k * ITEMS, values[k]);
 }
 
-#if REAL_INVERSE
-#define CORE_OUTPUT(value) (value).x
+#if TRANSFORMS == 2
+INLINE void between_transforms(PARAMETERS, C* v, idx line, uint item)
+{
+  Values1 values[POINTS];
+#pragma unroll
+  for (int k = 0; k < POINTS; ++k)
+  {
+    values[k] = evaluate1(ARGUMENTS, line, item + k * ITEMS, v[k]);
+    v[k] = values[k].feed;
+  }
+#pragma unroll
+  for (int k = 0; k < POINTS; ++k)
+    store1(ARGUMENTS, line, item + k * ITEMS, values[k]);
+}
+
+#define LAST_PASS(name) name##2
 #else
-#define CORE_OUTPUT(value) (value)
+#define LAST_PASS(name) name##1
 #endif
 
-// Runs pass n on a transform's results. `then` is a statement that may use values[k].
-#define RUN_PASS(n, then)                                                                          \
-  {                                                                                                \
-    Values##n values[POINTS];                                                                      \
-    _Pragma("unroll") for (int k = 0; k < POINTS;                                                  \
-                           ++k) if (!REAL_FORWARD || item + k * ITEMS <= LENGTH / 2) values[k] =   \
-        evaluate##n(ARGUMENTS, line, item + k * ITEMS, CORE_OUTPUT(v[k]));                         \
-    _Pragma("unroll") for (int k = 0; k < POINTS;                                                  \
-                           ++k) if (!REAL_FORWARD || item + k * ITEMS <= LENGTH / 2)               \
-    {                                                                                              \
-      store##n(ARGUMENTS, line, item + k * ITEMS, values[k]);                                      \
-      then;                                                                                        \
-    }                                                                                              \
-  }
+INLINE void store_line(PARAMETERS, C const* v, idx line, uint item)
+{
+  idx const end = REAL_FORWARD ? LENGTH / 2 + 1 : LENGTH;
+  LAST_PASS(Values) values[POINTS];
+#pragma unroll
+  for (int k = 0; k < POINTS; ++k)
+    if (item + k * ITEMS < end)
+#if REAL_INVERSE
+      values[k] = LAST_PASS(evaluate)(ARGUMENTS, line, item + k * ITEMS, v[k].x);
+#else
+      values[k] = LAST_PASS(evaluate)(ARGUMENTS, line, item + k * ITEMS, v[k]);
+#endif
+#pragma unroll
+  for (int k = 0; k < POINTS; ++k)
+    if (item + k * ITEMS < end)
+      LAST_PASS(store)(ARGUMENTS, line, item + k * ITEMS, values[k]);
+}
 
 KERNEL fft(PARAMETERS)
 {
@@ -183,16 +212,13 @@ KERNEL fft(PARAMETERS)
   if (live)
     load_line(ARGUMENTS, v, line, item);
   transform(v, item, shared, twiddles0, INVERSE0);
-#if TRANSFORMS == 1
+#if TRANSFORMS == 2
   if (live)
-    RUN_PASS(1, )
-#else
-  if (live)
-    RUN_PASS(1, v[k] = values[k].feed)
+    between_transforms(ARGUMENTS, v, line, item);
   // A second pointer to the same table: with one, the compiler keeps the first transform's
   // twiddles alive for the second, and runs out of registers.
   transform(v, item, shared, twiddles1, INVERSE1);
-  if (live)
-    RUN_PASS(2, )
 #endif
+  if (live)
+    store_line(ARGUMENTS, v, line, item);
 }

@@ -246,6 +246,11 @@ private:
 
   void bind(Memory const& memory, impl::Sizes<D> const& sizes)
   {
+    // Old subviews would reach other elements, or none. They keep the old storage, released for
+    // good.
+    bool const keeps_elements = sizes == sizes_ || (D == 1 && sizes[0] > sizes_[0]);
+    if (!keeps_elements && !admitted() && !storage_.is_sole_owner())
+      storage_ = impl::create_user_storage();
     memory.bind(*storage_, impl::shape_of(sizes));
     user_ = memory;
     sizes_ = sizes;

@@ -13,7 +13,9 @@ namespace
 {
 
 constexpr std::int64_t max_points = 16;
-constexpr std::int64_t wanted_group_size = 256;
+
+/// Small groups wait less at barriers; across lines, large ones fill whole cache lines.
+constexpr std::int64_t wanted_group_size(bool across) { return across ? 256 : 128; }
 
 /// Short transforms use more items, so that neighbouring items still load neighbouring values.
 std::int64_t points_per_item(std::int64_t length, bool across)
@@ -73,7 +75,8 @@ Kernel_plan plan_fft(Task const& task, Fft_core const& fft, Device_limits const&
   auto const points = points_per_item(fft.length, across);
   auto const items = fft.length / points;
 
-  auto lines = std::max<std::int64_t>(1, group_size_up_to(wanted_group_size, limits) / items);
+  auto lines =
+      std::max<std::int64_t>(1, group_size_up_to(wanted_group_size(across), limits) / items);
   auto const fits = [&](Type type) {
     return items == 1 || lines * exchange_bytes(fft.length, type) <= limits.local_memory;
   };

@@ -18,21 +18,12 @@ namespace vsip::impl
 namespace
 {
 
-void check(char const* call, Access const& access)
+void require_admitted(char const* call, Access const& access)
 {
-  auto const& storage = *access.operand.storage;
-  if (storage.state() & Storage::released)
-    throw std::logic_error(fmt::format(
-        "vsip::{}: the {} of size {} is on a released block. Call admit() on the block first.",
-        call, access.writes ? "output" : "input", to_string(access.shape)));
-  if (access.shape.count() == 0)
-    return;
-  auto const needed =
-      (reach_of(access.operand, access.shape).last + 1) * size_of(access.operand.type);
-  if (static_cast<std::size_t>(needed) > storage.bytes())
-    reject(call, fmt::format("a subview of size {} reaches past its block, which rebind() has "
-                             "shrunk. Take the subview again.",
-                             to_string(access.shape)));
+  if (access.operand.storage->state() & Storage::released)
+    throw std::logic_error(fmt::format("vsip::{}: the {} of size {} is on a released block. {}",
+                                       call, access.writes ? "output" : "input",
+                                       to_string(access.shape), cure_for_released));
 }
 
 Placement_facts facts_of(Task const& task)
@@ -82,7 +73,7 @@ Temporary::Temporary(Type type, Shape const& shape)
 
 void submit(char const* call, Task task)
 {
-  for_each_access(task, [&](Access const& access) { check(call, access); });
+  for_each_access(task, [&](Access const& access) { require_admitted(call, access); });
   if (task.shape().count() == 0)
     return;
 

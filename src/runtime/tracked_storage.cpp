@@ -36,8 +36,8 @@ Tracked_storage::Tracked_storage(std::size_t bytes)
 void Tracked_storage::require_usable() const
 {
   if (has(released))
-    throw std::logic_error(fmt::format(
-        "vsip::Dense: a released block of {} bytes was used. Call admit() on it first.", bytes_));
+    throw std::logic_error(fmt::format("vsip::Dense: a released block of {} bytes was used. {}",
+                                       bytes_, cure_for_released));
   if (has(lost))
     throw computation_error("clVSIP: this block's values were lost when the operation that wrote "
                             "them failed. Assign the whole block to use it again.");

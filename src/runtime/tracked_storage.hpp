@@ -14,6 +14,9 @@ class Chain;
 
 enum class Use : std::uint8_t { read, write };
 
+inline constexpr char const* cure_for_released =
+    "Call admit() on the block first; if rebind() has resized it, take its subviews again.";
+
 /// Every member function is thread-safe. Transfers use the calling thread's queue.
 class Tracked_storage final : public Mirrored_storage
 {

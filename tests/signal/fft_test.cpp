@@ -5,18 +5,6 @@
 using namespace vsip;
 using namespace test;
 
-namespace
-{
-
-Values scaled(Values values, double factor)
-{
-  for (auto& value : values)
-    value *= factor;
-  return values;
-}
-
-} // namespace
-
 TEMPLATE_TEST_CASE("every power of two is transformed along rows and along columns", "", Cfloat,
                    Cdouble)
 {
@@ -43,41 +31,6 @@ TEMPLATE_TEST_CASE("every power of two is transformed along rows and along colum
 
   // Generated kernels, not clFFT with its copies.
   CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 2 : 0));
-}
-
-TEMPLATE_TEST_CASE("other lengths are transformed too", "", Cfloat, Cdouble)
-{
-  using T = TestType;
-  ON_EACH_BACKEND;
-  auto const n = GENERATE(as<length_type>(), 3, 149, 1000, 1001, 8192);
-  CAPTURE(n);
-  if (n == 149)
-    forced.expect_fallbacks();
-
-  auto const x = make_matrix<T>(n, 3);
-  auto const input = randomise(x);
-  Matrix<T> const y = Fftm<T, T, col, fft_inv>(Domain<2>(n, 3), 2)(x);
-  CHECK(relative_error(values_of(y), scaled(dft(input, {n, 3}, 0, +1), 2)) <
-        tolerance<T>(n == 149 ? 3e-6 : 1e-6));
-}
-
-TEST_CASE("a vector is transformed by value, by reference and in place, in any layout")
-{
-  ON_EACH_BACKEND;
-  IN_EACH_LAYOUT;
-  auto const n = GENERATE(as<length_type>(), 60, 256);
-  auto const x = make_vector<Cfloat>(n, layout);
-  auto const y = make_vector<Cfloat>(n, layout);
-  auto const input = randomise(x);
-  auto const expected = dft(input, {n}, 0, -1);
-
-  Fft<const_Vector, Cfloat, Cfloat, fft_fwd, by_value> const by_val(n, 1);
-  Fft<Vector, Cfloat, Cfloat, fft_fwd, by_reference> const by_ref(n, 1);
-  CHECK(relative_error(values_of(by_val(x)), expected) < 1e-6);
-  CHECK(relative_error(values_of(by_ref(x, y)), expected) < 1e-6);
-  check_each(values_of(x), input);
-  by_ref(x);
-  CHECK(relative_error(values_of(x), expected) < 1e-6);
 }
 
 TEST_CASE("a matrix is transformed between any two layouts")

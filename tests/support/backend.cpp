@@ -1,7 +1,9 @@
 #include "support/backend.hpp"
 
+#include "core/settings.hpp"
 #include "support/catch.hpp"
 
+#include <bit>
 #include <exception>
 #include <ostream>
 
@@ -37,6 +39,19 @@ clvsip::Stats Meter::read() const
 }
 
 Forced_backend::Forced_backend(Backend backend) : backend_(backend), scope_(backend) {}
+
+void Forced_backend::expect_fft_of(std::size_t length)
+{
+  if (backend_ != Backend::opencl || (std::has_single_bit(length) && length <= 4096))
+    return;
+  for (std::size_t const factor : {2, 3, 5, 7, 11, 13})
+    while (length % factor == 0)
+      length /= factor;
+  bool const uses_clfft = vsip::impl::settings().fft == vsip::impl::Fft_engine::clfft ||
+                          clvsip::chosen_device().value().type != clvsip::Device_type::cpu;
+  if (length != 1 || !uses_clfft)
+    expect_fallbacks();
+}
 
 Forced_backend::~Forced_backend()
 {

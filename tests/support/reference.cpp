@@ -71,6 +71,13 @@ Values dft(Values const& x, std::vector<std::size_t> const& sizes, std::size_t a
   return y;
 }
 
+Values scaled(Values values, double factor)
+{
+  for (auto& value : values)
+    value *= factor;
+  return values;
+}
+
 double relative_error(Values const& actual, Values const& expected)
 {
   constexpr double worst = std::numeric_limits<double>::infinity();

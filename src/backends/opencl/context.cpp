@@ -31,8 +31,11 @@ Context::Context(cl::Device const& device, clvsip::Device_info info)
 bool Context::uses_clfft(Task const& task) const
 {
   auto const* fft = task.core<Fft_core>();
-  return fft && Clfft::supports(*fft) &&
-         (settings().fft == Fft_engine::clfft || !codegen::can_generate(task, limits_));
+  if (!fft || !Clfft::supports(*fft))
+    return false;
+  // On a processor the CPU backend is the better stand-in: PoCL prints clFFT's compiler warnings.
+  return settings().fft == Fft_engine::clfft ||
+         (info_.type != clvsip::Device_type::cpu && !codegen::can_generate(task, limits_));
 }
 
 std::optional<std::string> Context::refusal(Task const& task) const

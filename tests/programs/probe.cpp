@@ -1,0 +1,111 @@
+// Runs one scenario in a process of its own, and prints its result and the library's totals.
+
+#include <clvsip/control.hpp>
+#include <vsip/initfin.hpp>
+#include <vsip/signal.hpp>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <locale>
+#include <map>
+#include <optional>
+
+using namespace vsip;
+
+namespace
+{
+
+/// 2 for any size: a constant survives a forward transform, a doubling and the inverse.
+float compress(length_type rows, length_type length)
+{
+  Domain<2> const shape(rows, length);
+  Matrix<cscalar_f> const x(rows, length, 1.F);
+  Matrix<cscalar_f> y(rows, length);
+  Fftm<cscalar_f, cscalar_f, row, fft_fwd, by_reference> const fwd(shape, 1);
+  Fftm<cscalar_f, cscalar_f, row, fft_inv, by_reference> const inv(
+      shape, 1.F / static_cast<float>(length));
+  fwd(x, y);
+  y = vmmul<row>(Vector<cscalar_f>(length, 2.F), y);
+  inv(y);
+  return y.get(rows - 1, length - 1).real();
+}
+
+float changing_scalar()
+{
+  Vector<float> const a(1000, 2.F);
+  Vector<float> const b(1000, 1.F);
+  Vector<float> y(1000);
+  for (int s = 0; s != 1000; ++s)
+    y = a * static_cast<float>(s) + b;
+  return y.get(0);
+}
+
+/// Ends with work pending on objects that outlive main.
+float leave_work_pending()
+{
+  static vsipl const library;
+  static Vector<cscalar_f> v(4096, 1.F);
+  static Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd, by_reference> const fft(4096, 1);
+  fft(v);
+  clvsip::flush();
+  v = sin(v);
+  return 0;
+}
+
+float compute_in_child()
+{
+  compress(4, 64);
+  if (pid_t const child = fork(); child != 0)
+  {
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status == 0 ? compress(4, 64) : -1;
+  }
+  alarm(60);
+  Vector<float> v(1000, 1.F);
+  v += 1.F;
+  _exit(v.get(0) == 2 ? 0 : 1);
+}
+
+float in_a_german_locale()
+{
+  struct German : std::numpunct<char>
+  {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\3"; }
+  };
+  std::locale::global(std::locale(std::locale::classic(), new German));
+  return compress(2, 4096);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+try
+{
+  std::map<std::string, float (*)()> const scenarios{{"small", [] { return compress(4, 64); }},
+                                                     {"large", [] { return compress(256, 1024); }},
+                                                     {"smooth", [] { return compress(2, 60); }},
+                                                     {"prime", [] { return compress(2, 149); }},
+                                                     {"scalar", changing_scalar},
+                                                     {"exit", leave_work_pending},
+                                                     {"fork", compute_in_child},
+                                                     {"locale", in_a_german_locale}};
+  auto const scenario = scenarios.at(argc == 2 ? argv[1] : "");
+  std::optional<vsipl> library;
+  if (scenario != leave_work_pending)
+    library.emplace(argc, argv);
+
+  auto const result = scenario();
+  auto const totals = clvsip::stats();
+  std::cout << "result=" << std::lround(result) << " launches=" << totals.kernel_launches
+            << " builds=" << totals.program_builds << " fallbacks=" << totals.fallbacks << '\n';
+}
+catch (std::exception const& error)
+{
+  std::cerr << error.what() << '\n';
+  return 1;
+}

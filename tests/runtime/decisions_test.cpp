@@ -1,0 +1,172 @@
+// The runtime's pure decisions, with no device.
+
+#include "support/catch.hpp"
+
+#include "codegen/plan.hpp"
+#include "core/arrange.hpp"
+#include "core/overlap.hpp"
+#include "core/settings.hpp"
+#include "runtime/device_choice.hpp"
+#include "runtime/placement.hpp"
+
+#include <vsip/math.hpp>
+
+#include <map>
+#include <random>
+#include <set>
+
+using namespace vsip;
+using namespace vsip::impl;
+using test::has_text;
+
+namespace
+{
+
+Overlap overlap_of(View auto const& a, View auto const& b)
+{
+  auto const first = a.impl_term().impl_region();
+  auto const second = b.impl_term().impl_region();
+  return overlap(first.operand, first.shape, second.operand, second.shape);
+}
+
+Task task_for(View auto const& target, View auto const& source)
+{
+  auto task = map_task(target.impl_term().impl_operand(), Described(source.impl_term()));
+  arrange(task);
+  return task;
+}
+
+Settings settings_from(std::map<std::string, std::string> const& variables)
+{
+  return parse_settings([&](char const* name) {
+    auto const found = variables.find(name);
+    return found == variables.end() ? nullptr : found->second.c_str();
+  });
+}
+
+} // namespace
+
+TEST_CASE("the usual disjoint subviews are known to be disjoint")
+{
+  Matrix<cscalar_f> m(6, 8);
+  CHECK(overlap_of(m.row(0), m.row(1)) == Overlap::none);
+  CHECK(overlap_of(m.col(0), m.col(1)) == Overlap::none);
+  CHECK(overlap_of(m.real(), m.imag()) == Overlap::none);
+  CHECK(overlap_of(m(whole_domain, Domain<1>(4)), m(whole_domain, Domain<1>(4, 1, 4))) ==
+        Overlap::none);
+  CHECK(overlap_of(m, m.transpose().transpose()) == Overlap::same);
+  CHECK(overlap_of(m.row(0), m.col(0)) == Overlap::partial);
+  CHECK(overlap_of(m, m.real()) == Overlap::partial);
+}
+
+TEST_CASE("subviews that share an element are never called disjoint")
+{
+  std::mt19937 engine(7);
+  auto const random_domain = [&](length_type size) {
+    for (;;)
+      if (Domain<1> const domain(engine() % size, static_cast<stride_type>(engine() % 7) - 3,
+                                 engine() % 4 + 1);
+          lies_within(domain, size))
+        return domain;
+  };
+  Matrix<float> m(7, 9);
+  int disjoint = 0;
+  for (int trial = 0; trial != 5000; ++trial)
+  {
+    auto a = m(random_domain(7), random_domain(9));
+    auto const b = m(random_domain(7), random_domain(9));
+    if (overlap_of(a, b) != Overlap::none)
+      continue;
+    m = 0.F;
+    a = 1.F;
+    REQUIRE(sumval(b) == 0);
+    ++disjoint;
+  }
+  CHECK(disjoint > 1000);
+}
+
+TEST_CASE("dimensions are merged and put in memory order")
+{
+  Tensor<float, Dense<3, float, col3_type>> t(4, 5, 6);
+  CHECK(task_for(t, t + 1.F).shape() == Shape{1, {120}});
+  CHECK(task_for(t, Tensor<float>(4, 5, 6)).shape() == Shape{3, {6, 5, 4}});
+  auto const part = t(Domain<3>(3, 5, 6));
+  CHECK(task_for(part, -part).shape() == Shape{2, {30, 3}});
+}
+
+TEST_CASE("plans have equal keys exactly when they have equal source")
+{
+  codegen::Device_limits const limits{256, 32768, 8};
+  Vector<float> a(1000);
+  Vector<float> const b(1000);
+  Domain<1> const odd(1, 2, 400);
+  std::vector const tasks{task_for(a, b * 2.F),
+                          task_for(a, a * 3.F),
+                          task_for(a(Domain<1>(5, 1, 9)), b(Domain<1>(9)) * 2.F),
+                          task_for(a, b + 2.F),
+                          task_for(a, b * b),
+                          task_for(a, a * b),
+                          task_for(a(odd), b(odd) * 2.F)};
+  std::set<std::string> keys;
+  std::set<std::string> sources;
+  std::set<std::string> pairs;
+  for (auto const& task : tasks)
+  {
+    auto const plan = codegen::plan_kernel(task, limits);
+    keys.insert(structure_key(plan));
+    sources.insert(generate_source(plan));
+    pairs.insert(structure_key(plan) + generate_source(plan));
+    CHECK_THAT(generate_source(plan), has_text("#define USES_DOUBLE 0"));
+  }
+  CHECK(keys.size() == 5);
+  CHECK(sources.size() == 5);
+  CHECK(pairs.size() == 5);
+}
+
+TEST_CASE("small work stays on the host, heavy work goes to the device, and maps follow their data")
+{
+  constexpr std::int64_t large = 1 << 22;
+  constexpr std::size_t bytes = 4 * large;
+  auto const side = [](Placement_facts const& facts) { return place(facts).side; };
+  CHECK(side({.elements = 1024, .arithmetic = 10240, .has_inputs = true}) == Side::host);
+  CHECK(side({.elements = large,
+              .arithmetic = 1e8,
+              .bytes_only_on_host = bytes,
+              .has_inputs = true}) == Side::device);
+  CHECK(side({.elements = large, .bytes_only_on_host = bytes, .has_inputs = true}) == Side::host);
+  CHECK(side({.elements = 100, .bytes_only_on_device = bytes, .has_inputs = true}) == Side::device);
+  CHECK(side({.elements = large,
+              .bytes_only_on_host = bytes,
+              .has_inputs = true,
+              .output_feeds_device = true}) == Side::device);
+  CHECK(
+      side(
+          {.elements = large, .bytes_only_on_host = bytes, .has_inputs = true, .host_passes = 3}) ==
+      Side::device);
+}
+
+TEST_CASE("a device is chosen by type, index or name")
+{
+  using clvsip::Device_type;
+  std::vector<clvsip::Device_info> const devices{{0, "pthread-haswell", "", "", Device_type::cpu},
+                                                 {1, "GeForce RTX 4090", "", "", Device_type::gpu}};
+  for (auto const* wish : {"", "gpu", "1", "geforce", "4090"})
+    CHECK(choose_device(devices, wish).value().index == 1);
+  for (auto const* wish : {"cpu", "0", "Haswell"})
+    CHECK(choose_device(devices, wish).value().index == 0);
+  CHECK(choose_device({devices[0]}, "").value().index == 0);
+  CHECK_FALSE(choose_device({}, ""));
+  CHECK_THROWS_WITH(choose_device(devices, "4"),
+                    has_text("Devices: 0: pthread-haswell; 1: GeForce RTX 4090"));
+}
+
+TEST_CASE("a bad setting lists the good values")
+{
+  CHECK(settings_from({{"CLVSIP_BACKEND", ""}}).backend == clvsip::Backend::automatic);
+  CHECK(settings_from({{"HOME", "/h"}}).cache_directory == "/h/.cache/clvsip");
+  CHECK_THROWS_WITH(settings_from({{"CLVSIP_BACKEND", "gpu"}}),
+                    "CLVSIP_BACKEND is \"gpu\", but must be one of: auto, cpu, opencl");
+  CHECK_THROWS_WITH(settings_from({{"CLVSIP_FFT", "x"}}), has_text("generated, clfft"));
+  CHECK_THROWS_WITH(settings_from({{"CLVSIP_FUSION", "x"}}), has_text("on, off"));
+  CHECK_THROWS_WITH(settings_from({{"CLVSIP_TRACE", "x"}}), has_text("0, 1"));
+}

@@ -1,0 +1,129 @@
+// What a process decides once: its settings, its device and its disk cache.
+
+#include "support/catch.hpp"
+#include "support/process.hpp"
+
+#include <future>
+
+using namespace test;
+namespace fs = std::filesystem;
+
+namespace
+{
+
+using Variables = std::vector<std::string>;
+
+/// Runs programs/probe.cpp, on the device unless `variables` say otherwise.
+Outcome probe(std::string const& scenario, Variables variables = {})
+{
+  variables.insert(variables.begin(), "CLVSIP_BACKEND=opencl");
+  return run_program({"probe", scenario}, variables);
+}
+
+void check_quiet_success(Outcome const& outcome, std::string const& text)
+{
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, has_text(text));
+  CHECK(outcome.err.empty());
+}
+
+std::string cache_in(fs::path const& directory) { return "CLVSIP_CACHE_DIR=" + directory.string(); }
+
+} // namespace
+
+TEST_CASE("with no OpenCL platform, everything runs on the CPU")
+{
+  Scratch_directory const no_vendors;
+  auto const without_opencl = [&](char const* backend) {
+    return probe("large", {backend, "CLVSIP_DEVICE=", "OCL_ICD_FILENAMES=",
+                           "OCL_ICD_VENDORS=" + no_vendors.path().string()});
+  };
+  check_quiet_success(without_opencl("CLVSIP_BACKEND=auto"),
+                      "result=2 launches=0 builds=0 fallbacks=0");
+  auto const forced = without_opencl("CLVSIP_BACKEND=opencl");
+  CHECK(forced.status == 1);
+  CHECK_THAT(forced.err, has_text("there is no OpenCL device"));
+}
+
+TEST_CASE("auto sends only large work to the device, and small work never looks for one")
+{
+  check_quiet_success(probe("large", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0"}),
+                      "result=2 launches=1 ");
+  check_quiet_success(probe("small", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=no such device"}),
+                      "result=2 launches=0 ");
+  CHECK_THAT(probe("large", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=no such device"}).err,
+             has_text("matches no OpenCL device"));
+}
+
+TEST_CASE("the settings choose fusion and the FFT engine")
+{
+  check_quiet_success(probe("small"), "result=2 launches=1 ");
+  check_quiet_success(probe("small", {"CLVSIP_FUSION=off"}), "result=2 launches=3 ");
+  // Two transforms, and a map before, between and after them.
+  CHECK_THAT(probe("small", {"CLVSIP_FFT=clfft"}).out, has_text("result=2 launches=5 "));
+  check_quiet_success(probe("smooth"), "result=2");
+  CHECK_THAT(probe("small", {"CLVSIP_FFT=fftw"}).err, has_text("must be one of: generated, clfft"));
+}
+
+TEST_CASE("the trace says what ran where, and why")
+{
+  Scratch_directory const cache;
+  auto const fused = probe("small", {"CLVSIP_TRACE=1", cache_in(cache.path())}).err;
+  CHECK_THAT(fused, has_text("clvsip: build fft + ifft of 4 x 64, 3 statements for "));
+  CHECK_THAT(fused, has_text("clvsip: launch fft + ifft of 4 x 64, 3 statements on "));
+  CHECK_THAT(fused, has_text("clvsip: download 2048 bytes from "));
+
+  auto const refused = probe("prime", {"CLVSIP_TRACE=1"});
+  CHECK_THAT(refused.out, has_text("result=2 launches=0 builds=0 fallbacks=1"));
+  CHECK_THAT(refused.err, has_text("to the CPU backend: the device has no FFT of length 149"));
+}
+
+TEST_CASE("a program is built once, and again if its cache entry is damaged")
+{
+  Scratch_directory const scratch;
+  auto const cache = scratch.path() / "new" / "cache";
+  auto const check_builds = [&](int builds) {
+    check_quiet_success(probe("scalar", {cache_in(cache)}),
+                        "result=1999 launches=1000 builds=" + std::to_string(builds));
+  };
+  check_builds(1);
+  check_builds(0);
+  CHECK(fs::status(cache).permissions() == fs::perms::owner_all);
+
+  auto const entry = fs::directory_iterator(cache)->path();
+  auto content = read_file(entry);
+  content.back() ^= 1;
+  for (auto const& damaged : {content, content.substr(0, content.size() / 2), std::string()})
+  {
+    write_file(entry, damaged);
+    check_builds(1);
+  }
+  check_builds(0);
+}
+
+TEST_CASE("a cache that cannot be written is no error")
+{
+  Scratch_directory const scratch;
+  write_file(scratch.path() / "file", "");
+  check_quiet_success(probe("scalar", {cache_in(scratch.path() / "file" / "cache")}),
+                      "result=1999");
+}
+
+TEST_CASE("processes may fill one cache at the same time")
+{
+  Scratch_directory const cache;
+  std::array<std::future<Outcome>, 8> runs;
+  for (auto& run : runs)
+    run = std::async(std::launch::async, probe, "scalar", Variables{cache_in(cache.path())});
+  for (auto& run : runs)
+    check_quiet_success(run.get(), "result=1999");
+  CHECK(std::distance(fs::directory_iterator(cache.path()), {}) == 1);
+}
+
+TEST_CASE("a program may end with work pending, fork, or change the locale")
+{
+  check_quiet_success(probe("exit"), "launches=1 ");
+  check_quiet_success(probe("fork"), "result=2 launches=2 ");
+  Scratch_directory const cold;
+  check_quiet_success(probe("locale", {cache_in(cold.path())}), "result=2 launches=1 ");
+}

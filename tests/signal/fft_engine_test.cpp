@@ -1,0 +1,56 @@
+// CTest runs this file twice: the second time with CLVSIP_FFT=clfft.
+
+#include "support/test.hpp"
+
+#include <vsip/signal.hpp>
+
+using namespace vsip;
+using namespace test;
+
+TEMPLATE_TEST_CASE("other lengths are transformed too", "", Cfloat, Cdouble)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const n = GENERATE(as<length_type>(), 3, 149, 1000, 1001, 8192);
+  CAPTURE(n);
+  forced.expect_fft_of(n);
+
+  auto const x = make_matrix<T>(n, 3);
+  auto const input = randomise(x);
+  Matrix<T> const y = Fftm<T, T, col, fft_inv>(Domain<2>(n, 3), 2)(x);
+  CHECK(relative_error(values_of(y), scaled(dft(input, {n, 3}, 0, +1), 2)) <
+        tolerance<T>(n == 149 ? 3e-6 : 1e-6));
+}
+
+TEST_CASE("a vector is transformed by value, by reference and in place, in any layout")
+{
+  ON_EACH_BACKEND;
+  IN_EACH_LAYOUT;
+  auto const n = GENERATE(as<length_type>(), 60, 256);
+  forced.expect_fft_of(n);
+  auto const x = make_vector<Cfloat>(n, layout);
+  auto const y = make_vector<Cfloat>(n, layout);
+  auto const input = randomise(x);
+  auto const expected = dft(input, {n}, 0, -1);
+
+  Fft<const_Vector, Cfloat, Cfloat, fft_fwd, by_value> const by_val(n, 1);
+  Fft<Vector, Cfloat, Cfloat, fft_fwd, by_reference> const by_ref(n, 1);
+  CHECK(relative_error(values_of(by_val(x)), expected) < 1e-6);
+  CHECK(relative_error(values_of(by_ref(x, y)), expected) < 1e-6);
+  check_each(values_of(x), input);
+  by_ref(x);
+  CHECK(relative_error(values_of(x), expected) < 1e-6);
+}
+
+TEST_CASE("a fused chain works at any length")
+{
+  ON_EACH_BACKEND;
+  forced.expect_fft_of(60);
+  Vector<Cfloat> x(60);
+  auto const input = randomise(x);
+  Fft<const_Vector, Cfloat, Cfloat, fft_fwd> const fwd(60, 1);
+  Fft<const_Vector, Cfloat, Cfloat, fft_inv> const inv(60, 1.F / 60);
+  x = inv(Cfloat(0, 1) * fwd(x));
+  CHECK(relative_error(values_of(x),
+                       tabulate(60, [&](index_type i) { return Value(0, 1) * input[i]; })) < 1e-6);
+}
