@@ -1,6 +1,8 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 pkg_check_modules(clFFT REQUIRED IMPORTED_TARGET clFFT)
@@ -28,7 +30,7 @@ target_include_directories(clvsip
 target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   fmt::fmt OpenCL::OpenCL PkgConfig::clFFT PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}"
-  Threads::Threads)
+  nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
 
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
