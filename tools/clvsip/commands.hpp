@@ -1,0 +1,40 @@
+// The subcommands. Each throws if it fails.
+#pragma once
+
+#include <clvsip/radar.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace tool
+{
+
+void list_devices();
+
+enum class Mode : std::uint8_t { fmcw, pulse };
+
+struct Radar_arguments
+{
+  std::string recording;
+  Mode mode = Mode::fmcw;
+  std::size_t pulses = 0;
+  std::size_t samples = 0;
+  std::optional<std::string> replica;
+  clvsip::Range_doppler_options processing;
+  clvsip::Cfar_options cfar;
+
+  // In SI units.
+  std::optional<double> sample_rate;
+  std::optional<double> slope;
+  std::optional<double> carrier;
+  std::optional<double> pulse_interval;
+
+  std::optional<std::string> csv;
+  std::optional<std::string> map;
+  std::uint64_t map_frame = 0;
+};
+
+void run_radar(Radar_arguments const&);
+
+} // namespace tool
