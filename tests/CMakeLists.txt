@@ -26,6 +26,17 @@ foreach(source IN LISTS sources)
     ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 endforeach()
 
+find_package(PNG REQUIRED)
+target_link_libraries(test_radar PRIVATE PNG::PNG)
+add_dependencies(test_radar clvsip_tool)
+
+add_test(NAME signal/fft_engine_test/clfft COMMAND test_signal --filenames-as-tags "[#fft_engine_test]")
+set_tests_properties(signal/fft_engine_test/clfft PROPERTIES
+  ENVIRONMENT "CLVSIP_FFT=clfft;CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+
+add_test(NAME install
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check" "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
+
 # Programs that the tests start, for what is decided once in a process.
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
 foreach(source IN LISTS programs)

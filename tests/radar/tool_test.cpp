@@ -1,0 +1,206 @@
+#include "radar/scene.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+using namespace test;
+namespace fs = std::filesystem;
+
+namespace
+{
+
+using Words = std::vector<std::string>;
+
+constexpr std::size_t pulses = 16;
+constexpr std::size_t samples = 64;
+constexpr char const* header = "frame,range_bin,doppler_bin,power_db,snr_db";
+
+Words split(std::string const& text, char separator)
+{
+  Words parts;
+  std::istringstream in(text);
+  for (std::string part; std::getline(in, part, separator);)
+    parts.push_back(part);
+  return parts;
+}
+
+/// A recording in a scratch folder, and the tool run on it.
+class Session
+{
+public:
+  /// `echo` gives a sample from its frame, pulse and position. Weak noise is added.
+  Session(std::size_t length, auto const& echo)
+  {
+    auto values = random_values(length, true, -1e-3, 1e-3);
+    for (std::size_t i = 0; i != length; ++i)
+      values[i] += echo(i / samples / pulses, i / samples % pulses, i % samples);
+    write_sigmf(path("r"), R"("core:datatype": "cf32_le", "core:sample_rate": 1e6)",
+                cf32_bytes(values));
+  }
+
+  std::string path(std::string const& name) const { return scratch_.path() / name; }
+
+  /// In `options`, a word that starts with @ is a file in the scratch folder.
+  Outcome radar(std::string const& options, Words const& environment = {}) const
+  {
+    Words command{"clvsip", "radar"};
+    for (auto const& word : split(options, ' '))
+      command.push_back(word.starts_with('@') ? path(word.substr(1)) : word);
+    return run_program(command, environment);
+  }
+
+private:
+  Scratch_directory scratch_;
+};
+
+/// A tone in range bin 10 + frame and Doppler bin -3.
+Value beat(std::size_t frame, std::size_t pulse, std::size_t n)
+{
+  return phasor((10.0 + frame) * n / samples - 3.0 * pulse / pulses);
+}
+
+std::string fmcw(std::string const& more)
+{
+  return "@r --mode fmcw --pulses 16 --samples 64 " + more;
+}
+
+void check_refusal(Outcome const& outcome, std::string const& cause)
+{
+  CAPTURE(outcome.err);
+  CHECK((outcome.status == 1 || outcome.status == 2));
+  CHECK(outcome.out.empty());
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+  CHECK_THAT(outcome.err, has_text(cause));
+}
+
+} // namespace
+
+TEST_CASE("--csv - prints each frame's detections and nothing else")
+{
+  std::string const backend = GENERATE("cpu", "opencl");
+  Session const session(2 * pulses * samples, beat);
+  auto const outcome = session.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=" + backend});
+  CHECK(outcome.status == 0);
+  CHECK(outcome.err.empty());
+  auto const lines = split(outcome.out, '\n');
+  REQUIRE(lines.size() == 3);
+  CHECK(lines[0] == header);
+  // A Hann window of N points sums to (N - 1) / 2, and 20 log10(7.5 x 31.5) is 47.47.
+  CHECK(lines[1].starts_with("0,10,-3,47.47,"));
+  CHECK(lines[2].starts_with("1,11,-3,47.47,"));
+}
+
+TEST_CASE("the table comes with the files, and the radar's parameters add columns")
+{
+  Session const session(pulses * samples, beat);
+  auto const outcome = session.radar(
+      fmcw("--slope 1e12 --carrier 1e10 --pulse-interval 1e-4 --csv @out.csv --map @out.png"));
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, has_text("  47.47  ") && has_text("1 detection in 1 frame"));
+  auto const lines = split(read_file(session.path("out.csv")), '\n');
+  REQUIRE(lines.size() == 2);
+  CHECK(lines[0] == header + std::string(",range_m,velocity_m_s"));
+  CHECK(lines[1].ends_with(",23.421,-28.106"));
+  CHECK(read_file(session.path("out.png")).starts_with("\x89PNG"));
+}
+
+TEST_CASE("a pulse is compressed against its replica, and a rising phase approaches")
+{
+  Values const barker{1, 1, 1, 1, 1, -1, -1, 1, 1, -1, 1, -1, 1};
+  Session const session(pulses * samples, [&](std::size_t, std::size_t pulse, std::size_t n) {
+    return n >= 20 && n < 33 ? barker[n - 20] * phasor(2.0 * pulse / pulses) : 0;
+  });
+  write_file(session.path("h.cf32"), cf32_bytes(barker));
+  write_sigmf(session.path("h"), R"("core:datatype": "cf32_le")", cf32_bytes(barker));
+  std::string const replica = GENERATE("@h.cf32", "@h");
+
+  auto const outcome =
+      session.radar("@r --mode pulse --pulses 16 --samples 64 --doppler-window none --csv - "
+                    "--carrier 1e10 --pulse-interval 1e-4 --replica " +
+                    replica);
+  auto const lines = split(outcome.out, '\n');
+  REQUIRE(lines.size() >= 2);
+  // 20 log10(13 x 16)
+  CHECK(lines[1].starts_with("0,20,2,46.36,"));
+  CHECK(lines[1].ends_with(",2997.925,-18.737"));
+}
+
+TEST_CASE("clutter removal and the windows can be turned off")
+{
+  Session const session(pulses * samples,
+                        [](std::size_t, std::size_t, std::size_t n) { return beat(0, 0, n); });
+  CHECK(session.radar(fmcw("--csv -")).out == header + std::string("\n"));
+  CHECK_THAT(
+      session.radar(fmcw("--csv - --keep-clutter --range-window none --doppler-window none")).out,
+      has_text("\n0,10,0,60.21,"));
+}
+
+TEST_CASE("a partial last frame is a warning")
+{
+  Session const session(pulses * samples + 100, beat);
+  auto const outcome = session.radar(fmcw("--csv -"));
+  CHECK(outcome.status == 0);
+  CHECK(split(outcome.out, '\n').size() == 2);
+  CHECK_THAT(outcome.err, has_text("warning") && has_text("100 of 1024"));
+}
+
+TEST_CASE("bad input gets one line and a failing status")
+{
+  Session const session(pulses * samples, beat);
+  write_file(session.path("bad.sigmf-meta"), "{\n\"global\"\n");
+  write_file(session.path("empty.cf32"), "");
+  std::vector<std::pair<std::string, std::string>> const cases{
+      {"@none --mode fmcw --pulses 16 --samples 64", "none.sigmf-meta: cannot open"},
+      {"@bad --mode fmcw --pulses 16 --samples 64", "not valid JSON"},
+      {"@r --mode fmcw --pulses 17 --samples 64", "has 1024 samples"},
+      {"@r --mode fmcw --pulses 4294967296 --samples 4294967296", "too few for one frame"},
+      {"@r --mode fmcw --pulses 0 --samples 64", "--pulses is \"0\""},
+      {"@r --mode fmcw --pulses 4 --samples 4", "no training cells"},
+      {"@r --mode fmcw --pulses 16", "--samples is required"},
+      {"@r --mode sonar --pulses 16 --samples 64", "fmcw or pulse"},
+      {"@r --mode pulse --pulses 16 --samples 64", "needs --replica"},
+      {"@r --mode pulse --pulses 16 --samples 64 --replica @empty.cf32", "has no samples"},
+      {fmcw("--guard=-1"), "--guard is \"-1\""},
+      {fmcw("--threshold-db nan"), "must be a number"},
+      {fmcw("--pulse-interval 1e-4"), "--carrier is needed"},
+      {fmcw("--map @m.png --map-frame 1"), "last frame is 0"},
+      {fmcw("--csv @none/out.csv"), "out.csv: cannot write"},
+      {fmcw("--map @none/out.png"), "out.png: cannot write"}};
+  for (auto const& [options, cause] : cases)
+    check_refusal(session.radar(options), cause);
+  check_refusal(session.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=cuda"}), "opencl");
+  check_refusal(session.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=abacus"}),
+                "abacus");
+  check_refusal(run_program({"clvsip"}), "devices or radar");
+}
+
+TEST_CASE("a run that fails midway leaves the old CSV, and no draft")
+{
+  Session const session(2 * pulses * samples, [](std::size_t frame, std::size_t p, std::size_t n) {
+    return frame == 1 && p == 3 && n == 5 ? poison<Value>() : beat(frame, p, n);
+  });
+  write_file(session.path("out.csv"), "old");
+  auto const outcome = session.radar(fmcw("--csv @out.csv"));
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, has_text("frame 1") && has_text("NaN"));
+  CHECK(read_file(session.path("out.csv")) == "old");
+  CHECK(std::distance(fs::directory_iterator(session.path("")), {}) == 3);
+}
+
+TEST_CASE("devices says where work runs")
+{
+  clvsip::Scoped_backend const opencl(Backend::opencl);
+  auto const chosen = clvsip::chosen_device().value();
+  CHECK_THAT(run_program({"clvsip", "devices"}, {"CLVSIP_BACKEND=opencl"}).out,
+             has_text("* " + std::to_string(chosen.index) + "  " + chosen.name));
+  CHECK_THAT(run_program({"clvsip", "devices"}, {"CLVSIP_BACKEND=cpu"}).out,
+             has_text("CPU backend") && !has_text("* "));
+
+  Scratch_directory const no_drivers;
+  auto const bare = run_program({"clvsip", "devices"},
+                                {"OCL_ICD_VENDORS=" + no_drivers.path().string(),
+                                 "OCL_ICD_FILENAMES=", "CLVSIP_BACKEND=auto", "CLVSIP_DEVICE="});
+  CHECK(bare.status == 0);
+  CHECK_THAT(bare.out, has_text("no OpenCL platform"));
+  CHECK(run_program({"clvsip", "--version"}).out.starts_with("clvsip "));
+}
