@@ -1,0 +1,16 @@
+include(CheckLanguage)
+check_language(CUDA)
+if(NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "No CUDA compiler, so no comparison with cuFFT")
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+find_package(fmt REQUIRED)
+
+add_executable(versus_cufft versus_cufft.cpp cuda_peer.cpp cuda_multiply.cu)
+target_link_libraries(versus_cufft PRIVATE clvsip::clvsip CUDA::cufft CUDA::cudart_static fmt::fmt)
