@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(OpenMP REQUIRED)
 
 add_library(test_support OBJECT support/main.cpp support/process.cpp support/reference.cpp
                                 support/backend.cpp)
@@ -42,6 +43,6 @@ file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
 foreach(source IN LISTS programs)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE clvsip::clvsip)
+  target_link_libraries(${name} PRIVATE clvsip::clvsip OpenMP::OpenMP_CXX)
   target_compile_options(${name} PRIVATE -O1)
 endforeach()

@@ -72,4 +72,15 @@ struct computation_error : std::runtime_error
   using std::runtime_error::runtime_error;
 };
 
+namespace impl
+{
+
+/// The classes that users' objects derive from, or have as template arguments. It holds no
+/// function, so argument-dependent lookup never prefers a helper of ours to the user's own.
+namespace exposed
+{
+}
+using namespace exposed;
+
+} // namespace impl
 } // namespace vsip

@@ -113,6 +113,8 @@ bool can_generate(Task const& task, Device_limits const& limits)
 Kernel_plan plan_kernel(Task const& task, Device_limits const& limits)
 {
   auto plan = plan_core(task, limits);
+  plan.arguments.reserve(32);
+  plan.bindings.reserve(8);
   bind_passes(plan);
   plan.constants.insert(plan.constants.end(), {{"GROUP_SIZE", plan.group_size},
                                                {"RANK", task.shape().rank},

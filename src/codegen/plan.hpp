@@ -3,8 +3,6 @@
 
 #include "core/task.hpp"
 
-#include <boost/container/small_vector.hpp>
-
 namespace vsip::impl::codegen
 {
 
@@ -78,10 +76,10 @@ struct Kernel_plan
   Type type;
   std::int64_t group_size;
   std::int64_t groups;
-  boost::container::small_vector<Constant, 16> constants = {};
-  boost::container::small_vector<Argument, 16> arguments = {};
+  std::vector<Constant> constants = {};
+  std::vector<Argument> arguments = {};
   /// One for each operand, in the order of for_each_operand.
-  boost::container::small_vector<Binding, 8> bindings = {};
+  std::vector<Binding> bindings = {};
   bool wide_index = false;
 };
 

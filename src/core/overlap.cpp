@@ -2,6 +2,7 @@
 
 #include "core/types.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace vsip::impl
@@ -93,9 +94,10 @@ Overlap overlap(Operand const& a, Shape const& a_shape, Operand const& b, Shape 
 
 bool covers_storage(Operand const& operand, Shape const& shape)
 {
-  return !repeats_elements(operand, shape) &&
-         static_cast<std::size_t>(shape.count() * size_of(operand.type)) ==
-             operand.storage->bytes();
+  auto bytes = size_of(operand.type);
+  for (int d = 0; d != shape.rank; ++d)
+    bytes *= operand.stride[d] == 0 ? std::min<std::int64_t>(shape.size[d], 1) : shape.size[d];
+  return static_cast<std::size_t>(bytes) == operand.storage->bytes();
 }
 
 } // namespace vsip::impl

@@ -26,7 +26,8 @@ struct Reach
 
 Reach reach_of(Operand const&, Shape const&);
 
-/// Whether writing the operand writes every byte of its storage.
+/// Whether an operand that is written, or is a view or its broadcast, names every byte of its
+/// storage.
 bool covers_storage(Operand const&, Shape const&);
 
 } // namespace vsip::impl

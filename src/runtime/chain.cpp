@@ -1,7 +1,6 @@
 #include "runtime/chain.hpp"
 
 #include "core/fusion.hpp"
-#include "core/settings.hpp"
 #include "runtime/execute.hpp"
 
 #include <algorithm>
@@ -19,9 +18,8 @@ void Chain::add(Task task, Placement placement)
     placement_ = placement;
   }
   hold_storages_of(task, placement.side);
-  bool const result_is_needed_now = task.core<Reduce_core>() != nullptr;
   task_ = fused ? std::move(*fused) : std::move(task);
-  if (result_is_needed_now || !settings().fusion)
+  if (!may_stay_pending(*task_, placement.side))
     launch_locked();
 }
 

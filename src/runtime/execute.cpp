@@ -13,14 +13,17 @@ namespace vsip::impl
 namespace
 {
 
+void bring(Access const& access, Side side)
+{
+  bool const overwrites = access.writes && covers_storage(access.operand, access.shape);
+  Tracked_storage::of(*access.operand.storage)
+      .make_ready(side, !overwrites,
+                  access.writes ? "a task writes part of it" : "a task reads it");
+}
+
 void run_on(Side side, Task const& task, char const* reason)
 {
-  for_each_access(task, [&](Access const& access) {
-    bool const overwrites = access.writes && covers_storage(access.operand, access.shape);
-    Tracked_storage::of(*access.operand.storage)
-        .make_ready(side, !overwrites,
-                    access.writes ? "a task writes part of it" : "a task reads it");
-  });
+  for_each_access(task, [&](Access const& access) { bring(access, side); });
 
   trace([&] {
     return side == Side::host
@@ -64,6 +67,26 @@ std::optional<std::string> try_device(Task const& task, char const* reason)
 }
 
 } // namespace
+
+bool may_stay_pending(Task const& task, Side side)
+{
+  bool may = !task.core<Reduce_core>() && settings().fusion;
+  for_each_access(task, [&](Access const& access) {
+    if (!may || !Tracked_storage::of(*access.operand.storage).is_in_users_memory())
+      return;
+    try
+    {
+      may = side == Side::device;
+      if (may)
+        bring(access, side);
+    }
+    catch (std::runtime_error const&)
+    {
+      may = false; // execute() meets the failure again, and handles it
+    }
+  });
+  return may;
+}
 
 void execute(Task& task, Placement placement)
 {

@@ -6,6 +6,10 @@
 namespace vsip::impl
 {
 
+/// Whether a task may wait for later statements. Programs free admitted memory without releasing
+/// it, so a waiting task must not need the user's memory: this uploads that for a device task.
+bool may_stay_pending(Task const&, Side);
+
 /// Brings the operands over, runs the task and records where its results are.
 /// If the device is out of memory it frees what it can and tries again; if the device refuses or
 /// fails, it runs the task on the host.

@@ -32,6 +32,9 @@ double arithmetic_of(Task const& task)
 
 Placement place(Placement_facts const& facts)
 {
+  // A transfer moves a whole block, so it would race with the threads that write its other parts.
+  if (facts.may_share_a_block)
+    return {Side::host, "other threads may be using other parts of its blocks"};
   if (facts.arithmetic >= heavy_arithmetic)
     return {Side::device, "heavy work"};
   if (facts.bytes_only_on_device > cheap_bytes &&

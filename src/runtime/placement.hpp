@@ -21,6 +21,8 @@ struct Placement_facts
   bool has_inputs = false;
   /// The output was last consumed on the device.
   bool output_feeds_device = false;
+  /// It uses part of a block, inside an OpenMP parallel region.
+  bool may_share_a_block = false;
   /// The fewest large tasks that any host-only input has seen since it last crossed the bus.
   unsigned host_passes = 0;
 };

@@ -13,6 +13,9 @@
 #include <algorithm>
 #include <limits>
 
+// Null unless the program uses OpenMP.
+extern "C" [[gnu::weak]] int omp_in_parallel();
+
 namespace vsip::impl
 {
 namespace
@@ -31,9 +34,11 @@ Placement_facts facts_of(Task const& task)
   Placement_facts facts{.elements = task.shape().count(),
                         .arithmetic = arithmetic_of(task),
                         .host_passes = std::numeric_limits<unsigned>::max()};
+  bool const in_parallel = omp_in_parallel && omp_in_parallel();
   for_each_access(task, [&](Access const& access) {
     auto& storage = Tracked_storage::of(*access.operand.storage);
     auto const where = storage.whereabouts();
+    facts.may_share_a_block |= in_parallel && !covers_storage(access.operand, access.shape);
     facts.has_inputs |= !access.writes;
     facts.output_feeds_device |= access.writes && where.last_consumed_on_device;
     if (!where.only_on || (access.writes && covers_storage(access.operand, access.shape)))

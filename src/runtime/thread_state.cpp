@@ -42,6 +42,7 @@ Spare_states& spare_states()
 }
 
 thread_local constinit Thread_state* current = nullptr;
+thread_local constinit bool is_ending = false;
 
 /// Finishes a thread's work when it ends. For the main thread that is before any static destructor
 /// or exit handler, so the driver is still there, and is left with nothing in flight.
@@ -49,6 +50,7 @@ struct Thread_exit
 {
   ~Thread_exit()
   {
+    is_ending = true;
     try
     {
       current->finish();
@@ -89,7 +91,8 @@ Thread_state& this_thread()
 {
   if (!current) [[unlikely]]
   {
-    auto const backend = settings().backend;
+    // A static destructor may compute, but the driver's compiler may be gone by then.
+    auto const backend = is_ending ? clvsip::Backend::cpu : settings().backend;
     current = spare_states().take();
     current->set_backend(backend);
     thread_local Thread_exit const at_exit;

@@ -50,12 +50,15 @@ void Tracked_storage::change_state(unsigned set, unsigned clear)
 
 void Tracked_storage::add_pending(Chain& chain, Use use, Side side)
 {
+  auto const include = [&](Chains& chains) {
+    if (std::ranges::find(chains, &chain) == chains.end())
+      chains.push_back(&chain);
+  };
   std::scoped_lock const lock(mutex_);
-  if (std::ranges::find(pending_, &chain) == pending_.end())
-    pending_.push_back(&chain);
+  include(pending_);
   if (use == Use::write)
   {
-    pending_writer_ = &chain;
+    include(pending_writers_);
     pending_side_ = side;
   }
   change_state(use == Use::write ? write_pending : read_pending, 0);
@@ -64,10 +67,10 @@ void Tracked_storage::add_pending(Chain& chain, Use use, Side side)
 void Tracked_storage::remove_pending(Chain& chain)
 {
   std::scoped_lock const lock(mutex_);
-  pending_.erase(std::remove(pending_.begin(), pending_.end(), &chain), pending_.end());
-  if (pending_writer_ == &chain)
-    pending_writer_ = nullptr;
-  change_state(0, (pending_writer_ ? 0U : write_pending) | (pending_.empty() ? read_pending : 0U));
+  for (auto* chains : {&pending_, &pending_writers_})
+    chains->erase(std::remove(chains->begin(), chains->end(), &chain), chains->end());
+  change_state(0, (pending_writers_.empty() ? write_pending : 0U) |
+                      (pending_.empty() ? read_pending : 0U));
 }
 
 Tracked_storage::Chains Tracked_storage::chains_before(Use use)
@@ -75,9 +78,7 @@ Tracked_storage::Chains Tracked_storage::chains_before(Use use)
   if (!has(write_pending) && (use == Use::read || !has(read_pending)))
     return {};
   std::scoped_lock const lock(mutex_);
-  if (use == Use::write)
-    return pending_;
-  return pending_writer_ ? Chains{pending_writer_} : Chains{};
+  return use == Use::write ? pending_ : pending_writers_;
 }
 
 void Tracked_storage::make_ready(Side side, bool needs_values, char const* reason)
@@ -226,7 +227,7 @@ Tracked_storage::Whereabouts Tracked_storage::whereabouts()
 {
   std::scoped_lock const lock(mutex_);
   std::optional<Side> only_on;
-  if (pending_writer_)
+  if (!pending_writers_.empty())
     only_on = pending_side_;
   else if (!initial_value_ && has(host_stale) == has(device_current))
     only_on = has(device_current) ? Side::device : Side::host;
@@ -237,6 +238,7 @@ void Tracked_storage::own_host_memory()
 {
   owned_host_.reset(static_cast<std::byte*>(::operator new(bytes_, host_alignment)));
   host_ = owned_host_.get();
+  in_users_memory_ = false;
 }
 
 void Tracked_storage::allocate_host()
@@ -256,10 +258,8 @@ void Tracked_storage::bind(Host_memory owner, void* memory, std::size_t bytes)
   if (owner == Host_memory::users || bytes != bytes_)
     owned_host_.reset();
   bytes_ = bytes;
-  if (owner == Host_memory::users)
-    host_ = static_cast<std::byte*>(memory);
-  else
-    host_ = owned_host_.get();
+  in_users_memory_ = owner == Host_memory::users;
+  host_ = in_users_memory_ ? static_cast<std::byte*>(memory) : owned_host_.get();
 }
 
 void Tracked_storage::admit()
@@ -286,7 +286,7 @@ void Tracked_storage::release(bool update)
 void Tracked_storage::leave_users_memory()
 {
   std::scoped_lock const lock(mutex_);
-  if (owned_host_ || has(released))
+  if (!in_users_memory_ || has(released))
     return;
   auto const* users = host_;
   own_host_memory();

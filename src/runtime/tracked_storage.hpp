@@ -28,6 +28,9 @@ public:
 
   static Tracked_storage& of(Storage& storage) { return static_cast<Tracked_storage&>(storage); }
 
+  /// Whether the host copy is in the user's memory.
+  bool is_in_users_memory() const { return in_users_memory_; }
+
   /// Throws if the storage is released, or its values were lost.
   void require_usable() const;
 
@@ -89,11 +92,13 @@ private:
 
   std::mutex mutex_;
   std::unique_ptr<std::byte, Free> owned_host_;
+  bool in_users_memory_ = false;
   /// Set while every element has this value, so a side can be filled instead of copied to.
   std::optional<Scalar> initial_value_;
 
   Chains pending_;
-  Chain* pending_writer_ = nullptr;
+  /// Several, if threads write different parts.
+  Chains pending_writers_;
   Side pending_side_ = Side::host;
 
   bool last_consumed_on_device_ = false;

@@ -69,6 +69,8 @@ TEST_CASE("integers and truths are reduced exactly")
   CHECK(sumval(cmplx(v, -v)) ==
         cscalar_i(static_cast<int>(6 * n + 6), -static_cast<int>(6 * n + 6)));
   CHECK(meanval(-v) == -6);
+  CHECK(meanval(Vector<short>(n, 30'000)) == 30'000);
+  CHECK(meansqval(Vector<cscalar_i>(n, cscalar_i(3000, 4000))) == 25'000'000);
   CHECK(alltrue(v) == 0b0100);
   CHECK(anytrue(v) == 0b1110);
   CHECK(sumval(v == 6) == n - 1);

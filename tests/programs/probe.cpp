@@ -54,6 +54,45 @@ float leave_work_pending()
   return 0;
 }
 
+float compute_at_exit()
+{
+  struct Last_words
+  {
+    Vector<float> v{1000, 1.F};
+    ~Last_words() { std::cout << "sum=" << sumval(v * v + 3.F) << '\n'; }
+  };
+  static Last_words words;
+  words.v += 1.F;
+  return 0;
+}
+
+/// Threads update their own rows of a matrix that starts out on the device.
+float share_rows()
+{
+  length_type const rows = 4;
+  length_type const length = 1 << 16;
+  Matrix<float> m(rows, length, 0.F);
+  float wrong = 0;
+  for (int round = 0; round != 200; ++round)
+  {
+    {
+      clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);
+      m = 0.F;
+    }
+#pragma omp parallel for num_threads(rows)
+    for (index_type i = 0; i < rows; ++i)
+      for (int step = 0; step != 5; ++step)
+      {
+        m.row(i) += 1.F;
+        m(i, 7) += 1.F;
+        m.row(i) += 1.F;
+      }
+    for (index_type i = 0; i != rows; ++i)
+      wrong += m.get(i, 7) == 15 && m.get(i, 8) == 10 ? 0.F : 1.F;
+  }
+  return wrong;
+}
+
 float compute_in_child()
 {
   compress(4, 64);
@@ -93,6 +132,8 @@ try
                                                      {"scalar", changing_scalar},
                                                      {"exit", leave_work_pending},
                                                      {"fork", compute_in_child},
+                                                     {"late", compute_at_exit},
+                                                     {"rows", share_rows},
                                                      {"locale", in_a_german_locale}};
   auto const scenario = scenarios.at(argc == 2 ? argv[1] : "");
   std::optional<vsipl> library;

@@ -125,5 +125,12 @@ TEST_CASE("a program may end with work pending, fork, or change the locale")
   check_quiet_success(probe("exit"), "launches=1 ");
   check_quiet_success(probe("fork"), "result=2 launches=2 ");
   Scratch_directory const cold;
+  check_quiet_success(probe("late", {cache_in(cold.path())}), "sum=7000");
   check_quiet_success(probe("locale", {cache_in(cold.path())}), "result=2 launches=1 ");
+}
+
+TEST_CASE("OpenMP threads may write different rows of one matrix")
+{
+  check_quiet_success(probe("rows", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0"}),
+                      "result=0 launches=200 ");
 }

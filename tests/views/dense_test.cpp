@@ -89,6 +89,17 @@ TEST_CASE("release waits for the work that reads the user's memory")
   check_each(values_of(y), Values(5000, 2));
 }
 
+TEST_CASE("a statement is done with the user's memory when it returns")
+{
+  ON_EACH_BACKEND;
+  std::vector<float> memory(5000, 1.F);
+  Dense<1, float> block(5000, memory.data());
+  block.admit();
+  Vector<float> const y = 2.F * Vector<float>(block);
+  std::ranges::fill(memory, 7.F); // as good as freeing it
+  check_each(values_of(y), Values(5000, 2));
+}
+
 TEST_CASE("a subview outlives its block and the user's memory")
 {
   ON_EACH_BACKEND;

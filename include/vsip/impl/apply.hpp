@@ -88,9 +88,17 @@ auto apply(Operands const&... operands)
   return present(apply_to_terms<Function>(term_of(operands)...));
 }
 
+template <typename T>
+inline constexpr bool is_element = false;
+template <dimension_type D>
+inline constexpr bool is_element<Index<D>> = true;
+template <typename Owner, typename T>
+inline constexpr bool is_element<Element_proxy<Owner, T>> = true;
+
 /// A value that can stand beside a view.
 template <typename T>
-concept Scalar_operand = Number<Value_of<T>> || requires(T const& index) { Index<T::dim>{index}; };
+concept Scalar_operand =
+    Number<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>) || is_element<T>;
 
 template <typename... Ts>
 concept Operands = ((View<Ts> || Scalar_operand<Ts>) && ...);

@@ -39,13 +39,14 @@ namespace vsip
 #undef VSIP_IMPL_OPERANDS_OWN
 
 // std::max would win for two views of one type, and has no form for scalars of two types.
+// The pack leaves max<int>(a, b) to std::max.
 #define VSIP_IMPL_EXTREMUM(name)                                                                   \
   template <impl::View V>                                                                          \
   auto name(V const& a, V const& b)                                                                \
   {                                                                                                \
     return impl::apply<impl::fn::name>(a, b);                                                      \
   }                                                                                                \
-  template <impl::Number A, impl::Number B>                                                        \
+  template <int&..., impl::Number A, impl::Number B>                                               \
     requires(!std::is_same_v<A, B>)                                                                \
   auto name(A const& a, B const& b)                                                                \
   {                                                                                                \

@@ -8,6 +8,9 @@
 namespace vsip::impl
 {
 
+namespace exposed
+{
+
 /// The same value at every point, in any number of dimensions.
 template <typename T>
 struct Constant
@@ -99,6 +102,8 @@ private:
   Linear<D> linear_;
 };
 
+} // namespace exposed
+
 /// The dimension of the terms that are not scalars.
 template <typename... Terms>
 inline constexpr dimension_type common_dim = [] {
@@ -129,6 +134,9 @@ struct Argument_list<std::index_sequence<I...>, Ts...> : Argument_slot<I, Ts>...
 template <typename Function, typename... Arguments>
 using Result_of = std::remove_cvref_t<decltype(std::declval<Function const&>()(
     std::declval<typename Arguments::value_type>()...))>;
+
+namespace exposed
+{
 
 /// `Function` applied to each element of its arguments. It owns them, so it cannot dangle.
 /// A function with no opcode is the user's, and runs in the inline loop.
@@ -189,6 +197,8 @@ private:
   Sizes<D> sizes_;
   Argument_list<std::index_sequence_for<Arguments...>, Arguments...> arguments_;
 };
+
+} // namespace exposed
 
 /// The term with its values converted to `To`.
 template <typename To, Term Source>

@@ -11,6 +11,9 @@ template <typename Block, Part P>
 using Part_value = std::conditional_t<P == Part::all, typename Block::value_type,
                                       Real_of<typename Block::value_type>>;
 
+namespace exposed
+{
+
 /// Stands for an element of a block that offers only get and put.
 template <typename Owner, typename T>
 class Element_proxy
@@ -130,5 +133,7 @@ private:
   Block_handle<Block> block_;
   Affine<D, Rank> map_;
 };
+
+} // namespace exposed
 
 } // namespace vsip::impl

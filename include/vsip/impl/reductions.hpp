@@ -83,18 +83,24 @@ auto extremum(char const* call, V const& view, Index<V::dim>& index)
   return found.value;
 }
 
-/// The mean, with the count as exact as the quotient needs it.
-template <typename T>
-T mean_of(T sum, length_type count)
+/// The view's values in a type whose sums and squares do not overflow.
+template <View V>
+auto widened(V const& view)
 {
-  using Wide = std::conditional_t<Inexact<T>, Promoted<Real_of<T>, double>, std::int64_t>;
-  auto const part = [&](Real_of<T> value) {
-    return static_cast<Real_of<T>>(divide(static_cast<Wide>(value), static_cast<Wide>(count)));
-  };
-  if constexpr (Complex<T>)
-    return {part(sum.real()), part(sum.imag())};
-  else
-    return part(sum);
+  using T = typename V::value_type;
+  using Wide_integer =
+      std::conditional_t<Complex<T>, complex<double>, Promoted<Real_of<T>, std::int64_t>>;
+  return const_view_of(
+      cast_term<std::conditional_t<Inexact<T>, T, Wide_integer>>(view.impl_term()));
+}
+
+/// The mean as a T. The count is as exact as the quotient needs it.
+template <typename T, typename Sum>
+T mean_of(Sum sum, length_type count)
+{
+  using Wide = Promoted<Real_of<Sum>, std::conditional_t<Inexact<Sum>, double, std::int64_t>>;
+  using Quotient = std::conditional_t<Complex<Sum>, fn::unscale, fn::div>;
+  return convert<T>(Quotient()(convert<Like<Sum, Wide>>(sum), static_cast<Wide>(count)));
 }
 
 } // namespace impl
@@ -117,13 +123,14 @@ auto sumsqval(V const& view)
 template <impl::View V>
 auto meanval(V const& view)
 {
-  return impl::mean_of(vsip::sumval(view), view.size());
+  return impl::mean_of<typename V::value_type>(vsip::sumval(impl::widened(view)), view.size());
 }
 
 template <impl::View V>
 auto meansqval(V const& view)
 {
-  return vsip::meanval(vsip::magsq(view));
+  return static_cast<impl::Real_of<typename V::value_type>>(
+      vsip::meanval(vsip::magsq(impl::widened(view))));
 }
 
 /// Of an integer view, the bitwise and.

@@ -46,6 +46,9 @@ T& element_reference(Storage& storage, stride_type offset)
   return *element_address<T>(storage, offset);
 }
 
+namespace exposed
+{
+
 template <dimension_type D, typename T>
 class Strided : public Term_block<Strided<D, T>, D, T>
 {
@@ -124,6 +127,8 @@ private:
   Sizes<D> sizes_;
   Linear<D> layout_;
 };
+
+} // namespace exposed
 
 template <typename T>
 concept Stored = requires(T const& term) { term.impl_storage(); };

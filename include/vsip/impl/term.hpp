@@ -25,6 +25,9 @@ concept Term = requires { T::impl_native; };
 /// Which part of a block's values a term stands for.
 enum class Part : std::uint8_t { all, real, imag };
 
+namespace exposed
+{
+
 /// Makes a term a block in the sense of [block.req]. Views hold terms by value, so the counts do
 /// nothing.
 template <typename Self, dimension_type D, typename T>
@@ -64,6 +67,8 @@ public:
 private:
   Self const& self() const { return static_cast<Self const&>(*this); }
 };
+
+} // namespace exposed
 
 /// A native term's formula, on the stack.
 template <Term Source>

@@ -25,6 +25,9 @@ concept Slice = D > 1 && sizeof...(Ts) == D && (Subscript<Ts> && ...) && (Range<
 template <dimension_type D, typename... Ts>
 concept Coordinates = sizeof...(Ts) == D && (Coordinate<Ts> && ...);
 
+namespace exposed
+{
+
 /// The base of const_Vector, const_Matrix and const_Tensor.
 template <dimension_type D, typename T, typename Block>
 class Const_view : public View_tag
@@ -97,7 +100,7 @@ public:
 
   template <typename... Subscripts>
     requires Slice<D, Subscripts...>
-  auto operator()(Subscripts const&... subscripts) const
+  auto operator()(Subscripts... subscripts) const
   {
     return const_view_of(mapped(slice(impl_sizes(), subscripts...)));
   }
@@ -184,9 +187,14 @@ private:
   Handle block_;
 };
 
+} // namespace exposed
+
 /// A view whose values a view of type `To` can be given at construction.
 template <typename From, dimension_type D, typename To>
 concept Copyable_view = View_of_dim<From, D> && Assignable_to<typename From::value_type, To>;
+
+namespace exposed
+{
 
 /// The base of Vector, Matrix and Tensor (`Self`). It derives from the read-only twin, so that
 /// they match `const_Vector<T, Block>` parameters by deduction.
@@ -254,7 +262,7 @@ public:
 
   template <typename... Subscripts>
     requires Slice<D, Subscripts...>
-  auto operator()(Subscripts const&... subscripts)
+  auto operator()(Subscripts... subscripts)
   {
     return view_of(this->mapped(slice(this->impl_sizes(), subscripts...)));
   }
@@ -287,5 +295,7 @@ private:
     return static_cast<Self&>(*this);
   }
 };
+
+} // namespace exposed
 
 } // namespace vsip::impl

@@ -24,8 +24,13 @@ class Tensor;
 namespace impl
 {
 
+namespace exposed
+{
+
 struct View_tag
 {};
+
+} // namespace exposed
 
 template <typename T>
 concept View = std::is_base_of_v<View_tag, T>;
@@ -85,12 +90,6 @@ Constant<T> term_of(Element_proxy<Owner, T> const& element)
 {
   return {element};
 }
-
-template <typename T>
-using Term_of = decltype(term_of(std::declval<T const&>()));
-
-template <typename T>
-using Value_of = typename Term_of<T>::value_type;
 
 template <template <typename, typename> class V>
 inline constexpr dimension_type dim_of = 0;

@@ -10,6 +10,9 @@ namespace vsip
 namespace impl
 {
 
+namespace exposed
+{
+
 template <dimension_type D, typename In, typename Out, return_mechanism_type Mechanism>
 class Fft_base
 {
@@ -88,6 +91,8 @@ private:
   Domain<D> input_size_;
   Domain<D> output_size_;
 };
+
+} // namespace exposed
 
 } // namespace impl
 
