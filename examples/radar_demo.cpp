@@ -130,7 +130,9 @@ try
   auto const detections = detect(map);
 
   bool const agree = compare(detections);
-  std::printf("Kernel launches: %ju\n", std::uintmax_t{clvsip::stats().kernel_launches});
+  auto const launches = clvsip::stats().kernel_launches;
+  std::printf("Kernel launches: %ju%s\n", std::uintmax_t{launches},
+              device && launches == 0 ? ", as work this small runs on the CPU backend" : "");
   if (argc > 1)
   {
     clvsip::write_map_png(argv[1], map, detections, {range_per_bin, velocity_per_bin});

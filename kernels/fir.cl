@@ -23,17 +23,21 @@ INLINE T multiply_add(T tap, T x, T sum)
 // Input i. Several groups read it, but one `owns` it: that one makes its stores.
 INLINE T input(PARAMETERS, idx i, bool owns)
 {
-  if (i < 0)
-    return primed && i >= -ORDER ? history[ORDER + i] : (T)0;
-  if (i >= length)
+#if STREAMING
+  if (i < 0 && i >= -ORDER && primed)
+    return history[ORDER + i];
+#endif
+  if (i < 0 || i >= length)
     return 0;
   Values0 const values = evaluate0(ARGUMENTS, 0, i);
+#if STREAMING
   if (owns)
   {
     store0(ARGUMENTS, 0, i, values);
     if (i >= length - ORDER)
       next_history[i - (length - ORDER)] = values.feed;
   }
+#endif
   return values.feed;
 }
 
@@ -80,9 +84,11 @@ KERNEL fir(PARAMETERS)
   int const item = get_local_id(0);
   idx const first = (idx)get_group_id(0) * TILE;
 
+#if STREAMING
   // An input shorter than the history leaves some of the old history in it.
   for (idx i = get_global_id(0); i < ORDER - length; i += get_global_size(0))
     next_history[i] = primed ? history[i + length] : (T)0;
+#endif
 
   T sums[RUN];
 #pragma unroll

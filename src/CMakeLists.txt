@@ -1,3 +1,4 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
@@ -5,6 +6,7 @@ find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
+pkg_check_modules(CLBlast REQUIRED IMPORTED_TARGET clblast)
 pkg_check_modules(clFFT REQUIRED IMPORTED_TARGET clFFT)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 find_library(FFTW_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
@@ -29,6 +31,7 @@ target_include_directories(clvsip
   PRIVATE .)
 target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
+  Eigen3::Eigen PkgConfig::CLBlast
   fmt::fmt OpenCL::OpenCL PkgConfig::clFFT PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}"
   nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
 

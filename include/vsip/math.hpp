@@ -2,7 +2,9 @@
 #pragma once
 
 #include <vsip/impl/elementwise.hpp>
+#include <vsip/impl/products.hpp>
 #include <vsip/impl/reductions.hpp>
+#include <vsip/impl/running.hpp>
 #include <vsip/impl/vmmul.hpp>
 #include <vsip/matrix.hpp>
 #include <vsip/tensor.hpp>

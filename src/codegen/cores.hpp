@@ -1,6 +1,7 @@
 // Each core's share of a plan: its launch shape, constants and arguments.
 #pragma once
 
+#include "codegen/kernel_files.hpp"
 #include "codegen/plan.hpp"
 
 namespace vsip::impl::codegen
@@ -9,14 +10,27 @@ namespace vsip::impl::codegen
 /// Half of what `int` holds, which leaves room for the indices of a last, partial tile.
 inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
 
+/// Whether more of the task's memory traffic lies across its lines than along them.
+bool runs_across(Task const&);
+
+bool needs_wide_index(Region const&);
+
 /// A power of two that the device allows.
 std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const&);
 
 Kernel_plan plan_map(Task const&, Device_limits const&);
-Kernel_plan plan_reduce(Task const&, Reduce_core const&, Device_limits const&);
-Kernel_plan plan_fir(Task const&, Fir_core const&, Device_limits const&);
 
 bool can_plan_fft(Fft_core const&, Device_limits const&);
-Kernel_plan plan_fft(Task const&, Fft_core const&, Device_limits const&);
+
+// One for each kind of first core.
+Kernel_plan plan_core(Task const&, Fft_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Fir_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Sum_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Scan_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Gather_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Random_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Reduce_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Scatter_core const&, Device_limits const&);
+Kernel_plan plan_core(Task const&, Histogram_core const&, Device_limits const&);
 
 } // namespace vsip::impl::codegen

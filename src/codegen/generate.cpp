@@ -70,12 +70,11 @@ void emit_complex_library(Source& out, Task const& task)
 class Pass_emitter
 {
 public:
-  Pass_emitter(Source& out, Kernel_plan const& plan)
-    : out_(out), plan_(plan), rank_(plan.task->shape().rank)
-  {}
+  Pass_emitter(Source& out, Kernel_plan const& plan) : out_(out), plan_(plan) {}
 
   void emit(Pass const& pass)
   {
+    rank_ = pass.shape.rank;
     emit_values(pass);
     emit_evaluate(pass);
     first_operand_ += static_cast<int>(pass.loads.size());
@@ -195,7 +194,7 @@ private:
 
   Source& out_;
   Kernel_plan const& plan_;
-  int rank_;
+  int rank_ = 0;
   int number_ = 0;
   int first_operand_ = 0;
   int first_constant_ = 0;
@@ -203,31 +202,18 @@ private:
 
 void emit_core(Source& out, Kernel_plan const& plan)
 {
-  switch (plan.skeleton)
+  out.line("typedef {} T;", type_name(plan.type));
+  if (is_inexact(plan.type))
   {
-  case Skeleton::map: out.verbatim(files::tiles); return out.verbatim(files::map);
-  case Skeleton::reduce:
-    out.line("typedef {} T;\n", type_name(plan.type));
-    out.verbatim(files::tiles);
-    return out.verbatim(files::reduce);
-  case Skeleton::fft:
     define_precision(out, plan.type);
     out.line("#define LITERAL(x) x{}\n", is_double(plan.type) ? "" : "##f");
-    out.verbatim(files::butterflies);
-    return out.verbatim(files::fft);
-  case Skeleton::fir:
-    out.line("typedef {} T;\n", type_name(plan.type));
-    return out.verbatim(files::fir);
   }
+  for (auto const* file : plan.skeleton->files)
+    if (file)
+      out.verbatim(*file);
 }
 
 } // namespace
-
-char const* kernel_name(Skeleton skeleton)
-{
-  constexpr std::array names{"map", "reduce", "fft", "fir"};
-  return names.at(static_cast<std::size_t>(skeleton));
-}
 
 std::string generate_source(Kernel_plan const& plan)
 {

@@ -3,6 +3,7 @@
 #include "codegen/plan.hpp"
 
 #include "codegen/cores.hpp"
+#include "core/arrange.hpp"
 #include "core/overlap.hpp"
 
 #include <algorithm>
@@ -13,15 +14,12 @@ namespace vsip::impl::codegen
 namespace
 {
 
-Kernel_plan plan_core(Task const& task, Device_limits const& limits)
+Kernel_plan plan_launch(Task const& task, Device_limits const& limits)
 {
-  if (auto const* fft = task.core<Fft_core>())
-    return plan_fft(task, *fft, limits);
-  if (auto const* fir = task.core<Fir_core>())
-    return plan_fir(task, *fir, limits);
-  if (auto const* reduce = task.core<Reduce_core>())
-    return plan_reduce(task, *reduce, limits);
-  return plan_map(task, limits);
+  if (task.cores.empty())
+    return plan_map(task, limits);
+  return std::visit([&](auto const& core) { return plan_core(task, core, limits); },
+                    task.cores.front());
 }
 
 /// Only the steps that change the generated code enough to be worth a program of their own.
@@ -51,8 +49,7 @@ void bind(Kernel_plan& plan, Operand const& operand, Shape const& shape, bool wr
     if (base == number && binding.step[d] == Binding::Step::any)
       plan.arguments.push_back({{"stride", number, d}, Argument::Index{operand.stride[d]}});
   }
-  auto const reach = reach_of(operand, shape);
-  plan.wide_index |= std::max({reach.last, -reach.first, shape.count()}) > narrow_index_limit;
+  plan.wide_index |= needs_wide_index({operand, shape});
 }
 
 void bind_passes(Kernel_plan& plan)
@@ -98,6 +95,23 @@ private:
 
 } // namespace
 
+bool runs_across(Task const& task)
+{
+  int balance = 0;
+  int const rank = task.shape().rank;
+  for_each_access(task, [&](Access const& access) {
+    if (rank > 1 && access.operand.stride[rank - 2] != 0 && access.operand.stride[rank - 1] != 0)
+      balance += (lies_across_lines(access.operand, rank) ? 1 : -1) * (access.writes ? 3 : 2);
+  });
+  return balance > 0;
+}
+
+bool needs_wide_index(Region const& region)
+{
+  auto const reach = reach_of(region.operand, region.shape);
+  return std::max({reach.last, -reach.first, region.shape.count()}) > narrow_index_limit;
+}
+
 std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const& limits)
 {
   return static_cast<std::int64_t>(
@@ -112,7 +126,7 @@ bool can_generate(Task const& task, Device_limits const& limits)
 
 Kernel_plan plan_kernel(Task const& task, Device_limits const& limits)
 {
-  auto plan = plan_core(task, limits);
+  auto plan = plan_launch(task, limits);
   plan.arguments.reserve(32);
   plan.bindings.reserve(8);
   bind_passes(plan);
@@ -126,14 +140,15 @@ Kernel_plan plan_kernel(Task const& task, Device_limits const& limits)
 std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
-  key.add(plan.skeleton, plan.type, plan.constants.size(), plan.bindings.size());
+  key.add(reinterpret_cast<std::uintptr_t>(plan.skeleton), plan.type, plan.constants.size(),
+          plan.bindings.size());
   for (auto const& constant : plan.constants)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)
     key.add(binding.base, binding.step);
   for (auto const& pass : plan.task->passes)
   {
-    key.add(pass.nodes.size(), pass.stores.size(), pass.feed.value_or(-1),
+    key.add(pass.shape.rank, pass.nodes.size(), pass.stores.size(), pass.feed.value_or(-1),
             pass.position.value_or(-1));
     for (auto const& node : pass.nodes)
       key.add(node.op, node.type, node.argument);

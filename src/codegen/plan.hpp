@@ -13,7 +13,13 @@ struct Device_limits
   std::int64_t compute_units;
 };
 
-enum class Skeleton : std::uint8_t { map, reduce, fft, fir };
+/// A kernel's fixed code. Its address identifies it.
+struct Skeleton
+{
+  char const* kernel_name;
+  /// Files of kernels/, in order, and then nulls.
+  std::array<std::string_view const*, 4> files;
+};
 
 /// A macro in the source. Constants come from an object or from the kind of statement.
 struct Constant
@@ -71,8 +77,8 @@ struct Binding
 struct Kernel_plan
 {
   Task const* task;
-  Skeleton skeleton;
-  /// The type that the core works in.
+  Skeleton const* skeleton;
+  /// The type that the core works in: T in the source.
   Type type;
   std::int64_t group_size;
   std::int64_t groups;
@@ -90,7 +96,6 @@ Kernel_plan plan_kernel(Task const&, Device_limits const&);
 /// Equal for two plans exactly when their source is, and far cheaper to make.
 std::string structure_key(Kernel_plan const&);
 std::string generate_source(Kernel_plan const&);
-char const* kernel_name(Skeleton);
 
 inline constexpr std::int64_t max_generated_fft = 4096;
 /// The values of Supplied::twiddles, in the complex type `type`.

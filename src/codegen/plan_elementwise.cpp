@@ -1,4 +1,4 @@
-// Launch shapes for kernels/map.cl and kernels/reduce.cl.
+// Launch shapes for the kernels that share out their elements by kernels/tiles.cl.
 
 #include "codegen/cores.hpp"
 #include "core/accumulator.hpp"
@@ -13,7 +13,7 @@ namespace
 {
 
 /// Enough groups on each compute unit to hide the memory's latency.
-constexpr std::int64_t reduce_groups_per_unit = 8;
+constexpr std::int64_t groups_per_unit = 8;
 
 /// Loads in flight hide the memory's latency, but each takes a register.
 std::int64_t unroll_for(Pass const& pass)
@@ -22,7 +22,8 @@ std::int64_t unroll_for(Pass const& pass)
 }
 
 /// See kernels/tiles.cl. The plan gets one group for each tile.
-Kernel_plan plan_tiles(Task const& task, Skeleton skeleton, Type type, Device_limits const& limits)
+Kernel_plan plan_tiles(Task const& task, Skeleton const& skeleton, Type type,
+                       Device_limits const& limits)
 {
   auto const& shape = task.shape();
   auto const length = line_length(shape);
@@ -45,7 +46,7 @@ Kernel_plan plan_tiles(Task const& task, Skeleton skeleton, Type type, Device_li
   }
 
   auto const tiles_per_line = ceil_div(length, lanes * unroll);
-  Kernel_plan plan{&task, skeleton, type, group_size,
+  Kernel_plan plan{&task, &skeleton, type, group_size,
                    tiles_per_line * ceil_div(line_count(shape), group_size / lanes)};
   plan.constants.push_back({"UNROLL", unroll});
   plan.arguments.push_back({{"length"}, Argument::Index{length}});
@@ -59,27 +60,90 @@ Kernel_plan plan_tiles(Task const& task, Skeleton skeleton, Type type, Device_li
   return plan;
 }
 
+/// For kernels with a cost for each group: a few groups loop over all the `tiles`.
+Kernel_plan plan_tile_loop(Task const& task, Skeleton const& skeleton, Type type,
+                           Device_limits const& limits)
+{
+  auto plan = plan_tiles(task, skeleton, type, limits);
+  plan.arguments.push_back({{"tiles"}, Argument::Index{plan.groups}});
+  plan.groups = std::min(plan.groups, limits.compute_units * groups_per_unit);
+  return plan;
+}
+
+void add_buffer(Kernel_plan& plan, char const* name, Region const& region, bool written)
+{
+  plan.arguments.push_back(
+      {{name}, Argument::Buffer{region.operand.storage, region.operand.type, written}});
+  plan.wide_index |= needs_wide_index(region);
+}
+
 } // namespace
 
 Kernel_plan plan_map(Task const& task, Device_limits const& limits)
 {
-  return plan_tiles(task, Skeleton::map, Type::f32, limits);
+  static constexpr Skeleton skeleton{"map", {&files::tiles, &files::map}};
+  return plan_tiles(task, skeleton, Type::i32, limits);
 }
 
-Kernel_plan plan_reduce(Task const& task, Reduce_core const& reduce, Device_limits const& limits)
+Kernel_plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const& limits)
 {
-  auto plan = plan_tiles(task, Skeleton::reduce, reduce.type, limits);
-  auto const tiles = plan.groups;
-  plan.groups = std::min(tiles, limits.compute_units * reduce_groups_per_unit);
+  static constexpr Skeleton skeleton{"reduce", {&files::tiles, &files::partial, &files::reduce}};
+  auto plan = plan_tile_loop(task, skeleton, reduce.type, limits);
   plan.constants.insert(plan.constants.end(), {{"EXTREMUM", is_extremum(reduce.kind)},
                                                {"MAXIMUM", reduce.kind == Reduction::maximum},
                                                {"ALL", reduce.kind == Reduction::all},
                                                {"ANY", reduce.kind == Reduction::any},
                                                {"COMPENSATED", is_inexact(reduce.type)}});
   plan.arguments.insert(plan.arguments.end(),
-                        {{{"tiles"}, Argument::Index{tiles}},
-                         {{"partials"}, Argument::Buffer{Supplied::partials, Type::i64, true}},
+                        {{{"partials"}, Argument::Buffer{Supplied::partials, Type::i64, true}},
                          {{"partial_slots"}, Argument::Index{partial_slots(plan.groups)}}});
+  return plan;
+}
+
+Kernel_plan plan_core(Task const& task, Gather_core const& gather, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::gather, &files::lookup}};
+  auto plan = plan_tiles(task, skeleton, gather.type, limits);
+  add_buffer(plan, "source", gather.source, false);
+  return plan;
+}
+
+Kernel_plan plan_core(Task const& task, Random_core const& random, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::random, &files::lookup}};
+  auto plan = plan_tiles(task, skeleton, random.type, limits);
+  auto const draws = draws_per_value(random.deviate, is_complex(random.type));
+  plan.constants.insert(plan.constants.end(), {{"NORMAL", random.deviate == Deviate::normal},
+                                               {"COMPLEX", is_complex(random.type)},
+                                               {"DOUBLE", is_double(random.type)},
+                                               {"DRAWS", static_cast<std::int64_t>(draws)}});
+  plan.arguments.insert(plan.arguments.end(),
+                        {{{"seed"}, Scalar::of(random.sequence.seed)},
+                         {{"increment"}, Scalar::of(random.sequence.increment)},
+                         {{"drawn"}, Scalar::of(random.drawn)}});
+  return plan;
+}
+
+Kernel_plan plan_core(Task const& task, Scatter_core const& scatter, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"scatter", {&files::tiles, &files::scatter}};
+  auto plan = plan_tiles(task, skeleton, scatter.type, limits);
+  add_buffer(plan, "target", scatter.target, true);
+  return plan;
+}
+
+Kernel_plan plan_core(Task const& task, Histogram_core const& histogram,
+                      Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"histogram", {&files::tiles, &files::histogram}};
+  auto plan = plan_tile_loop(task, skeleton, histogram.type, limits);
+  auto const bins = histogram.counts.shape.count();
+  // Rounded up, so that near sizes share a program.
+  auto const room = static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(bins, 512)));
+  plan.constants.push_back(
+      {"LOCAL_BINS", room * size_of(Type::i32) <= limits.local_memory ? room : 0});
+  plan.arguments.push_back({{"bins"}, Argument::Index{bins}});
+  add_buffer(plan, "counts", histogram.counts, true);
   return plan;
 }
 

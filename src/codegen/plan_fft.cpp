@@ -12,6 +12,7 @@ namespace vsip::impl::codegen
 namespace
 {
 
+constexpr Skeleton skeleton{"fft", {&files::butterflies, &files::fft}};
 constexpr std::int64_t max_points = 16;
 
 /// Small groups wait less at barriers; across lines, large ones fill whole cache lines.
@@ -29,18 +30,6 @@ std::int64_t points_per_item(std::int64_t length, bool across)
 std::int64_t exchange_bytes(std::int64_t length, Type type)
 {
   return (length + length / 16) * size_of(type);
-}
-
-/// Whether more of the task's memory traffic lies across its lines than along them.
-bool runs_across(Task const& task)
-{
-  int balance = 0;
-  int const rank = task.shape().rank;
-  for_each_access(task, [&](Access const& access) {
-    if (rank > 1 && access.operand.stride[rank - 2] != 0 && access.operand.stride[rank - 1] != 0)
-      balance += (lies_across_lines(access.operand, rank) ? 1 : -1) * (access.writes ? 3 : 2);
-  });
-  return balance > 0;
 }
 
 template <typename T>
@@ -69,7 +58,7 @@ bool can_plan_fft(Fft_core const& fft, Device_limits const& limits)
          exchange_bytes(fft.length, real_type(fft.type)) <= limits.local_memory;
 }
 
-Kernel_plan plan_fft(Task const& task, Fft_core const& fft, Device_limits const& limits)
+Kernel_plan plan_core(Task const& task, Fft_core const& fft, Device_limits const& limits)
 {
   bool const across = runs_across(task);
   auto const points = points_per_item(fft.length, across);
@@ -84,7 +73,7 @@ Kernel_plan plan_fft(Task const& task, Fft_core const& fft, Device_limits const&
     lines /= 2;
 
   auto const total_lines = line_count(task.shape());
-  Kernel_plan plan{&task, Skeleton::fft, fft.type, lines * items, ceil_div(total_lines, lines)};
+  Kernel_plan plan{&task, &skeleton, fft.type, lines * items, ceil_div(total_lines, lines)};
   plan.constants = {{"LENGTH", fft.length},
                     {"POINTS", points},
                     {"LINES", lines},

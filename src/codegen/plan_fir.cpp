@@ -8,8 +8,9 @@
 namespace vsip::impl::codegen
 {
 
-Kernel_plan plan_fir(Task const& task, Fir_core const& fir, Device_limits const& limits)
+Kernel_plan plan_core(Task const& task, Fir_core const& fir, Device_limits const& limits)
 {
+  static constexpr Skeleton skeleton{"fir", {&files::fir}};
   auto const element = size_of(fir.type);
   std::int64_t const run = element == 4 ? 16 : 8;
   auto const branch_length = ceil_div(fir.length, fir.decimation);
@@ -22,22 +23,22 @@ Kernel_plan plan_fir(Task const& task, Fir_core const& fir, Device_limits const&
 
   // One slot more than there are outputs, to own the inputs that follow the last one.
   auto const outputs = line_length(task.passes.back().shape);
-  Kernel_plan plan{&task, Skeleton::fir, fir.type, group_size,
-                   ceil_div(outputs + 1, group_size * run)};
-  plan.constants = {{"TAPS", fir.length},
-                    {"DECIMATION", fir.decimation},
-                    {"RUN", run},
-                    {"CHUNK", chunk()},
-                    {"COMPLEX", is_complex(fir.type)}};
+  Kernel_plan plan{&task, &skeleton, fir.type, group_size, ceil_div(outputs + 1, group_size * run)};
+  plan.constants = {
+      {"TAPS", fir.length}, {"DECIMATION", fir.decimation},    {"RUN", run},
+      {"CHUNK", chunk()},   {"STREAMING", fir.is_streaming()}, {"COMPLEX", is_complex(fir.type)}};
   plan.arguments = {{{"length"}, Argument::Index{line_length(task.shape())}},
                     {{"outputs"}, Argument::Index{outputs}},
                     {{"phase"}, Argument::Index{fir.phase}},
-                    {{"primed"}, Argument::Index{fir.primed}},
-                    {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}},
-                    {{"history"}, Argument::Buffer{fir.history, fir.type, false}},
-                    {{"next_history"}, Argument::Buffer{fir.next_history, fir.type, true}}};
+                    {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}}};
+  if (fir.is_streaming())
+    plan.arguments.insert(plan.arguments.end(),
+                          {{{"primed"}, Argument::Index{fir.primed}},
+                           {{"history"}, Argument::Buffer{fir.history, fir.type, false}},
+                           {{"next_history"}, Argument::Buffer{fir.next_history, fir.type, true}}});
   // The last tile reaches this far past the input.
-  plan.wide_index = (plan.groups + 1) * group_size * run * fir.decimation > narrow_index_limit;
+  plan.wide_index =
+      (plan.groups + 1) * group_size * run * fir.decimation + fir.phase > narrow_index_limit;
   return plan;
 }
 

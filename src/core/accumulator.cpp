@@ -20,7 +20,7 @@ class Sum final : public Accumulator
 public:
   void add(void const* values, std::int64_t const*, std::int64_t count) override
   {
-    auto carry = sum_of(static_cast<T const*>(values), count);
+    auto carry = wide_sum_of(std::span(static_cast<T const*>(values), count));
     std::size_t level = 0;
     for (; batches_ >> level & 1; ++level)
       carry = fn::add()(std::exchange(levels_[level], Wide()), carry);
@@ -28,30 +28,9 @@ public:
     ++batches_;
   }
 
-  Reduced result() const override
-  {
-    return {Scalar::of(convert<T>(sum_of(levels_.data(), levels_.size())))};
-  }
+  Reduced result() const override { return {Scalar::of(convert<T>(wide_sum_of<Wide>(levels_)))}; }
 
 private:
-  template <typename Value>
-  static Wide sum_of(Value const* values, std::int64_t count)
-  {
-    // Independent lanes let the compiler vectorise without reordering any sum.
-    constexpr std::int64_t lanes = 8;
-    std::array<Wide, lanes> lane{};
-    auto const whole = count - count % lanes;
-    for (std::int64_t i = 0; i < whole; i += lanes)
-      for (std::int64_t k = 0; k != lanes; ++k)
-        lane[k] = fn::add()(lane[k], convert<Wide>(values[i + k]));
-    Wide sum{};
-    for (auto i = whole; i < count; ++i)
-      sum = fn::add()(sum, convert<Wide>(values[i]));
-    for (auto const& part : lane)
-      sum = fn::add()(sum, part);
-    return sum;
-  }
-
   /// Level k holds the sum of 2^k batches, if bit k of their number is set.
   std::array<Wide, 64> levels_{};
   std::uint64_t batches_ = 0;

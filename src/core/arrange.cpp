@@ -16,20 +16,37 @@ std::pair<std::int64_t, std::int64_t> width_of(Task const& task, int d)
 {
   std::pair<std::int64_t, std::int64_t> width;
   for_each_access(task, [&](Access const& access) {
-    (access.writes ? width.first : width.second) += std::abs(access.operand.stride[d]);
+    if (access.pass >= 0)
+      (access.writes ? width.first : width.second) += std::abs(access.operand.stride[d]);
   });
   return width;
 }
 
-Dimensions free_dimensions(Task const& task)
+/// The dimensions that the cores work along.
+Dimensions core_dimensions(Task const& task)
+{
+  int const last = task.shape().rank - 1;
+  if (auto const* fft = task.core<Fft_core>())
+    return {fft->axis};
+  if (auto const* scan = task.core<Scan_core>())
+    return {scan->axis};
+  if (auto const* sum = task.core<Sum_core>())
+    return sum->summed == 1 ? Dimensions{last} : Dimensions{last - 1, last};
+  return task.core<Fir_core>() ? Dimensions{last} : Dimensions{};
+}
+
+Dimensions free_dimensions(Task const& task, Dimensions const& fixed)
 {
   Dimensions order;
   for (int d = 0; d != task.shape().rank; ++d)
-    if (d != core_axis(task) && task.shape().size[d] != 1)
+    if (task.shape().size[d] != 1 && std::ranges::find(fixed, d) == fixed.end())
     {
       auto const narrower = [&](int e) { return width_of(task, e) < width_of(task, d); };
       order.insert(std::ranges::find_if(order, narrower), d);
     }
+  // Every pass keeps a dimension.
+  if (order.empty() && (fixed.empty() || task.core<Sum_core>()))
+    order.push_back(0);
   return order;
 }
 
@@ -46,12 +63,12 @@ bool continues(Task const& task, int outer, int inner)
 
 void arrange(Task& task)
 {
-  auto const axis = core_axis(task);
+  auto const fixed = core_dimensions(task);
 
   // Each new dimension takes its strides from the innermost old one that it is made of.
   Dimensions innermost;
   Shape shape;
-  for (int const d : free_dimensions(task))
+  for (int const d : free_dimensions(task, fixed))
   {
     auto const size = task.shape().size[d];
     if (!innermost.empty() && continues(task, innermost.back(), d))
@@ -65,25 +82,28 @@ void arrange(Task& task)
       innermost.push_back(d);
     }
   }
-  bool const has_own_last = axis || innermost.empty();
-  if (has_own_last)
-    innermost.push_back(axis.value_or(0));
   shape.rank = static_cast<int>(innermost.size());
+  innermost.insert(innermost.end(), fixed.begin(), fixed.end());
 
   for_each_operand(task, [&](Operand& operand) {
     auto const old = std::exchange(operand.stride, {});
-    for (int d = 0; d != shape.rank; ++d)
+    for (std::size_t d = 0; d != innermost.size(); ++d)
       operand.stride[d] = old[innermost[d]];
   });
   for (auto& pass : task.passes)
   {
-    if (has_own_last)
-      shape.size[shape.rank - 1] = pass.shape.size[innermost.back()];
-    pass.shape = shape;
+    auto const old = std::exchange(pass.shape, shape);
+    for (int const d : fixed)
+      if (d < old.rank)
+        pass.shape.size[pass.shape.rank++] = old.size[d];
   }
   for (auto& core : task.cores)
-    if (auto* fft = std::get_if<Fft_core>(&core))
-      fft->axis = shape.rank - 1;
+    std::visit(
+        [&](auto& kind) {
+          if constexpr (requires { kind.axis; })
+            kind.axis = shape.rank;
+        },
+        core);
 }
 
 } // namespace vsip::impl

@@ -7,8 +7,8 @@ namespace vsip::impl
 {
 
 /// Drops the dimensions of size one, orders the rest from the widest stride to the narrowest, and
-/// merges those that every operand crosses with one stride. A core's axis stays whole, and last.
-/// So a packed tensor becomes a vector, and most kernels need one or two indices.
+/// merges those that every operand crosses with one stride. A core's dimensions stay whole, and
+/// last. So a packed tensor becomes a vector, and most kernels need one or two indices.
 ///
 /// A *line* of an arranged task runs along its last dimension.
 void arrange(Task&);

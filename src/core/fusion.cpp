@@ -55,6 +55,9 @@ bool within_limits(Task const& task)
 /// A kernel has one core, or two complex transforms along one axis.
 bool cores_combine(Task const& chain, Task const& next)
 {
+  // A convolution need not read every input, so it cannot make a producer's stores.
+  if (auto const* fir = next.core<Fir_core>(); fir && !fir->is_streaming())
+    return false;
   if (chain.cores.empty() || next.cores.empty())
     return true;
   auto const* first = chain.core<Fft_core>();

@@ -1,5 +1,6 @@
 #include "core/task.hpp"
 
+#include "core/overlap.hpp"
 #include "core/types.hpp"
 
 #include <vsip/impl/errors.hpp>
@@ -97,13 +98,30 @@ Pass output_pass(Region const& target, double scale)
   return pass;
 }
 
-std::optional<int> core_axis(Task const& task)
+std::optional<Matrix_product> as_matrix_product(Task const& task)
 {
-  if (auto const* fft = task.core<Fft_core>())
-    return fft->axis;
-  if (task.core<Fir_core>())
-    return 0;
-  return std::nullopt;
+  auto const* sum = task.core<Sum_core>();
+  auto const& pass = task.passes.front();
+  if (!sum || sum->summed != 1 || !is_inexact(sum->type) || pass.shape.rank != 3 ||
+      pass.loads.size() != 2 || pass.nodes.size() != 3 || pass.nodes.back().op != Op::mul ||
+      !pass.stores.empty())
+    return std::nullopt;
+
+  auto left = pass.loads[0];
+  auto right = pass.loads[1];
+  if (left.stride[1] != 0)
+    std::swap(left, right);
+  if (left.stride[1] != 0 || right.stride[0] != 0)
+    return std::nullopt;
+  left.stride = {left.stride[0], left.stride[2]};
+  right.stride = {right.stride[2], right.stride[1]};
+  auto const& size = pass.shape.size;
+  return Matrix_product{{left, {2, {size[0], size[2]}}}, {right, {2, {size[2], size[1]}}}};
+}
+
+bool overwrites_storage(Access const& access)
+{
+  return access.writes && access.is_total && covers_storage(access.operand, access.shape);
 }
 
 bool uses_double(Task const& task)
@@ -122,7 +140,13 @@ std::string name_of(Fft_core const& fft)
 }
 
 std::string name_of(Fir_core const& fir) { return fmt::format("fir ({} taps)", fir.length); }
+std::string name_of(Sum_core const&) { return "sum"; }
+std::string name_of(Scan_core const&) { return "scan"; }
+std::string name_of(Gather_core const&) { return "gather"; }
+std::string name_of(Random_core const&) { return "random"; }
 std::string name_of(Reduce_core const&) { return "reduce"; }
+std::string name_of(Scatter_core const&) { return "scatter"; }
+std::string name_of(Histogram_core const&) { return "histogram"; }
 
 } // namespace
 

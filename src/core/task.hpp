@@ -1,12 +1,12 @@
 // The unit of work that both backends run. One statement is a task, and so is a fused chain.
 #pragma once
 
+#include "core/cores.hpp"
+
 #include <vsip/impl/core/formula.hpp>
-#include <vsip/impl/runtime.hpp>
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace vsip::impl
@@ -42,7 +42,7 @@ struct Pass
   std::vector<Store> stores = {};
   /// The value that the next core takes in.
   std::optional<Node_id> feed = {};
-  /// For an extremum, the row-major position of that value.
+  /// For an extremum, the row-major position of that value; for a scatter, where it goes.
   std::optional<Node_id> position = {};
 
   Node_id add(Node const&);
@@ -51,46 +51,6 @@ struct Pass
   Node_id constant(Scalar const&);
   Node_id evaluate(std::span<Token const>);
 };
-
-/// Along `axis`, unscaled. A real transform's complex side has `length / 2 + 1` values.
-struct Fft_core
-{
-  enum class Kind : std::uint8_t { forward, inverse, real_forward, real_inverse };
-
-  Kind kind;
-  /// The complex type.
-  Type type;
-  int axis;
-  std::int64_t length;
-
-  bool is_real() const { return kind == Kind::real_forward || kind == Kind::real_inverse; }
-  bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }
-};
-
-/// y[k] = sum of taps[i] x[phase + k decimation - i], over one vector.
-struct Fir_core
-{
-  Type type;
-  std::int64_t length;
-  std::int64_t decimation;
-  std::int64_t phase;
-  Storage* taps;
-  /// The `length - 1` inputs before x[0]. Unless `primed`, they count as zeros.
-  Storage* history;
-  bool primed;
-  /// Receives the last `length - 1` inputs.
-  Storage* next_history;
-};
-
-/// Ends a task: no pass follows it.
-struct Reduce_core
-{
-  Reduction kind;
-  Type type;
-  Reduced* result;
-};
-
-using Core = std::variant<Fft_core, Fir_core, Reduce_core>;
 
 /// passes[0] -> cores[0] -> passes[1] -> ... A task with no core is a map.
 /// It owns no storage: the statement that made it does, and then the chain.
@@ -120,8 +80,16 @@ Pass input_pass(Formula const&);
 /// The pass that stores a core's output, times `scale`.
 Pass output_pass(Region const& target, double scale = 1);
 
-/// The dimension that the task's cores work along, if they have one.
-std::optional<int> core_axis(Task const&);
+/// A task whose first pass is just left[i, k] * right[k, j], summed over k.
+struct Matrix_product
+{
+  /// Over (i, k) and over (k, j).
+  Region left;
+  Region right;
+};
+
+/// The task must be arranged, and in floating point.
+std::optional<Matrix_product> as_matrix_product(Task const&);
 
 struct Access
 {
@@ -130,7 +98,12 @@ struct Access
   bool writes;
   /// The pass that makes it, or -1 for a core.
   int pass;
+  /// Whether a write reaches every element, whatever it held.
+  bool is_total = true;
 };
+
+/// Whether the access makes the storage's old values needless.
+bool overwrites_storage(Access const&);
 
 /// Calls `visit` with an Access for each use of a storage.
 void for_each_access(Task const& task, auto&& visit)
@@ -152,9 +125,18 @@ void for_each_access(Task const& task, auto&& visit)
       visit(Access{packed_operand(storage, fir->type, shape), shape, writes, -1});
     };
     visit_whole(fir->taps, fir->length, false);
-    visit_whole(fir->history, fir->length - 1, false);
-    visit_whole(fir->next_history, fir->length - 1, true);
+    if (fir->is_streaming())
+    {
+      visit_whole(fir->history, fir->length - 1, false);
+      visit_whole(fir->next_history, fir->length - 1, true);
+    }
   }
+  else if (auto const* gather = task.core<Gather_core>())
+    visit(Access{gather->source.operand, gather->source.shape, false, -1});
+  else if (auto const* scatter = task.core<Scatter_core>())
+    visit(Access{scatter->target.operand, scatter->target.shape, true, -1, false});
+  else if (auto const* histogram = task.core<Histogram_core>())
+    visit(Access{histogram->counts.operand, histogram->counts.shape, true, -1, false});
 }
 
 /// Calls `visit` with each operand that a pass loads or stores, positions included.

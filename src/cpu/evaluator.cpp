@@ -22,23 +22,6 @@ std::int64_t scratch_bytes(Pass const& pass)
   return bytes;
 }
 
-/// An operand over a tile, in elements.
-struct Walk
-{
-  std::int64_t start;
-  std::int64_t line_stride;
-  std::int64_t stride;
-};
-
-Walk walk_of(Operand const& operand, int rank, Tile const& tile)
-{
-  Walk walk{operand.offset, rank > 1 ? operand.stride[rank - 2] : 0, operand.stride[rank - 1]};
-  for (int d = 0; d != rank - 1; ++d)
-    walk.start += operand.stride[d] * tile.origin[d];
-  walk.start += walk.stride * tile.first;
-  return walk;
-}
-
 } // namespace
 
 Evaluator::Evaluator(Pass const& pass) : pass_(pass), scratch_(scratch_bytes(pass))
@@ -62,8 +45,9 @@ Evaluator::Evaluator(Pass const& pass) : pass_(pass), scratch_(scratch_bytes(pas
   {
     for (auto const& store : pass.stores)
       steps_[store.value].must_copy = true;
-    if (pass.feed)
-      steps_[*pass.feed].must_copy = true;
+    for (auto const& result : {pass.feed, pass.position})
+      if (result)
+        steps_[*result].must_copy = true;
   }
 }
 

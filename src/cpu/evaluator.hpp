@@ -20,6 +20,19 @@ public:
   /// A node's packed values over the last tile.
   std::byte* values(Node_id node) const { return steps_[node].values; }
 
+  template <typename T>
+  T const* fed_values() const
+  {
+    return reinterpret_cast<T const*>(values(pass_.feed.value()));
+  }
+
+  /// Null if the pass has none.
+  std::int64_t const* positions() const
+  {
+    return pass_.position ? reinterpret_cast<std::int64_t const*>(values(*pass_.position))
+                          : nullptr;
+  }
+
   /// Copies the last tile's input for the next core.
   void feed(Window to, Tile const&) const;
 
@@ -44,5 +57,30 @@ private:
   std::vector<Step> steps_;
   Aligned_buffer scratch_;
 };
+
+/// Runs the first pass of a task tile by tile, and calls `then(evaluator, tile)` after each.
+void run_first_pass(Task const& task, auto const& then)
+{
+  Evaluator evaluator(task.passes.front());
+  for_each_band(task.shape(), lines_per_tile(task), [&](Tile const& band) {
+    for_each_tile(band, 0, band.count, [&](Tile const& tile) {
+      evaluator.run(tile);
+      then(evaluator, tile);
+    });
+  });
+}
+
+/// For a core whose output has the shape of its input: `core(evaluator, tile, outputs)` writes a
+/// tile's packed outputs.
+template <typename T>
+void run_both_passes(Task const& task, auto const& core)
+{
+  Evaluator last(task.passes.back());
+  Aligned_buffer const outputs(tile_capacity * sizeof(T));
+  run_first_pass(task, [&](Evaluator const& first, Tile const& tile) {
+    core(first, tile, outputs.as<T>());
+    last.run(tile, {outputs.data(), tile.count});
+  });
+}
 
 } // namespace vsip::impl::cpu

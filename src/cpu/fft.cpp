@@ -34,9 +34,8 @@ private:
 
 } // namespace
 
-void run_fft(Task const& task)
+void run(Task const& task, Fft_core const& first)
 {
-  auto const& first = *task.core<Fft_core>();
   auto const input_type =
       first.kind == Fft_core::Kind::real_forward ? real_type(first.type) : first.type;
   auto const output_type =

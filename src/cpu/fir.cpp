@@ -34,12 +34,15 @@ void run_typed(Task const& task, Fir_core const& fir)
 {
   auto const order = fir.length - 1;
   auto const input_length = line_length(task.shape());
-  auto const chunk = std::min(input_length, std::max(4 * tile_capacity, order));
+  auto const output_length = line_length(task.passes.back().shape);
+  // A convolution goes on past its input, into zeros.
+  auto const span = std::max(input_length, fir.phase + (output_length - 1) * fir.decimation + 1);
+  auto const chunk = std::min(span, std::max(4 * tile_capacity, order));
   std::span const taps(reinterpret_cast<T const*>(fir.taps->host()), fir.length);
 
   // The last `order` inputs, and then a chunk of new ones.
   std::vector<T> window(order + chunk);
-  std::vector<T> outputs(std::min(tile_capacity, input_length));
+  std::vector<T> outputs(std::min(tile_capacity, output_length));
   if (fir.primed)
     std::copy_n(reinterpret_cast<T const*>(fir.history->host()), order, window.begin());
   auto const at = [](T* values) { return Window{reinterpret_cast<std::byte*>(values), 0}; };
@@ -48,14 +51,16 @@ void run_typed(Task const& task, Fir_core const& fir)
   Evaluator store(task.passes[1]);
   Tile const line{{}, 1, 0, 0};
   auto const outputs_before = [&](std::int64_t input) {
-    return (input + fir.decimation - 1 - fir.phase) / fir.decimation;
+    return std::clamp<std::int64_t>(ceil_div(input - fir.phase, fir.decimation), 0, output_length);
   };
 
-  for (std::int64_t begin = 0; begin != input_length;)
+  for (std::int64_t begin = 0; begin != span;)
   {
-    auto const end = std::min(begin + chunk, input_length);
+    auto const end = std::min(begin + chunk, span);
+    auto const zeros = std::clamp(input_length, begin, end);
     auto const input = [&](std::int64_t i) { return window.data() + (order + i - begin); };
-    for_each_tile(line, begin, end, [&](Tile const& tile) {
+    std::fill(input(zeros), input(end), T());
+    for_each_tile(line, begin, zeros, [&](Tile const& tile) {
       load.run(tile);
       load.feed(at(input(tile.first)), tile);
     });
@@ -67,12 +72,13 @@ void run_typed(Task const& task, Fir_core const& fir)
     std::copy(input(end - order), input(end), window.begin());
     begin = end;
   }
-  std::copy_n(window.begin(), order, reinterpret_cast<T*>(fir.next_history->host()));
+  if (fir.is_streaming())
+    std::copy_n(window.begin(), order, reinterpret_cast<T*>(fir.next_history->host()));
 }
 
 } // namespace
 
-void run_fir(Task const& task, Fir_core const& fir)
+void run(Task const& task, Fir_core const& fir)
 {
   visit_type(fir.type, [&]<typename T>() {
     if constexpr (Inexact<T>)

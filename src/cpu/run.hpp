@@ -9,7 +9,15 @@ namespace vsip::impl::cpu
 /// Runs an arranged task whose storages are current on the host.
 void run(Task const&);
 
-void run_fft(Task const&);
-void run_fir(Task const&, Fir_core const&);
+// One for each kind of first core.
+void run(Task const&, Fft_core const&);
+void run(Task const&, Fir_core const&);
+void run(Task const&, Sum_core const&);
+void run(Task const&, Scan_core const&);
+void run(Task const&, Gather_core const&);
+void run(Task const&, Random_core const&);
+void run(Task const&, Reduce_core const&);
+void run(Task const&, Scatter_core const&);
+void run(Task const&, Histogram_core const&);
 
 } // namespace vsip::impl::cpu

@@ -26,6 +26,23 @@ struct Tile
   std::int64_t size() const { return lines * count; }
 };
 
+/// An operand over a tile, in elements.
+struct Walk
+{
+  std::int64_t start;
+  std::int64_t line_stride;
+  std::int64_t stride;
+};
+
+inline Walk walk_of(Operand const& operand, int rank, Tile const& tile)
+{
+  Walk walk{operand.offset, rank > 1 ? operand.stride[rank - 2] : 0, operand.stride[rank - 1]};
+  for (int d = 0; d != rank - 1; ++d)
+    walk.start += operand.stride[d] * tile.origin[d];
+  walk.start += walk.stride * tile.first;
+  return walk;
+}
+
 /// Where a tile's values are. Strides count elements.
 struct Window
 {

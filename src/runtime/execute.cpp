@@ -2,7 +2,6 @@
 
 #include "core/arrange.hpp"
 #include "core/monitor.hpp"
-#include "core/overlap.hpp"
 #include "runtime/thread_state.hpp"
 #include "runtime/tracked_storage.hpp"
 
@@ -15,9 +14,8 @@ namespace
 
 void bring(Access const& access, Side side)
 {
-  bool const overwrites = access.writes && covers_storage(access.operand, access.shape);
   Tracked_storage::of(*access.operand.storage)
-      .make_ready(side, !overwrites,
+      .make_ready(side, !overwrites_storage(access),
                   access.writes ? "a task writes part of it" : "a task reads it");
 }
 

@@ -16,7 +16,19 @@ constexpr std::size_t cheap_bytes = 1 << 16;
 /// only after that many keeps a loop within twice the cost of the best choice.
 constexpr unsigned passes_worth_a_transfer = 3;
 
+/// A matrix product or a 2-D convolution, which has far more terms than data.
+bool reuses_operands(Task const& task)
+{
+  auto const& pass = task.passes.front();
+  return task.core<Sum_core>() && pass.shape.rank > 2 && pass.loads.size() > 1;
+}
+
 } // namespace
+
+std::int64_t elements_of(Task const& task)
+{
+  return (reuses_operands(task) ? task.passes.back() : task.passes.front()).shape.count();
+}
 
 bool is_large(std::int64_t elements) { return elements >= large_elements; }
 
@@ -27,7 +39,7 @@ double arithmetic_of(Task const& task)
     return elements * std::log2(static_cast<double>(fft->length));
   if (auto const* fir = task.core<Fir_core>())
     return elements * static_cast<double>(fir->length) / static_cast<double>(4 * fir->decimation);
-  return 0;
+  return reuses_operands(task) ? elements / 4 : 0;
 }
 
 Placement place(Placement_facts const& facts)

@@ -12,7 +12,8 @@ inline constexpr length_type small_statement = 512;
 struct Placement_facts
 {
   std::int64_t elements = 0;
-  /// For a transform or a filter, roughly its multiply-adds. Zero for work bound by memory.
+  /// For a transform, a filter or a product, roughly its multiply-adds. Zero for work bound by
+  /// memory.
   double arithmetic = 0;
   /// What would have to be uploaded to run on the device, and downloaded to run on the host.
   std::size_t bytes_only_on_host = 0;
@@ -37,6 +38,7 @@ struct Placement
 /// Assumes that there is a device.
 Placement place(Placement_facts const&);
 
+std::int64_t elements_of(Task const&);
 double arithmetic_of(Task const&);
 
 /// Whether a task is large enough to count towards Placement_facts::host_passes.

@@ -31,7 +31,7 @@ void require_admitted(char const* call, Access const& access)
 
 Placement_facts facts_of(Task const& task)
 {
-  Placement_facts facts{.elements = task.shape().count(),
+  Placement_facts facts{.elements = elements_of(task),
                         .arithmetic = arithmetic_of(task),
                         .host_passes = std::numeric_limits<unsigned>::max()};
   bool const in_parallel = omp_in_parallel && omp_in_parallel();
@@ -41,7 +41,7 @@ Placement_facts facts_of(Task const& task)
     facts.may_share_a_block |= in_parallel && !covers_storage(access.operand, access.shape);
     facts.has_inputs |= !access.writes;
     facts.output_feeds_device |= access.writes && where.last_consumed_on_device;
-    if (!where.only_on || (access.writes && covers_storage(access.operand, access.shape)))
+    if (!where.only_on || overwrites_storage(access))
       return;
     if (where.only_on == Side::device)
       facts.bytes_only_on_device += storage.bytes();

@@ -71,7 +71,7 @@ Values dft(Values const& x, std::vector<std::size_t> const& sizes, std::size_t a
   return y;
 }
 
-Values scaled(Values values, double factor)
+Values scaled(Values values, Value factor)
 {
   for (auto& value : values)
     value *= factor;

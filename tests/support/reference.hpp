@@ -18,7 +18,7 @@ Values random_values(std::size_t count, bool complex, double low = -1, double hi
 /// y[k] = sum of x[n] exp(sign 2 pi i k n / N), along `axis` of a row-major array.
 Values dft(Values const& x, std::vector<std::size_t> const& sizes, std::size_t axis, int sign);
 
-Values scaled(Values, double factor);
+Values scaled(Values, Value factor);
 
 /// The L2 norm of the difference over that of `expected`. Infinite if the sizes differ or there is
 /// a NaN.

@@ -41,18 +41,21 @@ void for_each_index(View const& view, auto const& visit)
             visit(i, j, k);
 }
 
+template <typename T>
+Value to_value(T value)
+{
+  if constexpr (vsip::impl::Complex<T>)
+    return {static_cast<double>(value.real()), static_cast<double>(value.imag())};
+  else
+    return static_cast<double>(value);
+}
+
 template <typename View>
 Values values_of(View const& view)
 {
   Values values;
   values.reserve(view.size());
-  for_each_index(view, [&](auto... at) {
-    auto const value = view.get(at...);
-    if constexpr (vsip::impl::Complex<typename View::value_type>)
-      values.emplace_back(value.real(), value.imag());
-    else
-      values.emplace_back(static_cast<double>(value));
-  });
+  for_each_index(view, [&](auto... at) { values.push_back(to_value(view.get(at...))); });
   return values;
 }
 

@@ -50,20 +50,22 @@ auto domain_of(std::array<length_type, D> const& sizes)
   return make_domain<D>([&](dimension_type d) { return Domain<1>(sizes[d]); });
 }
 
-/// Calls `visit` with every point, in row-major order.
-template <std::size_t D>
-void for_each_point(std::array<length_type, D> const& sizes, auto&& visit)
+template <dimension_type D>
+Domain<D> domain_of(Shape const& shape)
 {
-  for (index_type i = 0; i != sizes[0]; ++i)
-    if constexpr (D == 1)
-      visit(Point<1>{i});
-    else
-      for (index_type j = 0; j != sizes[1]; ++j)
-        if constexpr (D == 2)
-          visit(Point<2>{i, j});
-        else
-          for (index_type k = 0; k != sizes[2]; ++k)
-            visit(Point<3>{i, j, k});
+  return make_domain<D>(
+      [&](dimension_type d) { return Domain<1>(static_cast<length_type>(shape.size[d])); });
+}
+
+/// Calls `visit` with every point, in row-major order.
+template <std::size_t D, typename... Outer>
+void for_each_point(std::array<length_type, D> const& sizes, auto&& visit, Outer... outer)
+{
+  if constexpr (sizeof...(Outer) == D)
+    visit(Point<D>{outer...});
+  else
+    for (index_type i = 0, size = sizes[sizeof...(Outer)]; i != size; ++i)
+      impl::for_each_point(sizes, visit, outer..., i);
 }
 
 /// Single elements are checked in debug builds only.

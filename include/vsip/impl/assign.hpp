@@ -123,6 +123,16 @@ auto native_input(Source source)
     return evaluate(std::move(source));
 }
 
+/// The term's values in storage: its own, if it has any.
+template <Term Source>
+auto stored_input(Source source)
+{
+  if constexpr (Stored<Source>)
+    return source;
+  else
+    return evaluate(std::move(source));
+}
+
 /// Has `operation` write a stored term, which is `target` itself unless the user wrote its block.
 template <Term Target>
 void write_through_storage(Target const& target, auto const& operation)

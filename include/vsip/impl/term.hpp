@@ -70,6 +70,14 @@ private:
 
 } // namespace exposed
 
+/// The term seen in `sizes`, with its dimension p as dimension `to[p]`.
+template <dimension_type D, Term Source>
+auto spread(Source const& source, Sizes<D> const& sizes,
+            std::array<dimension_type, Source::dim> const& to)
+{
+  return source.impl_map(broadcast<D, Source::dim>(sizes, to));
+}
+
 /// A native term's formula, on the stack.
 template <Term Source>
 class Described

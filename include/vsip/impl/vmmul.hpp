@@ -18,7 +18,7 @@ auto vmmul(const_Vector<T0, Block0> const& v, const_Matrix<T1, Block1> const& m)
                      (Axis == row ? "row" : "column") + " of the " +
                      impl::to_string(impl::shape_of(m.impl_sizes())) + " matrix has " +
                      std::to_string(m.size(along)) + ".");
-  auto repeated = v.impl_term().impl_map(impl::broadcast<2, 1>(m.impl_sizes(), {along}));
+  auto repeated = impl::spread<2>(v.impl_term(), m.impl_sizes(), {along});
   return impl::present(impl::apply_to_terms<impl::fn::mul>(std::move(repeated), m.impl_term()));
 }
 

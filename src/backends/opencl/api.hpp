@@ -9,6 +9,8 @@
 
 #include <CL/opencl.hpp>
 
+#include <unistd.h>
+
 namespace vsip::impl::opencl
 {
 
@@ -25,6 +27,18 @@ decltype(auto) translating_errors(auto const& action)
   {
     throw device_error(error.what(), error.err());
   }
+}
+
+/// Has `End` called once at exit, but not in a child of fork(). Exit handlers run last in, first
+/// out, so ask after a library's first use: it and the driver are then still whole.
+template <void (*End)()>
+void call_before_driver_exits()
+{
+  static pid_t const owner = getpid();
+  [[maybe_unused]] static int const registered = std::atexit([] {
+    if (getpid() == owner)
+      End();
+  });
 }
 
 } // namespace vsip::impl::opencl

@@ -6,8 +6,6 @@
 #include <clFFT.h>
 #include <fmt/format.h>
 
-#include <unistd.h>
-
 #include <mutex>
 
 namespace vsip::impl::opencl
@@ -36,20 +34,11 @@ void start_library()
   }();
 }
 
-constinit std::atomic<bool> library_ended = false;
-
-/// Without a teardown, clFFT prints a warning at exit. Exit handlers run last in, first out, so one
-/// that is registered after a plan was baked runs while the driver and clFFT are still whole.
-void end_library_at_exit()
+/// Without a teardown, clFFT prints a warning at exit.
+void end_library()
 {
-  static pid_t const owner = getpid();
-  [[maybe_unused]] static int const registered = std::atexit([] {
-    library_ended = true;
-    if (getpid() != owner)
-      return;
-    std::scoped_lock const lock(library_mutex);
-    clfftTeardown();
-  });
+  std::scoped_lock const lock(library_mutex);
+  clfftTeardown();
 }
 
 clfftDirection direction_of(Fft_core const& fft)
@@ -86,8 +75,7 @@ bool Clfft::supports(Fft_core const& fft)
     while (rest % factor == 0)
       rest /= factor;
   // The limits are those of clFFT's manual.
-  return !library_ended && rest == 1 && fft.length > 1 &&
-         fft.length <= (is_double(fft.type) ? 1 << 22 : 1 << 24);
+  return rest == 1 && fft.length > 1 && fft.length <= (is_double(fft.type) ? 1 << 22 : 1 << 24);
 }
 
 Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
@@ -112,7 +100,7 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
     clfftDestroyPlan(&plan.handle);
     throw;
   }
-  end_library_at_exit();
+  call_before_driver_exits<end_library>();
   ++counters.program_builds;
   trace([&] { return fmt::format("build a clFFT plan of {} x {}: first use", lines, fft.length); });
   return plans_[key] = plan;

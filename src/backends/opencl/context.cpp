@@ -38,6 +38,14 @@ bool Context::uses_clfft(Task const& task) const
          (info_.type != clvsip::Device_type::cpu && !codegen::can_generate(task, limits_));
 }
 
+bool Context::uses_clblast(Matrix_product const& product) const
+{
+  // CLBlast takes seconds to build, and works in tiles, which a thin product would leave empty.
+  auto const rows = product.left.shape.size[0];
+  return std::min({rows, product.right.shape.size[0], product.right.shape.size[1]}) >= 32 &&
+         rows * product.right.shape.count() >= std::int64_t{1} << 24;
+}
+
 std::optional<std::string> Context::refusal(Task const& task) const
 {
   if (!info_.has_double && uses_double(task))

@@ -20,6 +20,7 @@ public:
 
   /// Whether the task's transforms go to clFFT instead of a generated kernel.
   bool uses_clfft(Task const&) const;
+  bool uses_clblast(Matrix_product const&) const;
 
   cl::Context const& handle() const { return context_; }
   cl::Device const& device() const { return device_; }

@@ -1,6 +1,6 @@
 #include "backends/opencl/queue.hpp"
 
-#include "backends/opencl/staging.hpp"
+#include "backends/opencl/clblast.hpp"
 #include "core/accumulator.hpp"
 #include "core/arrange.hpp"
 #include "core/monitor.hpp"
@@ -46,8 +46,7 @@ Queue::Launch Queue::plan_launch(Task const& task)
     auto found = kernels_.find(key);
     if (found == kernels_.end())
     {
-      cl::Kernel const kernel(context_.programs().find(key, plan),
-                              codegen::kernel_name(plan.skeleton));
+      cl::Kernel const kernel(context_.programs().find(key, plan), plan.skeleton->kernel_name);
       auto const allowed = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device());
       found = kernels_.emplace(std::move(key), Kernel{kernel, static_cast<std::int64_t>(allowed)})
                   .first;
@@ -109,14 +108,37 @@ void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
   *reduce.result = accumulator->result();
 }
 
-void Queue::run_with_clfft(Task const& task)
+std::vector<Queue::Launch> Queue::plan_launches(Staged_task const& staged)
 {
-  Staged_task staged(task);
-  staged.allocate(context_.pool());
   std::vector<Launch> launches;
   launches.reserve(staged.maps.size());
   for (auto const& map : staged.maps)
     launches.push_back(plan_launch(map));
+  return launches;
+}
+
+void Queue::run_with_clblast(Task const& task, Matrix_product const& product)
+{
+  Staged_task staged(task, product);
+  staged.allocate(context_.pool());
+  auto const launches = plan_launches(staged);
+  auto const scratch = context_.pool().borrow(clblast_scratch_bytes(product, queue_));
+
+  // Only the last launch writes the user's data.
+  enqueue(launches[0]);
+  enqueue(launches[1]);
+  enqueue_clblast(product, queue_, use(buffer_of(staged.input), false),
+                  use(buffer_of(staged.second_input), false), use(buffer_of(staged.output), true),
+                  use(scratch->buffer(), true));
+  ++counters.kernel_launches;
+  enqueue(launches[2]);
+}
+
+void Queue::run_with_clfft(Task const& task)
+{
+  Staged_task staged(task, *task.core<Fft_core>());
+  staged.allocate(context_.pool());
+  auto const launches = plan_launches(staged);
   auto const lines = line_count(task.shape());
   std::size_t scratch_bytes = 0;
   for (auto const& core : task.cores)
@@ -142,6 +164,9 @@ void Queue::run(Task const& task)
       return run_reduction(task, *reduce);
     if (context_.uses_clfft(task))
       run_with_clfft(task);
+    else if (auto const product = as_matrix_product(task);
+             product && context_.uses_clblast(*product))
+      run_with_clblast(task, *product);
     else
       enqueue(plan_launch(task));
     without_replay([&] { queue_.flush(); });
@@ -153,9 +178,7 @@ void Queue::prepare(Task const& task)
   translating_errors([&] {
     if (!context_.uses_clfft(task))
       return void(plan_launch(task));
-    Staged_task const staged(task);
-    for (auto const& map : staged.maps)
-      plan_launch(map);
+    plan_launches(Staged_task(task, *task.core<Fft_core>()));
     clfft_.prepare(*task.core<Fft_core>(), line_count(task.shape()));
   });
 }

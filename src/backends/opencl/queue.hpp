@@ -3,6 +3,7 @@
 
 #include "backends/opencl/clfft.hpp"
 #include "backends/opencl/context.hpp"
+#include "backends/opencl/staging.hpp"
 
 namespace vsip::impl::opencl
 {
@@ -34,9 +35,11 @@ private:
   };
 
   Launch plan_launch(Task const&);
+  std::vector<Launch> plan_launches(Staged_task const&);
   void enqueue(Launch const&, Buffer* partials = nullptr);
   void run_reduction(Task const&, Reduce_core const&);
   void run_with_clfft(Task const&);
+  void run_with_clblast(Task const&, Matrix_product const&);
   cl::Buffer const& use(Buffer&, bool writes);
 
   Context& context_;

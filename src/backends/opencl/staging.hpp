@@ -1,4 +1,4 @@
-// A fused task taken apart, for a library that transforms packed buffers and fuses nothing.
+// A fused task taken apart, for a library that works on packed buffers and fuses nothing.
 #pragma once
 
 #include "backends/opencl/buffer_pool.hpp"
@@ -6,24 +6,29 @@
 namespace vsip::impl::opencl
 {
 
-/// Each pass becomes a map that reads the last transform from `output`, and leaves the next one's
-/// values in `input`. Both hold packed lines.
+/// Maps that fill the library's inputs and take up its output.
 class Staged_task
 {
 public:
   struct Scratch final : Mirrored_storage
-  {};
+  {
+    std::size_t needed_bytes = 0;
+  };
 
-  explicit Staged_task(Task const&);
+  /// For transforms: one map for each pass, with lines packed in `input` and `output`.
+  Staged_task(Task const&, Fft_core const&);
+  /// The left factor to `input`, the right one to `second_input`, and the last pass from `output`.
+  Staged_task(Task const&, Matrix_product const&);
 
   void allocate(Buffer_pool&);
 
   Scratch input;
+  Scratch second_input;
   Scratch output;
   std::vector<Task> maps;
 
 private:
-  std::size_t bytes_ = 0;
+  void add_map(Pass, Scratch& fed);
 };
 
 } // namespace vsip::impl::opencl

@@ -66,18 +66,13 @@ protected:
             every_axis,
             std::is_same_v<In, Out> ? direction == fft_fwd : Complex<Out>,
             scale},
-      input_size_(to_domain(plan_.input_shape())), output_size_(to_domain(plan_.output_shape()))
+      input_size_(domain_of<D>(plan_.input_shape())),
+      output_size_(domain_of<D>(plan_.output_shape()))
   {
     plan_.prepare();
   }
 
 private:
-  static Domain<D> to_domain(Shape const& shape)
-  {
-    return make_domain<D>(
-        [&](dimension_type d) { return Domain<1>(static_cast<length_type>(shape.size[d])); });
-  }
-
   template <View Input>
   void transform(Input const& input, Strided<D, Out> const& output) const
   {

@@ -2,27 +2,11 @@
 #pragma once
 
 #include <vsip/impl/signal/fir_filter.hpp>
+#include <vsip/impl/signal/taps.hpp>
 #include <vsip/vector.hpp>
 
 namespace vsip
 {
-namespace impl
-{
-
-/// The whole kernel, in new storage on the host.
-template <symmetry_type Symmetry, View_of_dim<1> Kernel>
-auto unfolded_taps(Kernel const& kernel)
-{
-  auto const given = kernel.size();
-  auto const length = unfolded_length(Symmetry, given);
-  Strided<1, typename Kernel::value_type> taps({length});
-  assign_on_host(taps.impl_map(slice({length}, Domain<1>(given))), kernel.impl_term());
-  for (index_type i = given; i != length; ++i)
-    taps.put(i, taps.get(length - 1 - i));
-  return taps;
-}
-
-} // namespace impl
 
 /// y[k] = sum of h[i] x[p + k D - i], where inputs before x[0] are those of the previous call.
 template <typename T = VSIP_DEFAULT_VALUE_TYPE, symmetry_type Symmetry = nonsym,
@@ -39,7 +23,7 @@ public:
   /// Of a symmetric kernel, pass the first half, with the middle tap if there is one.
   template <typename Block>
   Fir(const_Vector<T, Block> const& kernel, length_type input_size, length_type decimation = 1)
-    : filter_(impl::unfolded_taps<Symmetry>(kernel).impl_region(), input_size, decimation,
+    : filter_(impl::unfolded_taps<T>(Symmetry, kernel).impl_region(), input_size, decimation,
               Continuity)
   {}
 

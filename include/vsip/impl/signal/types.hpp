@@ -27,13 +27,5 @@ struct Callable_constant
   constexpr auto operator()() const { return Value; }
 };
 
-/// The length of a kernel whose first `given` taps are passed.
-constexpr length_type unfolded_length(symmetry_type symmetry, length_type given)
-{
-  if (symmetry == nonsym || given == 0)
-    return given;
-  return symmetry == sym_even_len_odd ? 2 * given - 1 : 2 * given;
-}
-
 } // namespace impl
 } // namespace vsip

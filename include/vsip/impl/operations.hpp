@@ -1,0 +1,29 @@
+// The compiled side of the products, the selection functions, Histogram and Rand.
+#pragma once
+
+#include <vsip/impl/core/formula.hpp>
+#include <vsip/impl/core/random_math.hpp>
+
+namespace vsip::impl
+{
+
+/// Sums along the last dimension of `terms`. The output has the others.
+void submit_sum(char const* call, Formula const& terms, Operand const& output);
+void submit_scan(char const* call, Formula const& values, Operand const& output, int axis);
+
+// `indices` is the first coordinate of a vector of Index; the other coordinates follow each one.
+// The values and the flags are not empty.
+
+void submit_gather(Region const& source, Region const& indices, Operand const& output);
+void submit_scatter(Formula const& values, Region const& indices, Region const& target);
+length_type run_indexbool(Formula const& flags, Region const& indices);
+
+/// Adds one to the packed `counts` for each bin number that is not negative. All are int.
+void submit_histogram(Formula const& bins, Region const& counts);
+
+/// Stream `id`, counted from 1, of so many.
+Random_sequence random_sequence(index_type seed, index_type streams, index_type id);
+/// The values that follow the first `drawn` draws, in row-major order.
+void submit_random(Random_sequence, std::uint64_t drawn, Deviate, Region const& output);
+
+} // namespace vsip::impl

@@ -1,0 +1,75 @@
+// [signal.histo]
+#pragma once
+
+#include <vsip/impl/operations.hpp>
+#include <vsip/tensor.hpp>
+
+#include <limits>
+
+namespace vsip
+{
+
+/// The first bin counts the values below `low`, and the last those from `high` on. The others
+/// share the range between equally. NaN is not counted.
+template <template <typename, typename> class V = const_Vector,
+          typename T = VSIP_DEFAULT_VALUE_TYPE>
+class Histogram
+{
+  static_assert(std::is_arithmetic_v<T> && impl::type_of<T> != impl::Type::opaque,
+                "a Histogram counts real values");
+
+public:
+  Histogram(T low, T high, length_type bins) : low_(low), high_(high), counts_(zeros(bins))
+  {
+    if (!(low < high) || bins < 3 || bins > length_type{std::numeric_limits<scalar_i>::max()})
+      impl::reject("Histogram", "the range is " + std::to_string(low) + " to " +
+                                    std::to_string(high) + " with " + std::to_string(bins) +
+                                    " bins, but it must rise, and have at least 3.");
+  }
+
+  /// Later calls do not change the counts that this one returns.
+  template <impl::View_of_dim<impl::dim_of<V>> Data>
+  impl::Result_view<1, scalar_i> operator()(Data const& data, bool accumulate = false)
+  {
+    static_assert(std::is_same_v<typename Data::value_type, T>,
+                  "the data's value type is not the one that this Histogram was declared with");
+    auto const counts = accumulate ? impl::evaluate(counts_) : zeros(counts_.size());
+    auto const bins = bins_of(impl::const_view_of(impl::native_input(data.impl_term())));
+    impl::submit_histogram(impl::Described(bins.impl_term()), counts.impl_region());
+    counts_ = counts;
+    return impl::const_view_of(counts);
+  }
+
+private:
+  using Counts = impl::Strided<1, scalar_i>;
+
+  static Counts zeros(length_type bins)
+  {
+    Counts counts({bins});
+    impl::set_initial_value(counts.impl_storage(), impl::Scalar::of(scalar_i()));
+    return counts;
+  }
+
+  template <typename Data>
+  auto bins_of(Data const& x) const
+  {
+    // Integers are binned exactly: their bin width is never rounded.
+    using Exact = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
+    auto const last = static_cast<scalar_i>(counts_.size() - 1);
+    auto const inside = impl::const_view_of(
+        impl::cast_term<Exact>(ite(x >= low_ && x < high_, x, low_).impl_term()));
+    auto const place =
+        (inside - Exact(low_)) * static_cast<Exact>(last - 1) / (Exact(high_) - Exact(low_));
+    // Rounding may carry a value just under `high` up to the edge.
+    auto const bin = impl::const_view_of(
+        impl::cast_term<scalar_i>(vsip::min(place, static_cast<Exact>(last - 2)).impl_term()));
+    return ite(x < low_, 0,
+               ite(x < high_, vsip::min(bin + 1, last - 1), ite(x >= high_, last, -1)));
+  }
+
+  T low_;
+  T high_;
+  Counts counts_;
+};
+
+} // namespace vsip

@@ -1,0 +1,1 @@
+INLINE T look_up(PARAMETERS, long number) { return source[number]; }

@@ -1,0 +1,16 @@
+// A core that turns each number into a value on its own: `T look_up(PARAMETERS, long number)`.
+
+KERNEL lookup(PARAMETERS)
+{
+  Lane const lane = lane_in(ARGUMENTS, get_group_id(0));
+  Values0 numbers[UNROLL];
+  int const count = run_lane(ARGUMENTS, lane, numbers);
+#pragma unroll
+  for (int k = 0; k < UNROLL; ++k)
+    if (k < count)
+    {
+      idx const i = lane.first + k * lane.step;
+      store1(ARGUMENTS, lane.line, i,
+             evaluate1(ARGUMENTS, lane.line, i, look_up(ARGUMENTS, numbers[k].feed)));
+    }
+}

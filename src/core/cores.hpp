@@ -1,0 +1,103 @@
+// The cores: the steps of a task that are not elementwise. Each takes the `feed` of the pass before
+// it, and gives the `core_output` of the pass after it. `type` is the type that it works in.
+#pragma once
+
+#include <vsip/impl/core/random_math.hpp>
+#include <vsip/impl/runtime.hpp>
+
+#include <variant>
+
+namespace vsip::impl
+{
+
+/// Along `axis`, unscaled. A real transform's complex side has `length / 2 + 1` values.
+struct Fft_core
+{
+  enum class Kind : std::uint8_t { forward, inverse, real_forward, real_inverse };
+
+  Kind kind;
+  /// The complex type.
+  Type type;
+  int axis;
+  std::int64_t length;
+
+  bool is_real() const { return kind == Kind::real_forward || kind == Kind::real_inverse; }
+  bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }
+};
+
+/// y[k] = sum of taps[i] x[phase + k decimation - i], over one vector.
+struct Fir_core
+{
+  Type type;
+  std::int64_t length;
+  std::int64_t decimation;
+  std::int64_t phase;
+  Storage* taps;
+  /// The `length - 1` inputs before x[0]. Unless `primed`, they count as zeros.
+  Storage* history = nullptr;
+  bool primed = false;
+  /// Receives the last `length - 1` inputs.
+  Storage* next_history = nullptr;
+
+  /// If not, it is a convolution: any phase and number of outputs, with zeros all around the input.
+  bool is_streaming() const { return history != nullptr; }
+};
+
+/// Adds up along the last `summed` dimensions, which the next pass lacks. Products and 2-D
+/// convolutions are such sums, over broadcast and overlapping operands.
+struct Sum_core
+{
+  Type type;
+  int summed;
+};
+
+/// Running sums along `axis`, each with its own element included.
+struct Scan_core
+{
+  Type type;
+  int axis;
+};
+
+/// Takes element numbers in the storage of `source`, and gives those elements.
+struct Gather_core
+{
+  Type type;
+  Region source;
+};
+
+/// Takes a number n, and gives the nth value of a sequence after the first `drawn` draws.
+struct Random_core
+{
+  Type type;
+  Deviate deviate;
+  Random_sequence sequence;
+  std::uint64_t drawn;
+};
+
+// The cores below end a task: no pass follows them.
+
+struct Reduce_core
+{
+  Reduction kind;
+  Type type;
+  Reduced* result;
+};
+
+/// Writes each value to the storage of `target`, at the pass's `position` unless that is negative.
+struct Scatter_core
+{
+  Type type;
+  Region target;
+};
+
+/// Takes bin numbers, and adds one to each of those bins. A negative number counts for none.
+struct Histogram_core
+{
+  Type type;
+  Region counts;
+};
+
+using Core = std::variant<Fft_core, Fir_core, Sum_core, Scan_core, Gather_core, Random_core,
+                          Reduce_core, Scatter_core, Histogram_core>;
+
+} // namespace vsip::impl

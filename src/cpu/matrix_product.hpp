@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/task.hpp"
+
+namespace vsip::impl::cpu
+{
+
+/// Writes the product to `result`, packed by rows.
+void multiply_matrices(Matrix_product const&, std::byte* result);
+
+} // namespace vsip::impl::cpu

@@ -1,0 +1,79 @@
+// The cores that go from a number to an element or a value, or the other way.
+
+#include "core/types.hpp"
+#include "cpu/evaluator.hpp"
+#include "cpu/run.hpp"
+
+namespace vsip::impl::cpu
+{
+namespace
+{
+
+template <typename T>
+T* elements_of(Region const& region)
+{
+  return reinterpret_cast<T*>(region.operand.storage->host());
+}
+
+template <typename T>
+void generate(Task const& task, Random_core const& random)
+{
+  auto const draws = draws_per_value(random.deviate, Complex<T>);
+  Random_generator generator(random.sequence, random.drawn);
+  std::int64_t next = 0;
+  run_both_passes<T>(task, [&](Evaluator const& pass, Tile const& tile, T* values) {
+    for (auto const number : std::span(pass.fed_values<std::int64_t>(), tile.size()))
+    {
+      if (number != next)
+        generator = {random.sequence, random.drawn + number * draws};
+      *values++ = generator.next<T>(random.deviate);
+      next = number + 1;
+    }
+  });
+}
+
+} // namespace
+
+void run(Task const& task, Gather_core const& gather)
+{
+  visit_type(gather.type, [&]<typename T>() {
+    auto const* source = elements_of<T>(gather.source);
+    run_both_passes<T>(task, [&](Evaluator const& pass, Tile const& tile, T* values) {
+      for (auto const number : std::span(pass.fed_values<std::int64_t>(), tile.size()))
+        *values++ = source[number];
+    });
+  });
+}
+
+void run(Task const& task, Random_core const& random)
+{
+  visit_type(random.type, [&]<typename T>() {
+    if constexpr (Inexact<T>)
+      generate<T>(task, random);
+  });
+}
+
+void run(Task const& task, Scatter_core const& scatter)
+{
+  visit_type(scatter.type, [&]<typename T>() {
+    auto* const target = elements_of<T>(scatter.target);
+    run_first_pass(task, [&](Evaluator const& pass, Tile const& tile) {
+      auto const* value = pass.fed_values<T>();
+      for (auto const position : std::span(pass.positions(), tile.size()))
+        if (auto const next = *value++; position >= 0)
+          target[position] = next;
+    });
+  });
+}
+
+void run(Task const& task, Histogram_core const& histogram)
+{
+  auto* const counts = elements_of<std::int32_t>(histogram.counts);
+  run_first_pass(task, [&](Evaluator const& pass, Tile const& tile) {
+    for (auto const bin : std::span(pass.fed_values<std::int32_t>(), tile.size()))
+      if (bin >= 0)
+        ++counts[bin];
+  });
+}
+
+} // namespace vsip::impl::cpu

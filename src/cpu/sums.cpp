@@ -1,0 +1,114 @@
+// Sums along some dimensions, and running sums. Float values are added up in double.
+
+#include "core/accumulator.hpp"
+#include "core/types.hpp"
+#include "cpu/evaluator.hpp"
+#include "cpu/matrix_product.hpp"
+#include "cpu/run.hpp"
+
+namespace vsip::impl::cpu
+{
+namespace
+{
+
+/// The first pass alone, with `sums` as an operand of it. Its tiles run along the outputs instead
+/// of the terms if those lines are too short, or are not the ones that lie together in memory.
+Task terms_of(Task const& task, Operand& sums)
+{
+  Task terms{{task.passes.front()}};
+  auto& shape = terms.passes.front().shape;
+  int const last = shape.rank - 1;
+  int const output = task.passes.back().shape.rank - 1;
+  bool const scattered = std::ranges::any_of(terms.passes.front().loads, [&](Operand const& load) {
+    return std::abs(load.stride[last]) > 1;
+  });
+  if (shape.size[output] >= lines_across && (scattered || shape.size[last] < 32))
+  {
+    auto const exchange = [&](Operand& operand) {
+      std::swap(operand.stride[output], operand.stride[last]);
+    };
+    for_each_operand(terms, exchange);
+    exchange(sums);
+    std::swap(shape.size[output], shape.size[last]);
+  }
+  return terms;
+}
+
+template <typename T>
+void add_up(Task const& task, T* results)
+{
+  using Wide = Wide_sum<T>;
+  auto const& shape = task.passes.back().shape;
+  std::vector<Wide> sums(shape.count());
+  auto place = packed_operand(nullptr, type_of<Wide>, shape);
+  auto const terms = terms_of(task, place);
+
+  run_first_pass(terms, [&](Evaluator const& pass, Tile const& tile) {
+    auto const walk = walk_of(place, terms.shape().rank, tile);
+    for (std::int64_t line = 0; line != tile.lines; ++line)
+    {
+      std::span const values(pass.fed_values<T>() + line * tile.count, tile.count);
+      auto* sum = sums.data() + walk.start + line * walk.line_stride;
+      if (walk.stride == 0)
+        *sum = fn::add()(*sum, wide_sum_of(values));
+      else
+        for (std::size_t i = 0; i != values.size(); ++i)
+          sum[i] = fn::add()(sum[i], convert<Wide>(values[i]));
+    }
+  });
+  std::ranges::transform(sums, results, [](Wide sum) { return convert<T>(sum); });
+}
+
+template <typename T>
+void scan(Task const& task)
+{
+  std::vector<Wide_sum<T>> carried(lines_per_tile(task));
+  run_both_passes<T>(task, [&](Evaluator const& pass, Tile const& tile, T* sums) {
+    auto const* value = pass.fed_values<T>();
+    for (auto& carry : std::span(carried).first(tile.lines))
+    {
+      auto sum = tile.first == 0 ? Wide_sum<T>() : carry;
+      for (std::int64_t i = 0; i != tile.count; ++i)
+      {
+        sum = fn::add()(sum, convert<Wide_sum<T>>(*value++));
+        *sums++ = convert<T>(sum);
+      }
+      carry = sum;
+    }
+  });
+}
+
+} // namespace
+
+void run(Task const& task, Sum_core const& sum)
+{
+  auto const& last = task.passes.back();
+  auto const element = size_of(sum.type);
+  Aligned_buffer const results(last.shape.count() * element);
+  if (auto const product = as_matrix_product(task))
+    multiply_matrices(*product, results.data());
+  else
+    visit_type(sum.type, [&]<typename T>() {
+      if constexpr (!std::is_same_v<T, bool>)
+        add_up(task, results.as<T>());
+    });
+
+  Evaluator evaluator(last);
+  auto const packed = packed_operand(nullptr, sum.type, last.shape);
+  for_each_band(last.shape, lines_per_tile(Task{{last}}), [&](Tile const& band) {
+    for_each_tile(band, 0, band.count, [&](Tile const& tile) {
+      auto const walk = walk_of(packed, last.shape.rank, tile);
+      evaluator.run(tile, {results.data() + walk.start * element, walk.line_stride});
+    });
+  });
+}
+
+void run(Task const& task, Scan_core const& core)
+{
+  visit_type(core.type, [&]<typename T>() {
+    if constexpr (!std::is_same_v<T, bool>)
+      scan<T>(task);
+  });
+}
+
+} // namespace vsip::impl::cpu

@@ -1,0 +1,209 @@
+#include "support/test.hpp"
+
+#include <vsip/math.hpp>
+
+using namespace vsip;
+using namespace test;
+
+namespace
+{
+
+struct Plain
+{
+  Values values;
+  std::size_t rows;
+  std::size_t columns;
+
+  Value operator()(std::size_t i, std::size_t j) const { return values[i * columns + j]; }
+};
+
+Plain plain(std::size_t rows, std::size_t columns, auto const& element)
+{
+  return {
+      tabulate(rows * columns, [&](std::size_t n) { return element(n / columns, n % columns); }),
+      rows, columns};
+}
+
+Plain transposed(Plain const& a)
+{
+  return plain(a.columns, a.rows, [&](std::size_t i, std::size_t j) { return a(j, i); });
+}
+
+Plain conjugated(Plain const& a)
+{
+  return plain(a.rows, a.columns, [&](std::size_t i, std::size_t j) { return std::conj(a(i, j)); });
+}
+
+Plain times(Plain const& a, Plain const& b)
+{
+  return plain(a.rows, b.columns, [&](std::size_t i, std::size_t j) {
+    Value sum;
+    for (std::size_t k = 0; k != a.columns; ++k)
+      sum += a(i, k) * b(k, j);
+    return sum;
+  });
+}
+
+/// A random matrix, and its plain twin.
+template <typename T>
+struct Operand
+{
+  decltype(make_matrix<T>(0, 0)) view;
+  Plain twin;
+
+  Operand(length_type rows, length_type columns, Striding layout = Striding::dense)
+    : view(make_matrix<T>(rows, columns, layout)), twin{randomise(view, -3, 9), rows, columns}
+  {}
+};
+
+template <typename View>
+void check(View const& result, Plain const& expected)
+{
+  using T = typename View::value_type;
+  if constexpr (View::dim == 2)
+    CHECK(result.size(0) == expected.rows);
+  CHECK(relative_error(values_of(result), expected.values) <=
+        (impl::Inexact<T> ? tolerance<T>(1e-6) : 0));
+}
+
+struct Size
+{
+  length_type m;
+  length_type k;
+  length_type n;
+};
+
+template <typename T>
+void check_products(Size size, Striding layout)
+{
+  CAPTURE(size.m, size.k, size.n);
+  Operand<T> const a(size.m, size.k, layout);
+  Operand<T> const b(size.k, size.n, layout);
+  auto const expected = times(a.twin, b.twin);
+  auto c = make_matrix<T>(size.m, size.n, layout);
+  c = prod(a.view, b.view);
+  check(c, expected);
+  check(prod(a.view, b.view.col(0)), plain(size.m, 1, expected));
+  check(prod(a.view.row(0), b.view), plain(1, size.n, expected));
+  check_each({to_value(dot(a.view.row(0), b.view.col(0)))}, {expected(0, 0)}, tolerance<T>(1e-5));
+}
+
+} // namespace
+
+TEST_CASE("products of any size, in any layout")
+{
+  ON_EACH_BACKEND;
+  IN_EACH_LAYOUT;
+  check_products<float>(
+      GENERATE(Size{1, 1, 1}, Size{3, 5, 7}, Size{37, 131, 41}, Size{2, 20'011, 3}), layout);
+}
+
+TEMPLATE_TEST_CASE("products of each value type", "", double, Cfloat, Cdouble, int, cscalar_i)
+{
+  ON_EACH_BACKEND;
+  check_products<TestType>({37, 31, 41}, Striding::dense);
+}
+
+TEMPLATE_TEST_CASE("large products", "", float, Cfloat)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  Operand<T> const a(263, 257, Striding::reversed);
+  Operand<T> const b(257, 251, Striding::transposed);
+  Operand<T> c(263, 251, Striding::transposed);
+  auto const product = times(a.twin, b.twin);
+  Meter const meter;
+  gemp<mat_ntrans, mat_ntrans>(2, a.view, b.view, -3, c.view);
+  // CLBlast's kernel, with a map before it for each factor and one after it.
+  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 4 : 0));
+  check(c.view,
+        plain(263, 251, [&](auto i, auto j) { return 2.0 * product(i, j) - 3.0 * c.twin(i, j); }));
+}
+
+TEST_CASE("products transform and conjugate the right operands")
+{
+  ON_EACH_BACKEND;
+  IN_EACH_LAYOUT;
+  auto const n = GENERATE(as<length_type>(), 1, 23);
+  Operand<Cfloat> const a(n, n + 2, layout);
+  Operand<Cfloat> const b(n + 4, n + 2, layout);
+  Operand<float> const real(n + 2, n);
+  auto const b_herm = conjugated(transposed(b.twin));
+
+  check(Matrix<Cfloat>(trans(b.view)), transposed(b.twin));
+  check(Matrix<Cfloat>(herm(b.view)), b_herm);
+  check(prodt(a.view, b.view), times(a.twin, transposed(b.twin)));
+  check(prodh(a.view, b.view), times(a.twin, b_herm));
+  check(prodj(a.view, b.view.transpose()), times(a.twin, b_herm));
+  check(prod(a.view, real.view), times(a.twin, real.twin));
+  check_each({cvjdot(a.view.row(0), b.view.row(0))}, {times(a.twin, b_herm)(0, 0)}, 1e-5);
+
+  // The output is NaN, which a beta of zero must not read.
+  auto c = make_matrix<Cfloat>(n + 4, n, layout);
+  gemp<mat_conj, mat_herm>(1.F, b.view, a.view, 0.F, c);
+  check(c, conjugated(times(b.twin, transposed(a.twin))));
+  gemp<mat_ntrans, mat_trans>(Cfloat(0, 1), b.view, a.view, 0.F, c);
+  check(c, {scaled(times(b.twin, transposed(a.twin)).values, Value(0, 1)), n + 4, n});
+
+  auto d = make_matrix<Cfloat>(n + 2, n + 4, layout);
+  gems<mat_herm>(2.F, b.view, 0.F, d);
+  gems<mat_trans>(1.F, b.view, 0.5F, d);
+  check(d, plain(n + 2, n + 4, [&](auto i, auto j) { return 2 * b.twin(j, i).real(); }));
+}
+
+TEST_CASE("prod3 and prod4")
+{
+  ON_EACH_BACKEND;
+  IN_EACH_LAYOUT;
+  auto const n = GENERATE(as<length_type>(), 1, 1031);
+  Operand<float> const a3(3, 3, layout);
+  Operand<float> const b3(3, n, layout);
+  Operand<float> const a4(4, 4, layout);
+  Operand<float> const b4(4, n, layout);
+  check(prod3(a3.view, b3.view), times(a3.twin, b3.twin));
+  check(prod3(a3.view, b3.view.col(0)), plain(3, 1, times(a3.twin, b3.twin)));
+  check(prod4(a4.view, b4.view), times(a4.twin, b4.twin));
+  check(prod4(a4.view, b4.view.col(0)), plain(4, 1, times(a4.twin, b4.twin)));
+  CHECK_THROWS_WITH(prod3(a4.view, b4.view),
+                    has_text("vsip::prod3: the first matrix has size 4 x 4"));
+}
+
+TEMPLATE_TEST_CASE("outer and Kronecker products", "", float, Cdouble)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const layout = is_single<T> ? GENERATE(from_range(layouts)) : Striding::dense;
+  auto const n = GENERATE(as<length_type>(), 1, 131);
+  Operand<T> const a(3, n, layout);
+  Operand<T> const b(5, 7, layout);
+  auto const v = a.view.row(0);
+  auto const w = b.view.row(0);
+  check(Matrix<T>(outer(2, v, w)),
+        plain(n, 7, [&](auto i, auto j) { return 2.0 * a.twin(0, i) * std::conj(b.twin(0, j)); }));
+  check(Matrix<T>(kron(2, v, w)),
+        plain(7, n, [&](auto i, auto j) { return 2.0 * a.twin(0, j) * b.twin(0, i); }));
+  check(kron(2, a.view, b.view), plain(15, 7 * n, [&](auto i, auto j) {
+          return 2.0 * a.twin(i / 5, j / 7) * b.twin(i % 5, j % 7);
+        }));
+}
+
+TEST_CASE("a product may be assigned to its own factor")
+{
+  ON_EACH_BACKEND;
+  auto const n = GENERATE(as<length_type>(), 3, 41);
+  Operand<float> a(n, n);
+  a.view = prod(a.view, a.view);
+  check(a.view, times(a.twin, a.twin));
+}
+
+TEST_CASE("products of nothing are zero, and of the wrong sizes are refused")
+{
+  Matrix<float> const a(2, 0);
+  check_each(values_of(prod(a, a.transpose())), Values(4, 0));
+  CHECK_THROWS_WITH(
+      prod(a, a), "vsip::prod: cannot multiply size 2 x 0 by size 2 x 0: the inner sizes differ.");
+  CHECK_THROWS_WITH(dot(Vector<float>(2), Vector<float>(3)),
+                    "vsip::dot: the sizes 2 and 3 differ.");
+  CHECK_THROWS_WITH((gemp<mat_ntrans, mat_trans>(1, a, a, 0, Matrix<float>(2, 3))),
+                    has_text("vsip::gemp: the sizes 2 x 3 and 2 x 2"));
+}

@@ -1,0 +1,75 @@
+#include "support/test.hpp"
+
+#include <vsip/signal.hpp>
+
+using namespace vsip;
+using namespace test;
+
+namespace
+{
+
+Values counted(Values const& values, double low, double high, std::size_t bins)
+{
+  Values counts(bins);
+  for (auto const value : values)
+  {
+    auto const x = value.real();
+    counts[x < low     ? 0
+           : x >= high ? bins - 1
+                       : 1 + static_cast<std::size_t>(static_cast<double>(bins - 2) * (x - low) /
+                                                      (high - low))] += 1;
+  }
+  return counts;
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("values fall in the standard's bins", "", float, double, int, std::uint8_t)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const layout = is_single<T> ? GENERATE(from_range(layouts)) : Striding::dense;
+  auto const n = GENERATE(as<length_type>(), 1, 15, 20'011);
+  auto const m = make_matrix<T>(3, n, layout);
+  // Eighths, so that some lie on the edges and rounding decides none.
+  auto input = random_values(m.size(), false, 0, 120);
+  for (auto& value : input)
+    value = std::floor(8 * value.real()) / 8;
+  set_values(m, input);
+  check_each(values_of(Histogram<const_Matrix, T>(10, 110, 9)(m)),
+             counted(values_of(m), 10, 110, 9));
+  check_each(values_of(Histogram<const_Vector, T>(10, 110, 42)(m.row(1))),
+             counted(values_of(m.row(1)), 10, 110, 42));
+}
+
+TEST_CASE("counts accumulate only when asked, and NaN is not counted")
+{
+  ON_EACH_BACKEND;
+  Vector<float> const v(100'003, 0.5F);
+  v.put(0, poison<float>());
+  v.put(1, std::numeric_limits<float>::infinity());
+  v.put(2, std::nextafter(1.F, 0.F));
+  Histogram<> histogram(-1, 1, 4);
+  auto const once = histogram(v);
+  auto const twice = histogram(v, true);
+  check_each(values_of(histogram(v.get(Domain<1>(3)))), {0, 0, 1, 1});
+  check_each(values_of(once), {0, 0, 100'001, 1});
+  check_each(values_of(twice), {0, 0, 200'002, 2});
+}
+
+TEST_CASE("there may be more bins than local memory holds, over the whole range of int")
+{
+  ON_EACH_BACKEND;
+  length_type const bins = 1'000'002;
+  Vector<int> const v(4099);
+  auto const input = randomise(v, -2e9, 2e9);
+  check_each(values_of(Histogram<const_Vector, int>(-2'000'000'000, 2'000'000'000, bins)(v)),
+             counted(input, -2e9, 2e9, bins));
+}
+
+TEST_CASE("a bad Histogram names its values")
+{
+  CHECK_THROWS_WITH((Histogram<const_Vector, int>(5, 5, 8)),
+                    has_text("the range is 5 to 5 with 8 bins"));
+  CHECK_THROWS_AS(Histogram<>(0, 1, 2), std::invalid_argument);
+}
