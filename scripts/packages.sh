@@ -4,7 +4,7 @@
 build_packages=(
   g++ cmake ninja-build ccache pkg-config
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclfft-dev libfftw3-dev
-  libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
+  libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
 )
 test_packages=(catch2)
 lint_packages=(clang-format-19 clang-tidy-19)

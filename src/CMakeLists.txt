@@ -1,3 +1,4 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
@@ -30,7 +31,7 @@ target_include_directories(clvsip
 target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   fmt::fmt OpenCL::OpenCL PkgConfig::clFFT PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}"
-  nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
+  Eigen3::Eigen nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
 
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
