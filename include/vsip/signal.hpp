@@ -1,8 +1,11 @@
 // [signal]: transforms, filters and windows.
 #pragma once
 
+#include <vsip/complex.hpp>
 #include <vsip/impl/signal/fft.hpp>
 #include <vsip/impl/signal/fir.hpp>
+#include <vsip/impl/signal/freqswap.hpp>
+#include <vsip/impl/signal/iir.hpp>
 #include <vsip/impl/signal/types.hpp>
 #include <vsip/impl/signal/windows.hpp>
 #include <vsip/math.hpp>
