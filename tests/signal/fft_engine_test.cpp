@@ -1,6 +1,6 @@
 // CTest runs this file twice: the second time with CLVSIP_FFT=clfft.
 
-#include "support/test.hpp"
+#include "signal/fft_checks.hpp"
 
 #include <vsip/signal.hpp>
 
@@ -53,4 +53,34 @@ TEST_CASE("a fused chain works at any length")
   x = inv(Cfloat(0, 1) * fwd(x));
   CHECK(relative_error(values_of(x),
                        tabulate(60, [&](index_type i) { return Value(0, 1) * input[i]; })) < 1e-6);
+}
+
+TEST_CASE("real transforms take even, odd and prime lengths")
+{
+  ON_EACH_BACKEND;
+  auto const n = GENERATE(as<length_type>(), 3, 14, 149, 1001, 8192);
+  forced.expect_fft_of(n);
+  check_fftm<float, row>({3, n});
+}
+
+TEST_CASE("real transforms of other lengths take columns, doubles and several dimensions")
+{
+  ON_EACH_BACKEND;
+  forced.expect_fft_of(6);
+  check_fftm<double, col>({6, 5}, Striding::strided);
+  check_fft<const_Matrix, float, 0>({3, 6}, Striding::reversed);
+}
+
+TEST_CASE("an inverse real transform ignores the imaginary parts that must be zero")
+{
+  ON_EACH_BACKEND;
+  forced.expect_fft_of(14);
+  Matrix<Cfloat> spectrum(3, 8, Cfloat(0));
+  for (index_type i = 0; i != 3; ++i)
+  {
+    spectrum(i, 0) = Cfloat(1, 5);
+    spectrum(i, 7) = Cfloat(2, 7);
+  }
+  check_each(values_of(Fftm<Cfloat, float, row, fft_inv>({3, 14}, 1)(spectrum)),
+             tabulate(42, [](index_type i) { return i % 2 ? -1.0 : 3.0; }), 1e-6);
 }

@@ -123,14 +123,17 @@ void Queue::run_with_clfft(Task const& task)
     scratch_bytes = std::max(scratch_bytes, clfft_.prepare(std::get<Fft_core>(core), lines));
   auto const scratch = context_.pool().borrow(scratch_bytes);
 
+  auto const leading = launches.size() - task.cores.size();
   enqueue(launches.front());
   without_replay([&] {
+    for (std::size_t n = 1; n != leading; ++n)
+      enqueue(launches[n]);
     for (std::size_t n = 0; n != task.cores.size(); ++n)
     {
       clfft_.enqueue(std::get<Fft_core>(task.cores[n]), lines, use(buffer_of(staged.input), true),
                      use(buffer_of(staged.output), true), use(scratch->buffer(), true));
       ++counters.kernel_launches;
-      enqueue(launches[n + 1]);
+      enqueue(launches[leading + n]);
     }
   });
 }

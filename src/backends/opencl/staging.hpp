@@ -20,6 +20,7 @@ public:
 
   Scratch input;
   Scratch output;
+  /// The last ones each follow a transform. The others come before the first.
   std::vector<Task> maps;
 
 private:
