@@ -66,13 +66,11 @@ inline double rank_tolerance(double precision, length_type length)
   return precision + 4 * static_cast<double>(length) * precision_of<double>;
 }
 
-/// Powers of two that bring each of `sizes` near 1. Scaling by them rounds nothing.
-inline Vec<double> unit_scales(Vec<double> sizes)
+/// The power of two that brings `size` near 1. Scaling by it rounds nothing.
+inline double unit_scale(double size)
 {
   constexpr int lowest = std::numeric_limits<double>::min_exponent;
-  for (auto& size : sizes)
-    size = size == 0 ? 1 : std::ldexp(1.0, -std::max(std::ilogb(size), lowest));
-  return sizes;
+  return size == 0 ? 1 : std::ldexp(1.0, -std::max(std::ilogb(size), lowest));
 }
 
 template <typename W>
@@ -85,7 +83,7 @@ void scale_rows(Mat<W>& m, Vec<double> const& scales)
 template <typename W>
 Vec<double> equilibrate_rows(Mat<W>& m)
 {
-  auto scales = unit_scales(m.cwiseAbs().rowwise().maxCoeff());
+  Vec<double> scales = m.cwiseAbs().rowwise().maxCoeff().unaryExpr(&unit_scale);
   scale_rows(m, scales);
   return scales;
 }
@@ -93,7 +91,7 @@ Vec<double> equilibrate_rows(Mat<W>& m)
 template <typename W>
 Vec<double> equilibrate_columns(Mat<W>& m)
 {
-  auto scales = unit_scales(m.cwiseAbs().colwise().maxCoeff());
+  Vec<double> scales = m.cwiseAbs().colwise().maxCoeff().unaryExpr(&unit_scale);
   m = m * scales.asDiagonal();
   return scales;
 }

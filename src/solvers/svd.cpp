@@ -1,27 +1,13 @@
-// svd: Jacobi rotations, which are slower than bidiagonal methods but always converge.
+// svd: the stored factors, and products with them.
 
-#include "solvers/algebra.hpp"
+#include "solvers/golub_kahan.hpp"
 
 #include <vsip/impl/solvers/svd.hpp>
-
-#include <Eigen/SVD>
 
 namespace vsip::impl
 {
 
 using namespace solvers;
-
-namespace
-{
-
-unsigned option_for(storage_type storage, unsigned part, unsigned full)
-{
-  if (storage == svd_uvnos)
-    return 0;
-  return storage == svd_uvpart ? part : full;
-}
-
-} // namespace
 
 /// U and V, each empty unless it is stored.
 template <typename W>
@@ -44,23 +30,26 @@ Solution<1, double> Svd<W>::decompose(Packed<2, W> const& a)
   constexpr auto call = "svd::decompose";
   require_sizes(call, a.sizes(), sizes_);
   factors_.reset();
-  auto const matrix = to_eigen(a);
+  auto matrix = to_eigen(a);
   if (!matrix.allFinite())
     return {call, std::nullopt, "the matrix holds a NaN or an infinity."};
 
-  Eigen::JacobiSVD<Mat<W>> const svd(
-      matrix, option_for(storage_[u], Eigen::ComputeThinU, Eigen::ComputeFullU) |
-                  option_for(storage_[v], Eigen::ComputeThinV, Eigen::ComputeFullV));
-  auto factors = std::make_shared<Factors>();
-  if (svd.computeU())
-    (*factors)[u] = svd.matrixU();
-  if (svd.computeV())
-    (*factors)[v] = svd.matrixV();
-  factors_ = std::move(factors);
+  auto system = singular_system(std::move(matrix), stored_columns(u), stored_columns(v));
+  if (!system)
+    return {call, std::nullopt, "the iteration did not converge."};
+  factors_ = std::make_shared<Factors>(Factors{{std::move(system->u), std::move(system->v)}});
 
   Packed<1, double> const values({std::min(sizes_[0], sizes_[1])});
-  as_eigen(values) = svd.singularValues();
+  as_eigen(values) = system->values;
   return {call, values};
+}
+
+template <typename W>
+length_type Svd<W>::stored_columns(Factor factor) const
+{
+  if (storage_[factor] == svd_uvnos)
+    return 0;
+  return storage_[factor] == svd_uvfull ? sizes_[factor] : std::min(sizes_[0], sizes_[1]);
 }
 
 template <typename W>
@@ -69,8 +58,7 @@ Sizes<2> Svd<W>::stored_sizes(char const* call, Factor factor) const
   if (storage_[factor] == svd_uvnos)
     reject(call, std::string(factor == u ? "U" : "V") +
                      " is not stored with svd_uvnos. Use svd_uvpart or svd_uvfull.");
-  auto const rows = sizes_[factor];
-  return {rows, storage_[factor] == svd_uvfull ? rows : std::min(sizes_[0], sizes_[1])};
+  return {sizes_[factor], stored_columns(factor)};
 }
 
 template <typename W>

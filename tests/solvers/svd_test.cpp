@@ -46,6 +46,38 @@ TEMPLATE_TEST_CASE("svd factors a matrix of any shape", "", float, double, Cfloa
   check_each(values_of(last_v), tabulate(n, [&](auto i) { return v(i, p - 1); }));
 }
 
+TEMPLATE_TEST_CASE("svd converges on repeated, vanishing and extreme values", "", double, Cdouble)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 2, 3, 8, 41);
+  auto const r = random_table<T>(n, n);
+  auto const thin = random_table<T>(n, 2);
+  auto const square = [n](auto const& f) { return make_table(n, n, f); };
+  std::array const tables{
+      hilbert_table(n),
+      thin * adjoint(thin),
+      square([](auto, auto) { return 1.0; }),
+      square([](auto i, auto j) { return j == i + 1 ? 1.0 : 0.0; }),
+      square([](auto i, auto j) { return j == i + 1 ? 1.0
+                                         : j == i   ? double(i % 3)
+                                                    : 0.0; }),
+      square([&](auto i, auto j) { return double(i == j) + 1e-15 * r(i, j); }),
+      square([&](auto i, auto j) { return std::pow(1e-5, double(i + j)) * r(i, j); })};
+  auto const kind = GENERATE_COPY(range<std::size_t>(0, tables.size()));
+  auto const& a = tables.at(kind);
+  auto const scale = GENERATE(1e-200, 1.0, 1e200);
+  CAPTURE(n, kind, scale);
+
+  svd<T> factors(n, n, svd_uvfull, svd_uvfull);
+  auto const s = values_of(factors.decompose(scale * computed<T>(a)));
+  auto const u = table_of(factors.u(0, n - 1));
+  auto const v = table_of(factors.v(0, n - 1));
+  check_close<T>(adjoint(u) * u, unit_table(n));
+  check_close<T>(adjoint(v) * v, unit_table(n));
+  check_close<T>(u * square([&](auto i, auto j) { return i == j ? s[i] / scale : 0; }) * adjoint(v),
+                 a);
+}
+
 TEST_CASE("svd stores U and V independently, whatever the rank")
 {
   IN_EACH_LAYOUT;

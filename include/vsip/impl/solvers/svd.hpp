@@ -28,6 +28,7 @@ public:
 private:
   struct Factors;
 
+  length_type stored_columns(Factor) const;
   /// Throws if the factor is not stored.
   Sizes<2> stored_sizes(char const* call, Factor) const;
 
@@ -57,7 +58,7 @@ public:
   storage_type ustorage() const { return svd_.storage(Svd::u); }
   storage_type vstorage() const { return svd_.storage(Svd::v); }
 
-  /// The singular values, largest first. It fails only if `a` is not finite.
+  /// The singular values, largest first. It fails if `a` is not finite.
   template <typename Block>
   Vector<Real> decompose(const_Matrix<T, Block> const& a)
   {
