@@ -1,6 +1,7 @@
 // [math]: elementwise functions, reductions and products.
 #pragma once
 
+#include <vsip/complex.hpp>
 #include <vsip/impl/elementwise.hpp>
 #include <vsip/impl/products.hpp>
 #include <vsip/impl/reductions.hpp>

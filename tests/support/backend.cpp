@@ -1,6 +1,5 @@
 #include "support/backend.hpp"
 
-#include "core/settings.hpp"
 #include "support/catch.hpp"
 
 #include <bit>
@@ -47,9 +46,7 @@ void Forced_backend::expect_fft_of(std::size_t length)
   for (std::size_t const factor : {2, 3, 5, 7, 11, 13})
     while (length % factor == 0)
       length /= factor;
-  bool const uses_clfft = vsip::impl::settings().fft == vsip::impl::Fft_engine::clfft ||
-                          clvsip::chosen_device().value().type != clvsip::Device_type::cpu;
-  if (length != 1 || !uses_clfft)
+  if (length != 1)
     expect_fallbacks();
 }
 

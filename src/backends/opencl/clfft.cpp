@@ -1,5 +1,6 @@
 #include "backends/opencl/clfft.hpp"
 
+#include "backends/opencl/quiet_compiler.hpp"
 #include "core/monitor.hpp"
 #include "core/types.hpp"
 
@@ -41,28 +42,14 @@ void end_library()
   clfftTeardown();
 }
 
-clfftDirection direction_of(Fft_core const& fft)
-{
-  return fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD;
-}
-
 void configure(clfftPlanHandle plan, Fft_core const& fft, std::int64_t lines)
 {
   auto const length = static_cast<std::size_t>(fft.length);
-  std::pair input{CLFFT_COMPLEX_INTERLEAVED, length};
-  auto output = input;
-  if (fft.is_real())
-  {
-    input = {CLFFT_REAL, length};
-    output = {CLFFT_HERMITIAN_INTERLEAVED, length / 2 + 1};
-    if (fft.is_inverse())
-      std::swap(input, output);
-  }
   VSIP_IMPL_CLFFT(clfftSetPlanPrecision, plan, is_double(fft.type) ? CLFFT_DOUBLE : CLFFT_SINGLE);
-  VSIP_IMPL_CLFFT(clfftSetLayout, plan, input.first, output.first);
+  VSIP_IMPL_CLFFT(clfftSetLayout, plan, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED);
   VSIP_IMPL_CLFFT(clfftSetResultLocation, plan, CLFFT_OUTOFPLACE);
   VSIP_IMPL_CLFFT(clfftSetPlanBatchSize, plan, static_cast<std::size_t>(lines));
-  VSIP_IMPL_CLFFT(clfftSetPlanDistance, plan, input.second, output.second);
+  VSIP_IMPL_CLFFT(clfftSetPlanDistance, plan, length, length);
   VSIP_IMPL_CLFFT(clfftSetPlanScale, plan, CLFFT_BACKWARD, 1.F);
 }
 
@@ -80,7 +67,7 @@ bool Clfft::supports(Fft_core const& fft)
 
 Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
 {
-  std::tuple const key{fft.kind, fft.type, fft.length, lines};
+  std::tuple const key{fft.type, fft.length, lines};
   if (auto const found = plans_.find(key); found != plans_.end())
     return found->second;
 
@@ -92,6 +79,7 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
   try
   {
     configure(plan.handle, fft, lines);
+    Quiet_compiler const quiet;
     VSIP_IMPL_CLFFT(clfftBakePlan, plan.handle, 1, &queue_(), nullptr, nullptr);
     VSIP_IMPL_CLFFT(clfftGetTmpBufSize, plan.handle, &plan.scratch_bytes);
   }
@@ -118,7 +106,7 @@ void Clfft::enqueue(Fft_core const& fft, std::int64_t lines, cl::Buffer const& i
   cl_mem from = input();
   cl_mem to = output();
   std::scoped_lock const lock(library_mutex);
-  VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle, direction_of(fft), 1, &queue_(), 0, nullptr,
+  VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle, fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &queue_(), 0, nullptr,
                   nullptr, &from, &to, plan.scratch_bytes ? scratch() : nullptr);
 }
 

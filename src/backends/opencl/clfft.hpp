@@ -8,7 +8,7 @@
 namespace vsip::impl::opencl
 {
 
-/// One queue's plans. Each transforms packed lines from one buffer to another, unscaled.
+/// One queue's plans. Each transforms packed complex lines from one buffer to another, unscaled.
 class Clfft
 {
 public:
@@ -36,7 +36,7 @@ private:
 
   cl::Context context_;
   cl::CommandQueue queue_;
-  std::map<std::tuple<Fft_core::Kind, Type, std::int64_t, std::int64_t>, Plan> plans_;
+  std::map<std::tuple<Type, std::int64_t, std::int64_t>, Plan> plans_;
 };
 
 } // namespace vsip::impl::opencl

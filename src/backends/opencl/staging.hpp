@@ -15,7 +15,9 @@ public:
     std::size_t needed_bytes = 0;
   };
 
-  /// For transforms: one map for each pass, with lines packed in `input` and `output`.
+  /// For transforms from `input` to `output`, which hold whole complex lines: clFFT's real
+  /// transforms take two lines as one, so a NaN or a large value would leak into the other.
+  /// The last maps each follow a transform, and the others come before the first.
   Staged_task(Task const&, Fft_core const&);
   /// The left factor to `input`, the right one to `second_input`, and the last pass from `output`.
   Staged_task(Task const&, Matrix_product const&);
@@ -28,7 +30,7 @@ public:
   std::vector<Task> maps;
 
 private:
-  void add_map(Pass, Scratch& fed);
+  void add_map(Pass);
 };
 
 } // namespace vsip::impl::opencl
