@@ -13,6 +13,15 @@ namespace vsip::impl
 namespace
 {
 
+bool touches_pinned_storage(Task const& task)
+{
+  bool touches = false;
+  for_each_access(task, [&](Access const& access) {
+    touches |= Tracked_storage::of(*access.operand.storage).is_pinned();
+  });
+  return touches;
+}
+
 void bring(Access const& access, Side side)
 {
   bool const overwrites = access.writes && covers_storage(access.operand, access.shape);
@@ -48,6 +57,8 @@ void run_on(Side side, Task const& task, char const* reason)
 /// Returns why the device did not run the task, if it did not.
 std::optional<std::string> try_device(Task const& task, char const* reason)
 {
+  if (touches_pinned_storage(task))
+    return "a writable dda::Data is open on one of its blocks";
   for (bool trimmed = false;; trimmed = true)
     try
     {
@@ -70,7 +81,7 @@ std::optional<std::string> try_device(Task const& task, char const* reason)
 
 bool may_stay_pending(Task const& task, Side side)
 {
-  bool may = !task.core<Reduce_core>() && settings().fusion;
+  bool may = !task.core<Reduce_core>() && settings().fusion && !touches_pinned_storage(task);
   for_each_access(task, [&](Access const& access) {
     if (!may || !Tracked_storage::of(*access.operand.storage).is_in_users_memory())
       return;

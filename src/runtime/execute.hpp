@@ -12,7 +12,7 @@ bool may_stay_pending(Task const&, Side);
 
 /// Brings the operands over, runs the task and records where its results are.
 /// If the device is out of memory it frees what it can and tries again; if the device refuses or
-/// fails, it runs the task on the host.
+/// fails, or a storage is pinned, it runs the task on the host.
 void execute(Task&, Placement);
 
 } // namespace vsip::impl

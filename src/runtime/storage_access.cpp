@@ -84,6 +84,14 @@ void write_element(Storage& storage, std::size_t offset, std::size_t size, void 
   settled(storage, Use::write).write_element(offset, {static_cast<std::byte const*>(value), size});
 }
 
+void pin_to_host(Storage& storage)
+{
+  acquire_for_writing(storage);
+  Tracked_storage::of(storage).pin();
+}
+
+void unpin(Storage& storage) noexcept { Tracked_storage::of(storage).unpin(); }
+
 void bind_storage(Storage& storage, Host_memory owner, void* memory, Shape const& shape,
                   std::size_t element_size)
 {

@@ -34,6 +34,12 @@ public:
   /// Throws if the storage is released, or its values were lost.
   void require_usable() const;
 
+  // While a storage is pinned, the user may write its host copy at any moment.
+
+  void pin() { ++pins_; }
+  void unpin() { --pins_; }
+  bool is_pinned() const { return pins_ != 0; }
+
   // Pending work.
 
   void add_pending(Chain&, Use, Side);
@@ -93,6 +99,7 @@ private:
   std::mutex mutex_;
   std::unique_ptr<std::byte, Free> owned_host_;
   bool in_users_memory_ = false;
+  std::atomic<unsigned> pins_ = 0;
   /// Set while every element has this value, so a side can be filled instead of copied to.
   std::optional<Scalar> initial_value_;
 

@@ -30,6 +30,11 @@ void acquire_for_writing(Storage&);
 void read_element(Storage&, std::size_t byte_offset, std::size_t size, void* value);
 void write_element(Storage&, std::size_t byte_offset, std::size_t size, void const* value);
 
+/// Acquires the storage for writing, and keeps it on the host until each pin is taken out: tasks
+/// that touch it run there, at once.
+void pin_to_host(Storage&);
+void unpin(Storage&) noexcept;
+
 // User memory.
 
 enum class Host_memory : std::uint8_t { users, own };
