@@ -12,6 +12,13 @@
 
 namespace vsip
 {
+namespace impl
+{
+
+struct Local_part
+{};
+
+} // namespace impl
 
 template <dimension_type D = 1, typename T = VSIP_DEFAULT_VALUE_TYPE, typename Order = row3_type,
           typename Map = Local_map>
@@ -63,6 +70,11 @@ public:
   Dense(Domain<D> const& domain, Split parts, Map const& map = Map())
     requires is_complex
     : Dense(Memory::split(parts.first, parts.second), domain, map)
+  {}
+
+  /// This processor's part of a distributed block, which is all of it.
+  Dense(impl::Local_part, impl::Strided<D, T> const& distributed)
+    : sizes_(distributed.impl_sizes()), storage_(distributed.impl_storage())
   {}
 
   Dense(Dense const&) = delete;
@@ -287,5 +299,9 @@ private:
   mutable impl::Use_count users_;
   [[no_unique_address]] Map map_;
 };
+
+template <dimension_type D, typename T, typename Order, typename Map>
+struct get_block_layout<Dense<D, T, Order, Map>> : impl::Has_layout<Layout<D, Order, dense>>
+{};
 
 } // namespace vsip

@@ -25,7 +25,8 @@ enum pack_type {
 
 enum storage_format_type { any_storage_format, array, split_complex, interleaved_complex };
 
-struct any_order_type
+/// Row-major, wherever an order has to be chosen.
+struct any_order_type : row3_type
 {};
 
 template <dimension_type D, typename Order, pack_type Packing, storage_format_type Format = array>
@@ -36,5 +37,40 @@ struct Layout
   static constexpr pack_type packing = Packing;
   static constexpr storage_format_type storage_format = Format;
 };
+
+namespace impl
+{
+
+template <typename Block, typename... Indices>
+concept Has_get = requires(Block& block, Indices... indices) { block.get(indices...); };
+
+/// The most indices that a block takes. [block.req] does not ask it to say.
+template <typename Block>
+consteval dimension_type rank_of()
+{
+  if constexpr (requires { std::integral_constant<dimension_type, Block::dim>(); })
+    return Block::dim;
+  else if constexpr (Has_get<Block, index_type, index_type, index_type>)
+    return 3;
+  else
+    return Has_get<Block, index_type, index_type> ? 2 : 1;
+}
+
+template <typename L>
+struct Has_layout : L
+{
+  using type = L;
+};
+
+} // namespace impl
+
+/// Dense blocks and their subviews specialise this. Others have no memory that we know of.
+template <typename Block>
+struct get_block_layout : impl::Has_layout<Layout<impl::rank_of<Block>(), row3_type, any_packing>>
+{};
+
+template <typename Block>
+struct get_block_layout<Block const> : get_block_layout<Block>
+{};
 
 } // namespace vsip

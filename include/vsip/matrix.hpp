@@ -23,6 +23,7 @@ public:
   using const_transpose_type = transpose_type;
 
   using Base::Base;
+  using Base::operator=;
 
   const_Matrix(length_type rows, length_type columns, Map const& map = Map())
     : Base(impl::From_handle(), Base::allocate({rows, columns}, map))

@@ -67,13 +67,24 @@ inline constexpr dimension_type dim0 = 0;
 inline constexpr dimension_type dim1 = 1;
 inline constexpr dimension_type dim2 = 2;
 
+inline constexpr processor_type no_processor = -1;
+inline constexpr index_type no_subblock = static_cast<index_type>(-1);
+
 struct computation_error : std::runtime_error
 {
   using std::runtime_error::runtime_error;
 };
 
+class Local_map;
+template <dimension_type D, typename T, typename Order, typename Map>
+class Dense;
+template <typename T, typename Block>
+class const_Vector;
+
 namespace impl
 {
+
+using Processor_set = const_Vector<processor_type, Dense<1, processor_type, row1_type, Local_map>>;
 
 /// The classes that users' objects derive from, or have as template arguments. It holds no
 /// function, so argument-dependent lookup never prefers a helper of ours to the user's own.
@@ -83,4 +94,12 @@ namespace exposed
 using namespace exposed;
 
 } // namespace impl
+
+// [support.functions] of the parallel specification. A program has one processor.
+
+inline length_type num_processors() { return 1; }
+inline processor_type local_processor() { return 0; }
+inline index_type local_processor_index() { return 0; }
+impl::Processor_set processor_set();
+
 } // namespace vsip

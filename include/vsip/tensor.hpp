@@ -38,6 +38,7 @@ public:
   using transpose_view = Subviews<3>;
 
   using Base::Base;
+  using Base::operator=;
 
   const_Tensor(length_type z, length_type y, length_type x, Map const& map = Map())
     : Base(impl::From_handle(), Base::allocate({z, y, x}, map))

@@ -4,6 +4,9 @@
 #include <vsip/dense.hpp>
 #include <vsip/domain.hpp>
 #include <vsip/impl/elementwise.hpp>
+#include <vsip/impl/maps.hpp>
+#include <vsip/impl/print.hpp>
+#include <vsip/impl/user_functions.hpp>
 #include <vsip/impl/view.hpp>
 #include <vsip/support.hpp>
 
@@ -18,6 +21,7 @@ class const_Vector : public impl::Const_view<1, T, Block>
 
 public:
   using Base::Base;
+  using Base::operator=;
 
   explicit const_Vector(length_type length, Map const& map = Map())
     : Base(impl::From_handle(), Base::allocate(length, map))

@@ -18,13 +18,14 @@ struct Mixed_type
   using type = std::conditional_t<Inexact<Of_views>, Like<Promoted_all, Of_views>, Promoted_all>;
 };
 
+template <typename Function, typename... Terms>
+concept Defined_for = Function::Accepts::template takes<Promoted<typename Terms::value_type...>>;
+
 template <typename Function, Term... Terms>
 auto common_type_for()
 {
   using All = Promoted<typename Terms::value_type...>;
   using Accepts = typename Function::Accepts;
-  static_assert(Accepts::template takes<All>,
-                "this elementwise function is not defined for the operands' value type");
   using Exact = typename Accepts::template Common<All>;
 
   // Comparisons keep the scalar as it is: rounding it could change the answer.
@@ -47,7 +48,22 @@ auto combine([[maybe_unused]] char const* call, Terms... terms)
     return make_expression(call, Function(), std::move(terms)...);
 }
 
+/// Says what is wrong. The result suits any later use, so that this is the only error.
+template <typename Function, Term... Terms>
+  requires(!Defined_for<Function, Terms...>)
+auto apply_to_terms(Terms...)
+{
+  constexpr bool is_bitwise = std::is_same_v<typename Function::Accepts, accepts::Integers>;
+  constexpr bool is_complex = (Complex<typename Terms::value_type> || ...);
+  static_assert(!is_bitwise, "bitwise operations take bool or integer values");
+  static_assert(is_bitwise || !is_complex,
+                "this function takes real values; of complex ones, take real() or mag()");
+  static_assert(is_bitwise || is_complex, "this function takes numbers");
+  return Constant<bool>{};
+}
+
 template <typename Function, Term A>
+  requires Defined_for<Function, A>
 auto apply_to_terms(A a)
 {
   using Common = typename decltype(common_type_for<Function, A>())::type;
@@ -55,6 +71,7 @@ auto apply_to_terms(A a)
 }
 
 template <typename Function, Term A, Term B>
+  requires Defined_for<Function, A, B>
 auto apply_to_terms(A a, B b)
 {
   using Common = typename decltype(common_type_for<Function, A, B>())::type;

@@ -84,24 +84,32 @@ void assign_on_host(Target const& target, Source const& source)
   write(temporary);
 }
 
-/// As if all of `source` were computed before any of `target` is written.
 template <Term Target, Term Source>
-void assign(Target const& target, Source source)
+void assign_converted(Target const& target, Source const& values)
 {
-  using T = typename Target::value_type;
-  static_assert(
-      Assignable_to<typename Source::value_type, T>,
-      "the values cannot be assigned to this view; of complex ones, take real() or mag()");
-  auto const sizes = common_sizes("assignment", target, source);
-  auto const values = cast_term<T>(std::move(source));
-
-  if constexpr (!Target::impl_native || !decltype(values)::impl_native)
+  auto const sizes = common_sizes("assignment", target, values);
+  if constexpr (!Target::impl_native || !Source::impl_native)
     assign_on_host(target, values);
   else if (count_of(sizes) < inline_limit && target.impl_storage().host_may_write() &&
            host_may_read(values) && may_write_directly(target, values))
     copy_elements(target, values);
   else
     submit_assignment(target.impl_operand(), Described(values, shape_of(sizes)));
+}
+
+/// As if all of `source` were computed before any of `target` is written.
+template <Term Target, Term Source>
+void assign(Target const& target, Source source)
+{
+  using T = typename Target::value_type;
+  constexpr bool converts = Assignable_to<typename Source::value_type, T>;
+  static_assert(
+      converts,
+      "the values cannot be assigned to this view; of complex ones, take real() or mag()");
+  static_assert(same_dim<Target, Source>,
+                "both sides of an assignment must be Vectors, both Matrices or both Tensors");
+  if constexpr (converts && same_dim<Target, Source>)
+    assign_converted(target, cast_term<T>(std::move(source)));
 }
 
 /// The term's values, in new storage.

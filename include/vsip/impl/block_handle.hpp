@@ -23,8 +23,13 @@ public:
   {}
 
   Block_handle(Block_handle const& other) : Block_handle(*other.block_) {}
+  Block_handle(Block_handle&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
   Block_handle& operator=(Block_handle const&) = delete;
-  ~Block_handle() { block_->decrement_count(); }
+  ~Block_handle()
+  {
+    if (block_)
+      block_->decrement_count();
+  }
 
   Block& operator*() const { return *block_; }
 

@@ -112,6 +112,9 @@ inline constexpr dimension_type common_dim = [] {
   return dim;
 }();
 
+template <typename... Terms>
+inline constexpr bool same_dim = ((Terms::dim == 0 || Terms::dim == common_dim<Terms...>) && ...);
+
 /// A tuple that costs the compiler far less than std::tuple.
 template <std::size_t, typename T>
 struct Argument_slot
@@ -220,12 +223,12 @@ template <Term... Terms>
 auto common_sizes(char const* call, Terms const&... terms)
 {
   constexpr dimension_type dim = common_dim<Terms...>;
-  static_assert(((Terms::dim == 0 || Terms::dim == dim) && ...),
+  static_assert(same_dim<Terms...>,
                 "the operands must all be Vectors, all Matrices or all Tensors");
   Sizes<dim> sizes{};
   bool first = true;
   auto const include = [&]<typename T>(T const& term) {
-    if constexpr (T::dim != 0)
+    if constexpr (T::dim == dim)
     {
       if (std::exchange(first, false))
         sizes = term.impl_sizes();
@@ -241,7 +244,10 @@ template <typename Function, Term... Arguments>
 auto make_expression(char const* call, Function function, Arguments... arguments)
 {
   auto const sizes = common_sizes(call, arguments...);
-  return Expression<Function, Arguments...>(std::move(function), sizes, std::move(arguments)...);
+  if constexpr (same_dim<Arguments...>)
+    return Expression<Function, Arguments...>(std::move(function), sizes, std::move(arguments)...);
+  else
+    return Constant<bool>{}; // It suits any later use, so the error above is the only one.
 }
 
 } // namespace vsip::impl

@@ -14,31 +14,115 @@ using Part_value = std::conditional_t<P == Part::all, typename Block::value_type
 namespace exposed
 {
 
-/// Stands for an element of a block that offers only get and put.
-template <typename Owner, typename T>
-class Element_proxy
+struct No_base
+{};
+
+/// What `view(i)` gives if the block offers only get and put. The operators of std::complex are
+/// templates, which see no conversion, so a complex proxy is also a copy of its value.
+template <typename Element, typename T>
+class Element_proxy : public std::conditional_t<Complex<T>, T, No_base>
 {
 public:
-  Element_proxy(Owner owner, Point<Owner::dim> const& at) : owner_(std::move(owner)), at_(at) {}
+  explicit Element_proxy(Element const& element) : element_(element)
+  {
+    if constexpr (Complex<T>)
+      T::operator=(element.get());
+  }
   Element_proxy(Element_proxy const&) = default;
   ~Element_proxy() = default;
 
-  operator T() const { return owner_.impl_get(at_); }
+  operator T() const
+    requires(!Complex<T>)
+  {
+    return element_.get();
+  }
 
   Element_proxy& operator=(T const& value)
   {
-    owner_.impl_put(at_, value);
+    element_.put(value);
+    if constexpr (Complex<T>)
+      T::operator=(value);
     return *this;
   }
-  Element_proxy& operator=(Element_proxy const& other) { return *this = T(other); }
-  Element_proxy& operator+=(T const& value) { return *this = T(*this) + value; }
-  Element_proxy& operator-=(T const& value) { return *this = T(*this) - value; }
-  Element_proxy& operator*=(T const& value) { return *this = T(*this) * value; }
-  Element_proxy& operator/=(T const& value) { return *this = T(*this) / value; }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a value
+  Element_proxy& operator=(Element_proxy const& other) { return *this = other.element_.get(); }
+  Element_proxy& operator+=(T const& value) { return *this = element_.get() + value; }
+  Element_proxy& operator-=(T const& value) { return *this = element_.get() - value; }
+  Element_proxy& operator*=(T const& value) { return *this = element_.get() * value; }
+  Element_proxy& operator/=(T const& value) { return *this = element_.get() / value; }
+  Element_proxy& operator&=(T const& value) { return *this = element_.get() & value; }
+  Element_proxy& operator|=(T const& value) { return *this = element_.get() | value; }
+  Element_proxy& operator^=(T const& value) { return *this = element_.get() ^ value; }
+
+  // These hide the setters of std::complex, which would change only the copy.
+  Real_of<T> real() const { return element_.get().real(); }
+  Real_of<T> imag() const { return element_.get().imag(); }
 
 private:
-  Owner owner_;
-  Point<Owner::dim> at_;
+  Element element_;
+};
+
+/// Part `P` of one element. Like a reference it holds no count, so threads may share the block.
+template <dimension_type Rank, typename Block, Part P = Part::all>
+class Foreign_element
+{
+  using T = Part_value<Block, P>;
+  using Whole = typename Block::value_type;
+
+public:
+  Foreign_element(Block& block, Point<Rank> const& at) : block_(&block), at_(at) {}
+
+  T get() const
+  {
+    if constexpr (P == Part::all)
+      return get_whole();
+    else
+      return P == Part::real ? get_whole().real() : get_whole().imag();
+  }
+
+  void put(T const& value) const
+  {
+    if constexpr (P == Part::all)
+      put_whole(value);
+    else if constexpr (P == Part::real)
+      put_whole(Whole(value, get_whole().imag()));
+    else
+      put_whole(Whole(get_whole().real(), value));
+  }
+
+  /// The value if `Qualified` is const, and else a proxy.
+  template <typename Qualified>
+  auto reference() const
+  {
+    if constexpr (std::is_const_v<Qualified>)
+      return get();
+    else
+      return Element_proxy<Foreign_element, T>(*this);
+  }
+
+private:
+  Whole get_whole() const
+  {
+    if constexpr (Rank == 1)
+      return block_->get(at_[0]);
+    else if constexpr (Rank == 2)
+      return block_->get(at_[0], at_[1]);
+    else
+      return block_->get(at_[0], at_[1], at_[2]);
+  }
+
+  void put_whole(Whole const& value) const
+  {
+    if constexpr (Rank == 1)
+      block_->put(at_[0], value);
+    else if constexpr (Rank == 2)
+      block_->put(at_[0], at_[1], value);
+    else
+      block_->put(at_[0], at_[1], at_[2], value);
+  }
+
+  Block* block_;
+  Point<Rank> at_;
 };
 
 /// A D-dimensional view of part `P` of a block that is accessed with `Rank` indices.
@@ -46,10 +130,10 @@ template <dimension_type D, dimension_type Rank, typename Block, Part P = Part::
 class Foreign : public Term_block<Foreign<D, Rank, Block, P>, D, Part_value<Block, P>>
 {
   using T = Part_value<Block, P>;
-  using Whole = typename Block::value_type;
+  using Element = Foreign_element<Rank, Block, P>;
 
 public:
-  using reference_type = Element_proxy<Foreign, T>;
+  using reference_type = Element_proxy<Element, T>;
   using const_reference_type = T;
 
   static constexpr bool impl_native = false;
@@ -66,35 +150,15 @@ public:
 
   bool impl_all_leaves(auto const& holds) const { return holds(*this); }
 
-  T impl_get(Point<D> const& at) const
-  {
-    if constexpr (P == Part::all)
-      return get_whole(map_(at));
-    else
-      return P == Part::real ? real_part(get_whole(map_(at))) : imag_part(get_whole(map_(at)));
-  }
-
-  void impl_put(Point<D> const& at, T const& value) const
-  {
-    auto const point = map_(at);
-    if constexpr (P == Part::all)
-      put_whole(point, value);
-    else if constexpr (P == Part::real)
-      put_whole(point, Whole(value, get_whole(point).imag()));
-    else
-      put_whole(point, Whole(get_whole(point).real(), value));
-  }
-
+  T impl_get(Point<D> const& at) const { return element(at).get(); }
+  void impl_put(Point<D> const& at, T const& value) const { element(at).put(value); }
   T impl_peek(Point<D> const& at) const { return impl_get(at); }
   void impl_poke(Point<D> const& at, T const& value) const { impl_put(at, value); }
 
   template <typename Qualified>
   auto impl_reference(Point<D> const& at) const
   {
-    if constexpr (std::is_const_v<Qualified>)
-      return impl_get(at);
-    else
-      return reference_type(*this, at);
+    return element(at).template reference<Qualified>();
   }
 
   template <dimension_type E>
@@ -110,25 +174,7 @@ public:
   }
 
 private:
-  Whole get_whole(Point<Rank> const& at) const
-  {
-    if constexpr (Rank == 1)
-      return (*block_).get(at[0]);
-    else if constexpr (Rank == 2)
-      return (*block_).get(at[0], at[1]);
-    else
-      return (*block_).get(at[0], at[1], at[2]);
-  }
-
-  void put_whole(Point<Rank> const& at, Whole const& value) const
-  {
-    if constexpr (Rank == 1)
-      (*block_).put(at[0], value);
-    else if constexpr (Rank == 2)
-      (*block_).put(at[0], at[1], value);
-    else
-      (*block_).put(at[0], at[1], at[2], value);
-  }
+  Element element(Point<D> const& at) const { return {*block_, map_(at)}; }
 
   Block_handle<Block> block_;
   Affine<D, Rank> map_;

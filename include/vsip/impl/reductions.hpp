@@ -72,8 +72,6 @@ auto reduce(char const* call, Source const& source)
 template <Reduction Kind, View V>
 auto extremum(char const* call, V const& view, Index<V::dim>& index)
 {
-  static_assert(std::is_arithmetic_v<typename V::value_type>,
-                "complex values have no order; use maxmgval or minmgval");
   if (view.size() == 0)
     reject(call, "the view is empty.");
   auto const found = reduce<Kind>(call, view.impl_term());
@@ -81,6 +79,14 @@ auto extremum(char const* call, V const& view, Index<V::dim>& index)
   for (auto d = V::dim; d-- != 0; position /= view.size(d))
     index[d] = position % view.size(d);
   return found.value;
+}
+
+template <Reduction Kind, View V>
+  requires Complex<typename V::value_type>
+auto extremum(char const*, V const&, Index<V::dim>&)
+{
+  static_assert(sizeof(V) == 0, "complex values have no order; use maxmgval or minmgval");
+  return Real_of<typename V::value_type>();
 }
 
 /// The view's values in a type whose sums and squares do not overflow.

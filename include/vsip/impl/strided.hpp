@@ -3,6 +3,7 @@
 
 #include <vsip/impl/runtime.hpp>
 #include <vsip/impl/term.hpp>
+#include <vsip/layout.hpp>
 
 namespace vsip::impl
 {
@@ -52,7 +53,9 @@ namespace exposed
 template <dimension_type D, typename T>
 class Strided : public Term_block<Strided<D, T>, D, T>
 {
-  static_assert(std::is_trivially_copyable_v<T>, "a view's values must be trivially copyable");
+  static_assert(
+      std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T>,
+      "a view's values are kept as bytes: they can have no destructor or virtual function");
 
 public:
   using reference_type = T&;
@@ -134,3 +137,9 @@ template <typename T>
 concept Stored = requires(T const& term) { term.impl_storage(); };
 
 } // namespace vsip::impl
+
+/// A subview's order and packing are known only at run time.
+template <vsip::dimension_type D, typename T>
+struct vsip::get_block_layout<vsip::impl::Strided<D, T>>
+  : impl::Has_layout<Layout<D, any_order_type, any_packing>>
+{};

@@ -4,19 +4,11 @@
 #include <vsip/impl/apply.hpp>
 #include <vsip/impl/assign.hpp>
 #include <vsip/impl/block_handle.hpp>
+#include <vsip/impl/block_traits.hpp>
 #include <vsip/impl/view_fwd.hpp>
 
 namespace vsip::impl
 {
-
-template <typename Block>
-concept Dense_block = requires(Block const& block) { block.template impl_term<1>(); };
-
-template <dimension_type D, typename Block>
-using Term_for_block = std::conditional_t<
-    Term<Block>, Block,
-    std::conditional_t<Dense_block<Block>, Strided<D, typename Block::value_type>,
-                       Foreign<D, D, Block>>>;
 
 /// One subscript for each of D dimensions, of which at least one is a range.
 template <dimension_type D, typename... Ts>
@@ -59,12 +51,21 @@ public:
   using const_realview_type = realview_type;
   using imagview_type = Const_view_for<D, Real_of<T>, Part_block<Part::imag>>;
   using const_imagview_type = imagview_type;
+  using local_type = Const_view_for<D, T, Local_block<Block>>;
+  using local_patch_type = subview_type;
 
   Const_view(From_handle, Handle handle) : block_(std::move(handle)) {}
   Const_view(Block& block) : block_(block) {}
   Const_view(Const_view const&) = default;
   Const_view& operator=(Const_view const&) = delete;
   ~Const_view() = default;
+
+  /// Exists only to say what is wrong.
+  template <typename Source>
+  void operator=(Source&&)
+  {
+    static_assert(sizeof(Source) == 0, "a const_ view or an expression is read-only");
+  }
 
   Block& block() const { return *block_; }
   length_type size() const { return count_of(impl_sizes()); }
@@ -81,8 +82,10 @@ public:
   {
     if constexpr (Dense_block<Block>)
       return block().template impl_get<D>(point(indices...));
+    else if constexpr (Term<Block>)
+      return block().impl_get(point(indices...));
     else
-      return impl_term().impl_get(point(indices...));
+      return foreign_element(point(indices...)).get();
   }
 
   template <typename... Indices>
@@ -116,24 +119,12 @@ public:
     return const_view_of(part<Part::imag>());
   }
 
-  Sizes<D> impl_sizes() const
-  {
-    Sizes<D> sizes;
-    for (dimension_type d = 0; d != D; ++d)
-      sizes[d] = block().size(D, d);
-    return sizes;
-  }
+  local_type local() const { return {From_handle(), local_handle()}; }
+  local_patch_type local(index_type patch) const { return const_view_of(local_patch(patch)); }
 
+  Sizes<D> impl_sizes() const { return sizes_of_block<D>(*block_); }
   /// A reference if the block is a term already.
-  decltype(auto) impl_term() const
-  {
-    if constexpr (Term<Block>)
-      return std::as_const(block());
-    else if constexpr (Dense_block<Block>)
-      return block().template impl_term<D>();
-    else
-      return Own_term(block(), identity<D>(impl_sizes()));
-  }
+  decltype(auto) impl_term() const { return term_of_block<D>(*block_); }
 
 protected:
   /// Allocates the block; `rest` is its map, or a value and its map.
@@ -144,14 +135,18 @@ protected:
     return Handle(std::in_place, domain, rest...);
   }
 
-  /// A new block with the values of `source`.
+  /// A new block with the values of `source`, unless the two block types differ only in const.
   template <View Source>
   static Handle copy_of(Source const& source)
   {
-    Const_view const copy(From_handle(),
-                          allocate(domain_of(source.impl_sizes()), typename Block::map_type()));
-    assign(copy.impl_term(), source.impl_term());
-    return copy.block_;
+    if constexpr (std::is_same_v<Block, typename Source::block_type const>)
+      return Handle(source.block());
+    else
+    {
+      auto copy = allocate(domain_of(source.impl_sizes()), typename Block::map_type());
+      assign(term_of_block<D>(*copy), source.impl_term());
+      return copy;
+    }
   }
 
   template <typename... Indices>
@@ -167,8 +162,30 @@ protected:
   {
     if constexpr (Dense_block<Block>)
       return block().template impl_reference<Qualified, D>(at);
+    else if constexpr (Term<Block>)
+      return block().template impl_reference<Qualified>(at);
     else
-      return impl_term().template impl_reference<Qualified>(at);
+      return foreign_element(at).template reference<Qualified>();
+  }
+
+  auto foreign_element(Point<D> const& at) const
+  {
+    return Foreign_element<D, Plain_block>(*block_, at);
+  }
+
+  auto local_handle() const
+  {
+    if constexpr (std::is_same_v<Local_block<Block>, Block>)
+      return block_;
+    else
+      return Block_handle<Local_block<Plain_block>>(std::in_place, Local_part(),
+                                                    block().template impl_term<Block::dim>());
+  }
+
+  Sub_block<D> local_patch(index_type patch) const
+  {
+    require_patch("local", patch);
+    return mapped(identity<D>(impl_sizes()));
   }
 
   template <dimension_type E>
@@ -212,6 +229,8 @@ public:
   using subview_type = Subview<D>;
   using realview_type = View_for<D, Real_of<T>, typename Twin::template Part_block<Part::real>>;
   using imagview_type = View_for<D, Real_of<T>, typename Twin::template Part_block<Part::imag>>;
+  using local_type = View_for<D, T, Local_block<typename Twin::block_type>>;
+  using local_patch_type = subview_type;
 
   Writable_view(From_handle tag, typename Twin::Handle handle) : Twin(tag, std::move(handle)) {}
   Writable_view(typename Twin::block_type& block) : Twin(block) {}
@@ -226,11 +245,13 @@ public:
   }
 
   template <typename Source>
-    requires View<Source> || Assignable_to<Source, T>
+    requires View<Source> || Number<Source> || Assignable_to<Source, T>
   Self& operator=(Source const& source)
   {
     if constexpr (View<Source>)
       assign(this->impl_term(), source.impl_term());
+    else if constexpr (Number<Source>)
+      assign(this->impl_term(), Constant<Source>{source});
     else
       assign(this->impl_term(), Constant<T>{convert<T>(source)});
     return static_cast<Self&>(*this);
@@ -278,13 +299,18 @@ public:
     return view_of(this->template part<Part::imag>());
   }
 
+  local_type local() const { return {From_handle(), this->local_handle()}; }
+  local_patch_type local(index_type patch) const { return view_of(this->local_patch(patch)); }
+
 protected:
   void put_at(Point<D> const& at, T const& value) const
   {
     if constexpr (Dense_block<typename Twin::block_type>)
       this->block().template impl_put<D>(at, value);
+    else if constexpr (Term<typename Twin::block_type>)
+      this->block().impl_put(at, value);
     else
-      this->impl_term().impl_put(at, value);
+      this->foreign_element(at).put(value);
   }
 
 private:

@@ -38,12 +38,16 @@ public:
     return const_view_of(std::move(result));
   }
 
-  template <View_of_dim<D> Input, Writable<D, Out> Output>
+  template <View_of_dim<D> Input, View_of_dim<D> Output>
     requires(Mechanism == by_reference)
   Output operator()(Input const& input, Output output) const
   {
-    write_through_storage(output.impl_term(),
-                          [&](auto const& target) { transform(input, target); });
+    static_assert(
+        Writable<Output, D, Out>,
+        "the output must be writable, with the value type that this FFT was declared with");
+    if constexpr (Writable<Output, D, Out>)
+      write_through_storage(output.impl_term(),
+                            [&](auto const& target) { transform(input, target); });
     return output;
   }
 
