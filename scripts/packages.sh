@@ -6,7 +6,7 @@ build_packages=(
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclfft-dev libfftw3-dev
   libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
 )
-test_packages=(catch2)
+test_packages=(catch2 clang-19)
 lint_packages=(clang-format-19 clang-tidy-19)
 
 # Installs those of the named packages that are missing, and says which.

@@ -38,6 +38,23 @@ set_tests_properties(signal/fft_engine_test/clfft PROPERTIES
 add_test(NAME install
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check" "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
 
+# What a user's compiler makes of the headers.
+find_program(CLVSIP_GCC NAMES g++)
+find_program(CLVSIP_CLANG NAMES clang++-19 clang++)
+foreach(compiler GCC CLANG)
+  string(TOLOWER ${compiler} name)
+  foreach(check headers diagnostics)
+    add_test(NAME compile/${check}/${name}
+      COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/${check}" "${CLVSIP_${compiler}}")
+    set_tests_properties(compile/${check}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endforeach()
+
+add_test(NAME tutorial
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/tutorial" "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE_DIR:clvsip>")
+set_tests_properties(tutorial PROPERTIES
+  ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+
 # Programs that the tests start, for what is decided once in a process.
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
 foreach(source IN LISTS programs)
