@@ -113,6 +113,7 @@ inline constexpr dimension_type common_dim = [] {
 }();
 
 template <typename... Terms>
+// NOLINTNEXTLINE(misc-redundant-expression): two terms may have one type
 inline constexpr bool same_dim = ((Terms::dim == 0 || Terms::dim == common_dim<Terms...>) && ...);
 
 /// A tuple that costs the compiler far less than std::tuple.
