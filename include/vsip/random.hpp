@@ -12,8 +12,7 @@ namespace vsip
 template <typename T = VSIP_DEFAULT_VALUE_TYPE>
 class Rand
 {
-  static_assert(impl::Inexact<T> && impl::type_of<T> != impl::Type::opaque,
-                "Rand gives float or double values, real or complex");
+  static_assert(impl::Floating<T>, "Rand gives float or double values, real or complex");
   using Deviate = impl::Deviate;
 
 public:

@@ -61,7 +61,8 @@ TEST_CASE("the settings choose fusion and the FFT engine")
   check_quiet_success(probe("small", {"CLVSIP_FUSION=off"}), "result=2 launches=3 ");
   // Two transforms, and a map before, between and after them.
   check_quiet_success(probe("small", {"CLVSIP_FFT=clfft"}), "result=2 launches=5 ");
-  check_quiet_success(probe("smooth", {"POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1"}), "result=2 launches=5 ");
+  check_quiet_success(probe("smooth", {"POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1"}),
+                      "result=2 launches=5 ");
   CHECK_THAT(probe("small", {"CLVSIP_FFT=fftw"}).err, has_text("must be one of: generated, clfft"));
 }
 

@@ -9,10 +9,6 @@
 namespace vsip::impl
 {
 
-/// float or double, real or complex.
-template <typename T>
-concept Floating = Inexact<T> && type_of<T> != Type::opaque;
-
 template <typename T>
 using Wide = Like<T, double>;
 

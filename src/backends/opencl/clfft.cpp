@@ -106,7 +106,8 @@ void Clfft::enqueue(Fft_core const& fft, std::int64_t lines, cl::Buffer const& i
   cl_mem from = input();
   cl_mem to = output();
   std::scoped_lock const lock(library_mutex);
-  VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle, fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &queue_(), 0, nullptr,
+  VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle,
+                  fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &queue_(), 0, nullptr,
                   nullptr, &from, &to, plan.scratch_bytes ? scratch() : nullptr);
 }
 

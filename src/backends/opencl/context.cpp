@@ -31,7 +31,8 @@ Context::Context(cl::Device const& device, clvsip::Device_info info)
 bool Context::uses_clfft(Task const& task) const
 {
   auto const* fft = task.core<Fft_core>();
-  return fft && Clfft::supports(*fft) && (settings().fft == Fft_engine::clfft || !codegen::can_generate(task, limits_));
+  return fft && Clfft::supports(*fft) &&
+         (settings().fft == Fft_engine::clfft || !codegen::can_generate(task, limits_));
 }
 
 bool Context::uses_clblast(Matrix_product const& product) const

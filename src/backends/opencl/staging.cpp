@@ -33,12 +33,14 @@ Pass one_sided(Pass pass, Fft_core const& fft)
   Operand frequency{nullptr, Type::i64};
   frequency.stride[pass.shape.rank - 1] = 1;
   auto const is_at = [&](std::int64_t bin) {
-    return pass.add({Op::eq, Type::boolean, 2, {pass.load(frequency), pass.constant(Scalar::of(bin))}});
+    return pass.add(
+        {Op::eq, Type::boolean, 2, {pass.load(frequency), pass.constant(Scalar::of(bin))}});
   };
-  auto const has_no_mirror =
-      pass.add({Op::lor, Type::boolean, 2, {is_at(0), is_at(fft.length % 2 == 0 ? fft.length / 2 : 0)}});
+  auto const has_no_mirror = pass.add(
+      {Op::lor, Type::boolean, 2, {is_at(0), is_at(fft.length % 2 == 0 ? fft.length / 2 : 0)}});
   auto const value = pass.feed.value();
-  auto const real = pass.add({Op::cast, fft.type, 1, {pass.add({Op::real, real_type(fft.type), 1, {value}})}});
+  auto const real =
+      pass.add({Op::cast, fft.type, 1, {pass.add({Op::real, real_type(fft.type), 1, {value}})}});
   auto const twice = pass.add({Op::add, fft.type, 2, {value, value}});
   pass.feed = pass.add({Op::select, fft.type, 3, {has_no_mirror, real, twice}});
   return pass;
@@ -88,7 +90,8 @@ Staged_task::Staged_task(Task const& task, Matrix_product const& product)
   auto const type = product.left.operand.type;
   auto const pack = [&](Region const& factor, Scratch& scratch) {
     auto const load = Token::of(factor.operand);
-    add_map(feeding(packed_in(scratch, type, factor.shape), input_pass({factor.shape, {&load, 1}})));
+    add_map(
+        feeding(packed_in(scratch, type, factor.shape), input_pass({factor.shape, {&load, 1}})));
   };
   pack(product.left, input);
   pack(product.right, second_input);

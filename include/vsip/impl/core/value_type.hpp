@@ -134,6 +134,10 @@ consteval Type classify()
 template <typename T>
 inline constexpr Type type_of = classify<T>();
 
+/// Float or double, real or complex.
+template <typename T>
+concept Floating = Inexact<T> && type_of<T> != Type::opaque;
+
 /// A value of any type that the backends know.
 struct Scalar
 {

@@ -16,7 +16,7 @@ template <dimension_type D, typename T, support_region_type Support>
 class Convolution_base
 {
   static_assert(D == 1 || D == 2, "convolution and correlation take Vectors or Matrices");
-  static_assert(Inexact<T> && type_of<T> != Type::opaque,
+  static_assert(Floating<T>,
                 "convolution and correlation take float or double values, real or complex");
 
 public:

@@ -13,8 +13,7 @@ template <typename T = VSIP_DEFAULT_VALUE_TYPE, symmetry_type Symmetry = nonsym,
           obj_state Continuity = state_save, unsigned = 0, alg_hint_type = alg_time>
 class Fir
 {
-  static_assert(impl::Inexact<T> && impl::type_of<T> != impl::Type::opaque,
-                "Fir filters float or double values, real or complex");
+  static_assert(impl::Floating<T>, "Fir filters float or double values, real or complex");
 
 public:
   static constexpr impl::Callable_constant<Symmetry> symmetry{};
