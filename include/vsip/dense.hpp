@@ -46,11 +46,7 @@ public:
 
   Dense(Domain<D> const& domain, T const& value, Map const& map = Map()) : Dense(domain, map)
   {
-    if constexpr (impl::type_of<T> != impl::Type::opaque)
-      impl::set_initial_value(*storage_, impl::Scalar::of(value));
-    else
-      for (index_type i = 0; i != size(); ++i)
-        put(i, value);
+    impl::fill_new_storage(*storage_, value);
   }
 
   Dense(Domain<D> const& domain, T* values, Map const& map = Map())

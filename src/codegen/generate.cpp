@@ -6,6 +6,8 @@
 #include "codegen/source.hpp"
 #include "core/types.hpp"
 
+#include <fmt/ranges.h>
+
 #include <set>
 
 namespace vsip::impl::codegen

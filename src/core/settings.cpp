@@ -1,6 +1,7 @@
 #include "core/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <stdexcept>

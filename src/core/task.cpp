@@ -6,6 +6,7 @@
 #include <vsip/impl/errors.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

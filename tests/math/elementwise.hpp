@@ -15,11 +15,11 @@ struct Interval
   double high = 2;
 };
 
-/// Single precision meets every layout. The other types share its indexing, so dense is enough.
+/// Float and int meet every layout. The other types share their indexing, so dense is enough.
 template <typename T>
 std::vector<std::pair<length_type, Striding>> elementwise_cases()
 {
-  if constexpr (is_single<T>)
+  if constexpr (is_single<T> || std::is_same_v<T, int>)
     return {{1, Striding::dense},      {15, Striding::reversed},     {4099, Striding::dense},
             {1025, Striding::strided}, {1031, Striding::transposed}, {20'000, Striding::dense}};
   else

@@ -66,6 +66,16 @@ TEST_CASE("complex division and magnitude keep their range")
 TEST_CASE("values are classified")
 {
   ON_EACH_BACKEND;
+  check_function<float>(
+      "is_nan, is_finite, is_normal, ite",
+      [](auto const& x) {
+        return ite(is_nan(sqrt(x)), -1.F,
+                   1.F * is_finite(1 / floor(x)) + 2.F * is_normal(floor(x)));
+      },
+      [](double a) { return a < 0   ? -1
+                            : a < 1 ? 0
+                                    : 3; });
+
   auto const infinity = std::numeric_limits<float>::infinity();
   Vector<float> x(n, 1.F);
   set_values(x(Domain<1>(4)), {poison<float>(), infinity, 0, 1});

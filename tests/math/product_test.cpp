@@ -196,6 +196,23 @@ TEST_CASE("a product may be assigned to its own factor")
   check(a.view, times(a.twin, a.twin));
 }
 
+TEST_CASE("an outer product reads its vectors at the call, and scales before it multiplies")
+{
+  Vector<float> v(2, 1e20F);
+  auto const small = outer(1e-20F, v, v);
+  auto const wide = kron(1.0, v, v);
+  v = 0.F;
+  check_each({small.get(1, 1), wide.get(1, 1)}, {1e20, 1e40}, 1e-6);
+}
+
+TEST_CASE("a product's block type can be allocated")
+{
+  using Block = decltype(prod(Matrix<float>(2, 2), Vector<float>(2)))::block_type;
+  Vector<float, Block> filled(3, 2.F);
+  filled += Vector<float, Block>(3) = 1.F;
+  check_each(values_of(filled), {3, 3, 3});
+}
+
 TEST_CASE("products of nothing are zero, and of the wrong sizes are refused")
 {
   Matrix<float> const a(2, 0);

@@ -62,13 +62,15 @@ TEST_CASE("a long float sum does not stick, and repeats bit for bit")
 TEST_CASE("integers and truths are reduced exactly")
 {
   ON_EACH_BACKEND;
-  auto const n = GENERATE(as<length_type>(), 15, 100'003);
-  Vector<int> v(n, 0b0110);
+  IN_EACH_LAYOUT;
+  auto const n = GENERATE(as<length_type>(), 2, 15, 100'003);
+  auto v = make_vector<int>(n, layout);
+  v = 0b0110;
   v.put(n - 1, 0b1100);
   CHECK(sumval(v) == static_cast<int>(6 * n + 6));
   CHECK(sumval(cmplx(v, -v)) ==
         cscalar_i(static_cast<int>(6 * n + 6), -static_cast<int>(6 * n + 6)));
-  CHECK(meanval(-v) == -6);
+  CHECK(meanval(-v) == -static_cast<int>((6 * n + 6) / n));
   CHECK(meanval(Vector<short>(n, 30'000)) == 30'000);
   CHECK(meansqval(Vector<cscalar_i>(n, cscalar_i(3000, 4000))) == 25'000'000);
   CHECK(alltrue(v) == 0b0100);

@@ -70,6 +70,14 @@ TEST_CASE("running sums may be written over a shifted input")
   check_each(values_of(v), tabulate(n + 1, [](double i) { return std::max(i, 1.0); }));
 }
 
+TEST_CASE("running sums are converted after they are added up")
+{
+  ON_EACH_BACKEND;
+  Vector<int> const sums(3);
+  cumsum<0>(Vector<float>(3, 0.6F), sums);
+  check_each(values_of(sums), {0, 1, 1});
+}
+
 TEMPLATE_TEST_CASE("modulate keeps its phase to the last sample", "", float, Cfloat, Cdouble)
 {
   using T = TestType;

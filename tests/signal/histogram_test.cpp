@@ -67,9 +67,17 @@ TEST_CASE("there may be more bins than local memory holds, over the whole range 
              counted(input, -2e9, 2e9, bins));
 }
 
+TEST_CASE("a range may be as wide as float")
+{
+  ON_EACH_BACKEND;
+  check_each(values_of(Histogram<>(-3e38F, 3e38F, 6)(Vector<float>(2, 2e38F))), {0, 0, 0, 0, 2, 0});
+}
+
 TEST_CASE("a bad Histogram names its values")
 {
   CHECK_THROWS_WITH((Histogram<const_Vector, int>(5, 5, 8)),
                     has_text("the range is 5 to 5 with 8 bins"));
+  CHECK_THROWS_WITH(Histogram<>(0, std::numeric_limits<float>::infinity(), 8),
+                    has_text("too wide"));
   CHECK_THROWS_AS(Histogram<>(0, 1, 2), std::invalid_argument);
 }

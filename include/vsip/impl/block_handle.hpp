@@ -44,6 +44,10 @@ class Block_handle<Block>
 public:
   explicit Block_handle(Block block) : block_(std::move(block)) {}
 
+  template <typename... Arguments>
+  explicit Block_handle(std::in_place_t, Arguments const&... arguments) : block_(arguments...)
+  {}
+
   Block& operator*() const { return block_; }
 
 private:

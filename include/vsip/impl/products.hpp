@@ -1,4 +1,4 @@
-// [math.matvec.dot] to [math.matvec.gem]. Products are computed at the call, into new storage.
+// [math.matvec.dot] to [math.matvec.gem]. A product reads its operands at the call.
 #pragma once
 
 #include <vsip/impl/math_enums.hpp>
@@ -86,6 +86,16 @@ auto operated(M const& m)
     return const_view_of(m.impl_term());
 }
 
+/// alpha v, as it is now, in the Promotion of all three types. Scaling first keeps the product of
+/// large values and a small alpha in range.
+template <typename Other, typename Alpha, View V>
+auto scaled_factor(Alpha alpha, V const& v)
+{
+  using Real = Real_of<Promoted<Alpha, typename V::value_type, Other>>;
+  return evaluate(apply_to_terms<fn::mul>(
+      Constant<Alpha>{alpha}, cast_term<Like<typename V::value_type, Real>>(v.impl_term())));
+}
+
 /// c = addend + beta c. As in the BLAS, a beta of zero does not read c, which may hold anything.
 template <View Addend, typename Beta, View C>
 void accumulate_into(char const* call, Addend const& addend, Beta beta, C& c)
@@ -133,10 +143,9 @@ auto outer(Alpha alpha, const_Vector<T1, Block1> const& v, const_Vector<T2, Bloc
 {
   using namespace impl;
   Sizes<2> const sizes{v.size(), w.size()};
-  auto const products =
-      apply_to_terms<std::conditional_t<Complex<T1> && Complex<T2>, fn::jmul, fn::mul>>(
-          spread<2>(v.impl_term(), sizes, {0}), spread<2>(w.impl_term(), sizes, {1}));
-  return alpha * const_view_of(products);
+  using Multiply = std::conditional_t<Complex<T1> && Complex<T2>, fn::jmul, fn::mul>;
+  return present(apply_to_terms<Multiply>(spread<2>(scaled_factor<T2>(alpha, v), sizes, {0}),
+                                          spread<2>(evaluate(w.impl_term()), sizes, {1})));
 }
 
 /// result(i, j) = alpha w(i) v(j).
@@ -145,8 +154,8 @@ auto kron(Alpha alpha, const_Vector<T1, Block1> const& v, const_Vector<T2, Block
 {
   using namespace impl;
   Sizes<2> const sizes{w.size(), v.size()};
-  return alpha * const_view_of(apply_to_terms<fn::mul>(spread<2>(v.impl_term(), sizes, {1}),
-                                                       spread<2>(w.impl_term(), sizes, {0})));
+  return present(apply_to_terms<fn::mul>(spread<2>(scaled_factor<T2>(alpha, v), sizes, {1}),
+                                         spread<2>(evaluate(w.impl_term()), sizes, {0})));
 }
 
 /// Block (i, j) of the result is alpha v(i, j) w.
@@ -156,9 +165,8 @@ auto kron(Alpha alpha, const_Matrix<T1, Block1> const& v, const_Matrix<T2, Block
   using namespace impl;
   // The result's rows and columns, each split into a block and a place in it.
   Sizes<4> const sizes{v.size(0), w.size(0), v.size(1), w.size(1)};
-  auto const values = apply_to_terms<fn::mul>(
-      Constant<Alpha>{alpha}, apply_to_terms<fn::mul>(spread<4>(v.impl_term(), sizes, {0, 2}),
-                                                      spread<4>(w.impl_term(), sizes, {1, 3})));
+  auto const values = apply_to_terms<fn::mul>(spread<4>(scaled_factor<T2>(alpha, v), sizes, {0, 2}),
+                                              spread<4>(w.impl_term(), sizes, {1, 3}));
   Strided<2, typename decltype(values)::value_type> result(
       {sizes[0] * sizes[1], sizes[2] * sizes[3]});
   auto const block_rows = static_cast<stride_type>(w.size(0));

@@ -36,10 +36,19 @@ void cumsum(Input const& input, Output output)
   constexpr int along = Input::dim == 1 ? 0 : Input::dim == 2 ? 1 - Axis : Axis;
 
   common_sizes("cumsum", input.impl_term(), output.impl_term());
-  auto const values = native_input(cast_term<T>(input.impl_term()));
-  write_through_storage(output.impl_term(), [&](auto const& target) {
+  using Sum = Promoted<typename Input::value_type, T>;
+  auto const values = native_input(cast_term<Sum>(input.impl_term()));
+  auto const scan = [&](auto const& target) {
     submit_scan("cumsum", Described(values), target.impl_operand(), along);
-  });
+  };
+  if constexpr (std::is_same_v<Sum, T>)
+    write_through_storage(output.impl_term(), scan);
+  else
+  {
+    Strided<Input::dim, Sum> const sums(input.impl_sizes());
+    scan(sums);
+    assign(output.impl_term(), sums);
+  }
 }
 
 /// output(k) = input(k) exp(j (k frequency + phase)). Returns the phase for the next block.

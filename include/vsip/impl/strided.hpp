@@ -33,6 +33,16 @@ void put_element(Storage& storage, stride_type offset, T const& value)
     write_element(storage, static_cast<std::size_t>(offset) * sizeof(T), sizeof(T), &value);
 }
 
+template <typename T>
+void fill_new_storage(Storage& storage, T const& value)
+{
+  if constexpr (type_of<T> != Type::opaque)
+    set_initial_value(storage, Scalar::of(value));
+  else
+    for (std::size_t i = 0; i != storage.bytes() / sizeof(T); ++i)
+      put_element(storage, static_cast<stride_type>(i), value);
+}
+
 /// Good until the next whole-view operation on the storage. `T` is const for reading only.
 template <typename T>
 T& element_reference(Storage& storage, stride_type offset)
@@ -76,6 +86,16 @@ public:
   explicit Strided(Sizes<D> const& sizes)
     : Strided(create_temporary_storage(shape_of(sizes), sizeof(T)), sizes, Linear<D>::packed(sizes))
   {}
+
+  // [block.alloc]: generic code makes new views with the block type of a by-value result.
+
+  Strided(std::same_as<Domain<D>> auto const& domain, Local_map const&) : Strided(sizes_of(domain))
+  {}
+  Strided(std::same_as<Domain<D>> auto const& domain, T const& value, Local_map const& map)
+    : Strided(domain, map)
+  {
+    fill_new_storage(*storage_, value);
+  }
 
   Sizes<D> const& impl_sizes() const { return sizes_; }
   Linear<D> const& impl_layout() const { return layout_; }

@@ -131,7 +131,7 @@ protected:
   template <typename... Rest>
   static Handle allocate(Domain<D> const& domain, Rest const&... rest)
   {
-    static_assert(!Term<Block>, "a subview or expression type cannot allocate a block");
+    static_assert(!Term<Block> || Stored<Block>, "this kind of view cannot allocate a block");
     return Handle(std::in_place, domain, rest...);
   }
 

@@ -131,9 +131,10 @@ public:
     if (bias == biased)
       return output;
     if constexpr (D == 1)
-      return output /= terms_along(0, output.impl_sizes());
+      output /= terms_along(0, output.impl_sizes());
     else
-      return output /= terms_along(0, output.impl_sizes()) * terms_along(1, output.impl_sizes());
+      output /= terms_along(0, output.impl_sizes()) * terms_along(1, output.impl_sizes());
+    return output;
   }
 
 private:

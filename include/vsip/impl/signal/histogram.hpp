@@ -21,10 +21,16 @@ class Histogram
 public:
   Histogram(T low, T high, length_type bins) : low_(low), high_(high), counts_(zeros(bins))
   {
-    if (!(low < high) || bins < 3 || bins > length_type{std::numeric_limits<scalar_i>::max()})
+    auto const refuse = [&](char const* problem) {
       impl::reject("Histogram", "the range is " + std::to_string(low) + " to " +
                                     std::to_string(high) + " with " + std::to_string(bins) +
-                                    " bins, but it must rise, and have at least 3.");
+                                    " bins, but " + problem);
+    };
+    if (!(low < high) || bins < 3 || bins > length_type{std::numeric_limits<scalar_i>::max()})
+      refuse("it must rise, and have at least 3.");
+    auto const width = static_cast<long double>(high) - static_cast<long double>(low);
+    if (!std::isfinite(width) || (std::is_integral_v<T> && width * bins > 0x1p63L))
+      refuse("that is too wide.");
   }
 
   /// Later calls do not change the counts that this one returns.
@@ -43,12 +49,7 @@ public:
 private:
   using Counts = impl::Strided<1, scalar_i>;
 
-  static Counts zeros(length_type bins)
-  {
-    Counts counts({bins});
-    impl::set_initial_value(counts.impl_storage(), impl::Scalar::of(scalar_i()));
-    return counts;
-  }
+  static Counts zeros(length_type bins) { return {Domain<1>(bins), 0, Local_map()}; }
 
   template <typename Data>
   auto bins_of(Data const& x) const
@@ -58,8 +59,12 @@ private:
     auto const last = static_cast<scalar_i>(counts_.size() - 1);
     auto const inside = impl::const_view_of(
         impl::cast_term<Exact>(ite(x >= low_ && x < high_, x, low_).impl_term()));
-    auto const place =
-        (inside - Exact(low_)) * static_cast<Exact>(last - 1) / (Exact(high_) - Exact(low_));
+    // A power of two that keeps the widest ranges from overflowing, and rounds nothing.
+    Exact unit = 1;
+    if constexpr (!std::is_integral_v<T>)
+      unit = std::isfinite((high_ - low_) * static_cast<T>(last)) ? 1 : std::ldexp(T(1), -33);
+    auto const place = (inside * unit - Exact(low_) * unit) * static_cast<Exact>(last - 1) /
+                       (Exact(high_) * unit - Exact(low_) * unit);
     // Rounding may carry a value just under `high` up to the edge.
     auto const bin = impl::const_view_of(
         impl::cast_term<scalar_i>(vsip::min(place, static_cast<Exact>(last - 2)).impl_term()));
