@@ -48,7 +48,7 @@ void swap(A a, B b)
 /// Wins over std::swap, which would lose values, because a copy of a view is an alias.
 template <template <typename, typename> class V, typename T, typename Block>
   requires impl::View<V<T, Block>>
-void swap(V<T, Block>& a, V<T, Block>& b)
+void swap(V<T, Block>& a, V<T, Block>& b) // NOLINT(*-noexcept-swap): the sizes may differ
 {
   vsip::swap<V<T, Block>, V<T, Block>>(a, b);
 }

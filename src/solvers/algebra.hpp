@@ -59,6 +59,13 @@ Packed<2, W> product(mat_op_type op, product_side_type side, Packed<2, W> const&
   return from_eigen(x);
 }
 
+/// Eigen's triangular solves take the address of the first value even if there is none.
+template <typename W>
+bool has_values(Mat<W> const& x)
+{
+  return x.size() != 0;
+}
+
 /// A pivot counts as zero up to this fraction of the values that cancelled to leave it: the
 /// precision of the data, plus our own rounding over `length` terms.
 inline double rank_tolerance(double precision, length_type length)

@@ -52,7 +52,8 @@ Solution<2, W> Cholesky<W>::solve(Packed<2, W> const& b) const
   if (!factors_)
     return {call, std::nullopt};
   auto x = to_eigen(b);
-  factors_->llt.solveInPlace(x);
+  if (has_values(x))
+    factors_->llt.solveInPlace(x);
   return {call, from_eigen(x)};
 }
 

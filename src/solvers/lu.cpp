@@ -21,6 +21,8 @@ struct Lu<W>::Factors
 
   void solve(bool adjoint, Mat<W>& x) const
   {
+    if (!has_values(x))
+      return;
     scale_rows(x, adjoint ? column_scales : row_scales);
     x = adjoint ? Mat<W>(lu.adjoint().solve(x)) : Mat<W>(lu.solve(x));
     scale_rows(x, adjoint ? row_scales : column_scales);

@@ -48,6 +48,8 @@ struct Qr<W>::Factors
 
   void solve_r(bool adjoint, Mat<W>& x) const
   {
+    if (!has_values(x))
+      return;
     auto const square = qr.matrixQR().topRows(qr.cols());
     auto const r = square.template triangularView<Eigen::Upper>();
     if (adjoint)

@@ -84,7 +84,8 @@ TEST_CASE("the right side is read before the left is written")
   set_values(a, tabulate(n * n, [](index_type i) { return static_cast<double>(i); }));
   a += a.transpose();
   check_each(values_of(a), tabulate(n * n, [&](index_type i) {
-               return static_cast<double>(i + i % n * n + i / n);
+               auto const mirrored = i % n * n + i / n;
+               return static_cast<double>(i + mirrored);
              }));
 
   auto const length = n * n * 10;

@@ -71,11 +71,11 @@ template <impl::View Source, typename Block>
 auto gather(Source const& source, const_Vector<Index<Source::dim>, Block> const& indices)
 {
   using namespace impl;
-  auto const from = source.impl_term();
+  auto const& from = source.impl_term();
   auto const list = stored_input(indices.impl_term());
   Strided<1, typename Source::value_type> result(list.impl_sizes());
 
-  if constexpr (decltype(from)::impl_native)
+  if constexpr (std::remove_cvref_t<decltype(from)>::impl_native)
     if (!is_small_and_on_host(list.size(), from, list))
     {
       submit_gather(stored_input(from).impl_region(), first_coordinates(list),
@@ -98,9 +98,9 @@ void scatter(const_Vector<T, Block0> const& values,
   common_sizes("scatter", values.impl_term(), indices.impl_term());
   auto const from = native_input(cast_term<Stored_type>(values.impl_term()));
   auto const list = stored_input(indices.impl_term());
-  auto const to = target.impl_term();
+  auto const& to = target.impl_term();
 
-  if constexpr (decltype(to)::impl_native)
+  if constexpr (std::remove_cvref_t<decltype(to)>::impl_native)
     if (!is_small_and_on_host(list.size(), from, list, to))
       return submit_scatter(Described(from), first_coordinates(list), to.impl_region());
   auto const point = [&](index_type i) {
