@@ -25,11 +25,11 @@ Words split(std::string const& text, char separator)
 }
 
 /// A recording in a scratch folder, and the tool run on it.
-class Session
+class Workspace
 {
 public:
   /// `echo` gives a sample from its frame, pulse and position. Weak noise is added.
-  Session(std::size_t length, auto const& echo)
+  Workspace(std::size_t length, auto const& echo)
   {
     auto values = random_values(length, true, -1e-3, 1e-3);
     for (std::size_t i = 0; i != length; ++i)
@@ -78,8 +78,8 @@ void check_refusal(Outcome const& outcome, std::string const& cause)
 TEST_CASE("--csv - prints each frame's detections and nothing else")
 {
   std::string const backend = GENERATE("cpu", "opencl");
-  Session const session(2 * pulses * samples, beat);
-  auto const outcome = session.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=" + backend});
+  Workspace const workspace(2 * pulses * samples, beat);
+  auto const outcome = workspace.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=" + backend});
   CHECK(outcome.status == 0);
   CHECK(outcome.err.empty());
   auto const lines = split(outcome.out, '\n');
@@ -92,32 +92,32 @@ TEST_CASE("--csv - prints each frame's detections and nothing else")
 
 TEST_CASE("the table comes with the files, and the radar's parameters add columns")
 {
-  Session const session(pulses * samples, beat);
-  auto const outcome = session.radar(
+  Workspace const workspace(pulses * samples, beat);
+  auto const outcome = workspace.radar(
       fmcw("--slope 1e12 --carrier 1e10 --pulse-interval 1e-4 --csv @out.csv --map @out.png"));
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.out, has_text("  47.47  ") && has_text("1 detection in 1 frame"));
-  auto const lines = split(read_file(session.path("out.csv")), '\n');
+  auto const lines = split(read_file(workspace.path("out.csv")), '\n');
   REQUIRE(lines.size() == 2);
   CHECK(lines[0] == header + std::string(",range_m,velocity_m_s"));
   CHECK(lines[1].ends_with(",23.421,-28.106"));
-  CHECK(read_file(session.path("out.png")).starts_with("\x89PNG"));
+  CHECK(read_file(workspace.path("out.png")).starts_with("\x89PNG"));
 }
 
 TEST_CASE("a pulse is compressed against its replica, and a rising phase approaches")
 {
   Values const barker{1, 1, 1, 1, 1, -1, -1, 1, 1, -1, 1, -1, 1};
-  Session const session(pulses * samples, [&](std::size_t, std::size_t pulse, std::size_t n) {
+  Workspace const workspace(pulses * samples, [&](std::size_t, std::size_t pulse, std::size_t n) {
     return n >= 20 && n < 33 ? barker[n - 20] * phasor(2.0 * pulse / pulses) : 0;
   });
-  write_file(session.path("h.cf32"), cf32_bytes(barker));
-  write_sigmf(session.path("h"), R"("core:datatype": "cf32_le")", cf32_bytes(barker));
+  write_file(workspace.path("h.cf32"), cf32_bytes(barker));
+  write_sigmf(workspace.path("h"), R"("core:datatype": "cf32_le")", cf32_bytes(barker));
   std::string const replica = GENERATE("@h.cf32", "@h");
 
   auto const outcome =
-      session.radar("@r --mode pulse --pulses 16 --samples 64 --doppler-window none --csv - "
-                    "--carrier 1e10 --pulse-interval 1e-4 --replica " +
-                    replica);
+      workspace.radar("@r --mode pulse --pulses 16 --samples 64 --doppler-window none --csv - "
+                      "--carrier 1e10 --pulse-interval 1e-4 --replica " +
+                      replica);
   auto const lines = split(outcome.out, '\n');
   REQUIRE(lines.size() >= 2);
   // 20 log10(13 x 16)
@@ -127,18 +127,18 @@ TEST_CASE("a pulse is compressed against its replica, and a rising phase approac
 
 TEST_CASE("clutter removal and the windows can be turned off")
 {
-  Session const session(pulses * samples,
-                        [](std::size_t, std::size_t, std::size_t n) { return beat(0, 0, n); });
-  CHECK(session.radar(fmcw("--csv -")).out == header + std::string("\n"));
+  Workspace const workspace(pulses * samples,
+                            [](std::size_t, std::size_t, std::size_t n) { return beat(0, 0, n); });
+  CHECK(workspace.radar(fmcw("--csv -")).out == header + std::string("\n"));
   CHECK_THAT(
-      session.radar(fmcw("--csv - --keep-clutter --range-window none --doppler-window none")).out,
+      workspace.radar(fmcw("--csv - --keep-clutter --range-window none --doppler-window none")).out,
       has_text("\n0,10,0,60.21,"));
 }
 
 TEST_CASE("a partial last frame is a warning")
 {
-  Session const session(pulses * samples + 100, beat);
-  auto const outcome = session.radar(fmcw("--csv -"));
+  Workspace const workspace(pulses * samples + 100, beat);
+  auto const outcome = workspace.radar(fmcw("--csv -"));
   CHECK(outcome.status == 0);
   CHECK(split(outcome.out, '\n').size() == 2);
   CHECK_THAT(outcome.err, has_text("warning") && has_text("100 of 1024"));
@@ -146,9 +146,9 @@ TEST_CASE("a partial last frame is a warning")
 
 TEST_CASE("bad input gets one line and a failing status")
 {
-  Session const session(pulses * samples, beat);
-  write_file(session.path("bad.sigmf-meta"), "{\n\"global\"\n");
-  write_file(session.path("empty.cf32"), "");
+  Workspace const workspace(pulses * samples, beat);
+  write_file(workspace.path("bad.sigmf-meta"), "{\n\"global\"\n");
+  write_file(workspace.path("empty.cf32"), "");
   std::vector<std::pair<std::string, std::string>> const cases{
       {"@none --mode fmcw --pulses 16 --samples 64", "none.sigmf-meta: cannot open"},
       {"@bad --mode fmcw --pulses 16 --samples 64", "not valid JSON"},
@@ -167,24 +167,25 @@ TEST_CASE("bad input gets one line and a failing status")
       {fmcw("--csv @none/out.csv"), "out.csv: cannot write"},
       {fmcw("--map @none/out.png"), "out.png: cannot write"}};
   for (auto const& [options, cause] : cases)
-    check_refusal(session.radar(options), cause);
-  check_refusal(session.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=cuda"}), "opencl");
-  check_refusal(session.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=abacus"}),
+    check_refusal(workspace.radar(options), cause);
+  check_refusal(workspace.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=cuda"}), "opencl");
+  check_refusal(workspace.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=abacus"}),
                 "abacus");
   check_refusal(run_program({"clvsip"}), "devices or radar");
 }
 
 TEST_CASE("a run that fails midway leaves the old CSV, and no draft")
 {
-  Session const session(2 * pulses * samples, [](std::size_t frame, std::size_t p, std::size_t n) {
-    return frame == 1 && p == 3 && n == 5 ? poison<Value>() : beat(frame, p, n);
-  });
-  write_file(session.path("out.csv"), "old");
-  auto const outcome = session.radar(fmcw("--csv @out.csv"));
+  Workspace const workspace(
+      2 * pulses * samples, [](std::size_t frame, std::size_t p, std::size_t n) {
+        return frame == 1 && p == 3 && n == 5 ? poison<Value>() : beat(frame, p, n);
+      });
+  write_file(workspace.path("out.csv"), "old");
+  auto const outcome = workspace.radar(fmcw("--csv @out.csv"));
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, has_text("frame 1") && has_text("NaN"));
-  CHECK(read_file(session.path("out.csv")) == "old");
-  CHECK(std::distance(fs::directory_iterator(session.path("")), {}) == 3);
+  CHECK(read_file(workspace.path("out.csv")) == "old");
+  CHECK(std::distance(fs::directory_iterator(workspace.path("")), {}) == 3);
 }
 
 TEST_CASE("devices says where work runs")
