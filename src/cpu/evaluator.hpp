@@ -1,7 +1,7 @@
 // Runs a pass over one tile at a time, node by node, with the precompiled loops.
 #pragma once
 
-#include "cpu/aligned_buffer.hpp"
+#include "core/aligned_buffer.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/tile.hpp"
 

@@ -1,8 +1,8 @@
 // The host's FFT of one contiguous line.
 #pragma once
 
+#include "core/aligned_buffer.hpp"
 #include "core/task.hpp"
-#include "cpu/aligned_buffer.hpp"
 
 namespace vsip::impl::cpu
 {

@@ -1,8 +1,8 @@
 // Convolution and Correlation: a filter in one dimension, and a sum over a padded copy in two.
 
+#include "core/postfix.hpp"
 #include "core/types.hpp"
 #include "operations/bounded_formula.hpp"
-#include "operations/postfix.hpp"
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/signal/convolution_plan.hpp>

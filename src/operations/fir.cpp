@@ -1,5 +1,6 @@
 // Fir: its state, and its calls as tasks.
 
+#include "core/postfix.hpp"
 #include "core/types.hpp"
 #include "operations/bounded_formula.hpp"
 
@@ -43,8 +44,8 @@ Fir_filter::Fir_filter(Fir_filter const& other)
   if (!state_.primed)
     return;
   auto const shape = history_shape();
-  auto const source = Token::of(packed_operand(other.state_.history[0].get(), type_, shape));
-  submit_assignment(packed_operand(state_.history[0].get(), type_, shape), {shape, {&source, 1}});
+  Postfix const source = packed_operand(other.state_.history[0].get(), type_, shape);
+  submit_assignment(packed_operand(state_.history[0].get(), type_, shape), source.over(shape));
 }
 
 Fir_filter& Fir_filter::operator=(Fir_filter const& other) { return *this = Fir_filter(other); }

@@ -1,8 +1,8 @@
 // gather, scatter, indexbool, Histogram and Rand, as tasks.
 
+#include "core/postfix.hpp"
 #include "core/types.hpp"
 #include "operations/bounded_formula.hpp"
-#include "operations/postfix.hpp"
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/operations.hpp>

@@ -1,9 +1,9 @@
 // Sums along the last dimension, and running sums of any length.
 
 #include "core/fusion.hpp"
+#include "core/postfix.hpp"
 #include "core/types.hpp"
 #include "operations/bounded_formula.hpp"
-#include "operations/postfix.hpp"
 
 #include <vsip/impl/operations.hpp>
 

@@ -62,8 +62,8 @@ const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
   auto const n = static_cast<double>(length);
   auto const beta = std::cosh(std::acosh(1 + std::pow(10.0, ripple / 20.0)) / (n - 1));
 
-  impl::cpu::Aligned_buffer spectrum(length * sizeof(complex<double>));
-  impl::cpu::Aligned_buffer weights(length * sizeof(complex<double>));
+  impl::Aligned_buffer spectrum(length * sizeof(complex<double>));
+  impl::Aligned_buffer weights(length * sizeof(complex<double>));
   for (index_type k = 0; k != length; ++k)
   {
     auto const angle = pi * static_cast<double>(k) / n;

@@ -13,19 +13,12 @@ namespace vsip::impl
 namespace
 {
 
-/// A cache line, and the widest vector register.
-constexpr std::align_val_t host_alignment{64};
 /// A smaller storage moves whole in about the time that one element takes.
 constexpr std::size_t small_transfer = 1 << 17;
 /// More `get` or `put` calls in a row than this are taken for a loop over the view.
 constexpr unsigned max_single_accesses = 8;
 
 } // namespace
-
-void Tracked_storage::Free::operator()(std::byte* memory) const noexcept
-{
-  ::operator delete(memory, host_alignment);
-}
 
 Tracked_storage::Tracked_storage(std::size_t bytes)
 {
@@ -236,8 +229,8 @@ Tracked_storage::Whereabouts Tracked_storage::whereabouts()
 
 void Tracked_storage::own_host_memory()
 {
-  owned_host_.reset(static_cast<std::byte*>(::operator new(bytes_, host_alignment)));
-  host_ = owned_host_.get();
+  owned_host_ = Aligned_buffer(bytes_);
+  host_ = owned_host_->data();
   in_users_memory_ = false;
 }
 
@@ -259,7 +252,10 @@ void Tracked_storage::bind(Host_memory owner, void* memory, std::size_t bytes)
     owned_host_.reset();
   bytes_ = bytes;
   in_users_memory_ = owner == Host_memory::users;
-  host_ = in_users_memory_ ? static_cast<std::byte*>(memory) : owned_host_.get();
+  if (in_users_memory_)
+    host_ = static_cast<std::byte*>(memory);
+  else
+    host_ = owned_host_ ? owned_host_->data() : nullptr;
 }
 
 void Tracked_storage::admit()

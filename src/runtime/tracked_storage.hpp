@@ -1,6 +1,7 @@
 // Coherence: where a storage's values are current, and which chains have work pending on it.
 #pragma once
 
+#include "core/aligned_buffer.hpp"
 #include "runtime/backends.hpp"
 
 #include <boost/container/small_vector.hpp>
@@ -81,11 +82,6 @@ public:
   void leave_users_memory();
 
 private:
-  struct Free
-  {
-    void operator()(std::byte*) const noexcept;
-  };
-
   bool has(State flag) const { return (state() & flag) != 0; }
   void change_state(unsigned set, unsigned clear);
   void own_host_memory();
@@ -97,7 +93,7 @@ private:
   void download(std::size_t offset, std::span<std::byte>, char const* reason);
 
   std::mutex mutex_;
-  std::unique_ptr<std::byte, Free> owned_host_;
+  std::optional<Aligned_buffer> owned_host_;
   bool in_users_memory_ = false;
   std::atomic<unsigned> pins_ = 0;
   /// Set while every element has this value, so a side can be filled instead of copied to.

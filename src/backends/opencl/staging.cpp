@@ -1,6 +1,7 @@
 #include "backends/opencl/staging.hpp"
 
 #include "core/arrange.hpp"
+#include "core/postfix.hpp"
 #include "core/types.hpp"
 
 namespace vsip::impl::opencl
@@ -73,8 +74,7 @@ Staged_task::Staged_task(Task const& task, Fft_core const& fft)
 
   if (fft.kind == Fft_core::Kind::real_inverse)
   {
-    auto const zero = Token::of(Scalar{fft.type});
-    add_map(feeding(to, input_pass({lines, {&zero, 1}})));
+    add_map(feeding(to, input_pass(Postfix(Scalar{fft.type}).over(lines))));
     add_map(feeding(to, one_sided(task.passes.front(), fft)));
     add_map(reading(real_parts(from), task.passes.back()));
     return;
@@ -89,9 +89,8 @@ Staged_task::Staged_task(Task const& task, Matrix_product const& product)
 {
   auto const type = product.left.operand.type;
   auto const pack = [&](Region const& factor, Scratch& scratch) {
-    auto const load = Token::of(factor.operand);
-    add_map(
-        feeding(packed_in(scratch, type, factor.shape), input_pass({factor.shape, {&load, 1}})));
+    add_map(feeding(packed_in(scratch, type, factor.shape),
+                    input_pass(Postfix(factor.operand).over(factor.shape))));
   };
   pack(product.left, input);
   pack(product.right, second_input);

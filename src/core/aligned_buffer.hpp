@@ -5,10 +5,10 @@
 #include <memory>
 #include <new>
 
-namespace vsip::impl::cpu
+namespace vsip::impl
 {
 
-/// Uninitialised scratch memory that starts on a cache line.
+/// Uninitialised memory that starts on a cache line, which is also the widest vector register.
 class Aligned_buffer
 {
 public:
@@ -42,4 +42,4 @@ private:
   std::unique_ptr<std::byte, Free> data_;
 };
 
-} // namespace vsip::impl::cpu
+} // namespace vsip::impl

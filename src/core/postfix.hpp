@@ -23,7 +23,6 @@ struct Postfix
     tokens.push_back({op, static_cast<std::uint8_t>(arguments.size()), type});
   }
 
-  Type type() const { return tokens.back().type; }
   Formula over(Shape const& shape) const { return {shape, tokens}; }
 
   /// The same values at other indices: `change` gives each operand's replacement.
