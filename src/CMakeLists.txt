@@ -15,7 +15,8 @@ find_library(FFTWF_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
 file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
 add_custom_command(
   OUTPUT kernel_files.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DKERNELS=${kernels}" -DOUTPUT=kernel_files.cpp
+  BYPRODUCTS kernel_files.hpp
+  COMMAND "${CMAKE_COMMAND}" "-DKERNELS=${kernels}"
           -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
   DEPENDS ${kernels} "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake"
   VERBATIM)
@@ -28,7 +29,7 @@ target_compile_features(clvsip PUBLIC cxx_std_20)
 target_include_directories(clvsip
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE .)
+  PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   Eigen3::Eigen PkgConfig::CLBlast

@@ -1,8 +1,8 @@
 // Each core's share of a plan: its launch shape, constants and arguments.
 #pragma once
 
-#include "codegen/kernel_files.hpp"
 #include "codegen/plan.hpp"
+#include "kernel_files.hpp"
 
 namespace vsip::impl::codegen
 {
@@ -18,19 +18,19 @@ bool needs_wide_index(Region const&);
 /// A power of two that the device allows.
 std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const&);
 
-Kernel_plan plan_map(Task const&, Device_limits const&);
+Plan plan_map(Task const&, Device_limits const&);
 
 bool can_plan_fft(Fft_core const&, Device_limits const&);
 
 // One for each kind of first core.
-Kernel_plan plan_core(Task const&, Fft_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Fir_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Sum_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Scan_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Gather_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Random_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Reduce_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Scatter_core const&, Device_limits const&);
-Kernel_plan plan_core(Task const&, Histogram_core const&, Device_limits const&);
+Plan plan_core(Task const&, Fft_core const&, Device_limits const&);
+Plan plan_core(Task const&, Fir_core const&, Device_limits const&);
+Plan plan_core(Task const&, Sum_core const&, Device_limits const&);
+Plan plan_core(Task const&, Scan_core const&, Device_limits const&);
+Plan plan_core(Task const&, Gather_core const&, Device_limits const&);
+Plan plan_core(Task const&, Random_core const&, Device_limits const&);
+Plan plan_core(Task const&, Reduce_core const&, Device_limits const&);
+Plan plan_core(Task const&, Scatter_core const&, Device_limits const&);
+Plan plan_core(Task const&, Histogram_core const&, Device_limits const&);
 
 } // namespace vsip::impl::codegen

@@ -1,10 +1,10 @@
 // Writes a plan's program. kernels/prelude.cl describes its parts.
 
 #include "codegen/forms.hpp"
-#include "codegen/kernel_files.hpp"
 #include "codegen/plan.hpp"
 #include "codegen/source.hpp"
 #include "core/types.hpp"
+#include "kernel_files.hpp"
 
 #include <fmt/ranges.h>
 
@@ -74,8 +74,9 @@ class Pass_emitter
 public:
   Pass_emitter(Source& out, Kernel_plan const& plan) : out_(out), plan_(plan) {}
 
-  void emit(Pass const& pass)
+  void emit(Pass const& pass, std::size_t number)
   {
+    number_ = number;
     rank_ = pass.shape.rank;
     emit_values(pass);
     emit_evaluate(pass);
@@ -83,7 +84,6 @@ public:
     emit_store(pass);
     first_operand_ += static_cast<int>(pass.stores.size());
     first_constant_ += static_cast<int>(pass.constants.size());
-    ++number_;
   }
 
 private:
@@ -197,7 +197,7 @@ private:
   Source& out_;
   Kernel_plan const& plan_;
   int rank_ = 0;
-  int number_ = 0;
+  std::size_t number_ = 0;
   int first_operand_ = 0;
   int first_constant_ = 0;
 };
@@ -226,8 +226,9 @@ std::string generate_source(Kernel_plan const& plan)
   emit_complex_library(out, *plan.task);
   emit_parameters(out, plan);
   Pass_emitter emitter(out, plan);
-  for (auto const& pass : plan.task->passes)
-    emitter.emit(pass);
+  for (std::size_t n = 0; n != plan.task->passes.size(); ++n)
+    if (plan.runs_pass(n))
+      emitter.emit(plan.task->passes[n], n);
   emit_core(out, plan);
   return out.take();
 }

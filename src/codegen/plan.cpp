@@ -5,6 +5,7 @@
 #include "codegen/cores.hpp"
 #include "core/arrange.hpp"
 #include "core/overlap.hpp"
+#include "core/types.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -14,7 +15,7 @@ namespace vsip::impl::codegen
 namespace
 {
 
-Kernel_plan plan_launch(Task const& task, Device_limits const& limits)
+Plan plan_launches(Task const& task, Device_limits const& limits)
 {
   if (task.cores.empty())
     return plan_map(task, limits);
@@ -56,8 +57,10 @@ void bind_passes(Kernel_plan& plan)
 {
   auto const& task = *plan.task;
   int constants = 0;
-  for (auto const& pass : task.passes)
+  for (std::size_t n = 0; auto const& pass : task.passes)
   {
+    if (!plan.runs_pass(n++))
+      continue;
     int const first = static_cast<int>(plan.bindings.size());
     for (auto const& load : pass.loads)
     {
@@ -124,30 +127,42 @@ bool can_generate(Task const& task, Device_limits const& limits)
   return !fft || can_plan_fft(*fft, limits);
 }
 
-Kernel_plan plan_kernel(Task const& task, Device_limits const& limits)
+Argument::Buffer Plan::add_scratch(Type type, std::int64_t count)
 {
-  auto plan = plan_launch(task, limits);
-  plan.arguments.reserve(32);
-  plan.bindings.reserve(8);
-  bind_passes(plan);
-  plan.constants.insert(plan.constants.end(), {{"GROUP_SIZE", plan.group_size},
-                                               {"RANK", task.shape().rank},
-                                               {"WIDE_INDEX", plan.wide_index},
-                                               {"USES_DOUBLE", uses_double(task)}});
+  scratch_bytes.push_back(count * size_of(type));
+  return {Scratch{static_cast<int>(scratch_bytes.size() - 1)}, type, true};
+}
+
+Plan plan_task(Task const& task, Device_limits const& limits)
+{
+  auto plan = plan_launches(task, limits);
+  for (auto& kernel : plan.kernels)
+  {
+    kernel.arguments.reserve(32);
+    kernel.bindings.reserve(8);
+    bind_passes(kernel);
+    kernel.constants.insert(kernel.constants.end(),
+                            {{"GROUP_SIZE", kernel.group_size},
+                             {"RANK", task.shape().rank},
+                             {"WIDE_INDEX", kernel.wide_index},
+                             {"USES_DOUBLE", is_double(kernel.type) || uses_double(task)}});
+  }
   return plan;
 }
 
 std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
-  key.add(reinterpret_cast<std::uintptr_t>(plan.skeleton), plan.type, plan.constants.size(),
-          plan.bindings.size());
+  key.add(reinterpret_cast<std::uintptr_t>(plan.skeleton), plan.type, plan.passes,
+          plan.constants.size(), plan.bindings.size());
   for (auto const& constant : plan.constants)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)
     key.add(binding.base, binding.step);
-  for (auto const& pass : plan.task->passes)
+  for (std::size_t n = 0; auto const& pass : plan.task->passes)
   {
+    if (!plan.runs_pass(n++))
+      continue;
     key.add(pass.shape.rank, pass.nodes.size(), pass.stores.size(), pass.feed.value_or(-1),
             pass.position.value_or(-1));
     for (auto const& node : pass.nodes)

@@ -1,24 +1,18 @@
-// From an arranged task and a device's limits to a kernel launch. Nothing here touches a device.
+// From an arranged task and a device's limits to kernel launches. Nothing here touches a device.
 #pragma once
 
+#include "codegen/limits.hpp"
 #include "core/task.hpp"
 
 namespace vsip::impl::codegen
 {
-
-struct Device_limits
-{
-  std::int64_t max_group_size;
-  std::int64_t local_memory;
-  std::int64_t compute_units;
-};
 
 /// A kernel's fixed code. Its address identifies it.
 struct Skeleton
 {
   char const* kernel_name;
   /// Files of kernels/, in order, and then nulls.
-  std::array<std::string_view const*, 4> files;
+  std::array<std::string_view const*, 6> files;
 };
 
 /// A macro in the source. Constants come from an object or from the kind of statement.
@@ -28,12 +22,20 @@ struct Constant
   std::int64_t value;
 };
 
-/// Buffers that the backend provides.
-enum class Supplied : std::uint8_t {
-  /// See twiddle_table().
-  twiddles,
-  /// `partial_slots` 64-bit positions, and then as many values. See kernels/reduce.cl.
-  partials
+/// One of Plan::scratch_bytes. It lasts for the plan's kernels, and starts with any values.
+struct Scratch
+{
+  int number;
+};
+
+/// Constant values. The backend computes them when a kernel first needs them, and keeps them.
+struct Table
+{
+  std::vector<std::byte> (*compute)(Table const&);
+  Type type;
+  std::array<std::int64_t, 3> parameters;
+
+  friend bool operator==(Table const&, Table const&) = default;
 };
 
 /// A kernel argument: whatever may change from one statement to the next.
@@ -46,7 +48,7 @@ struct Argument
 
   struct Buffer
   {
-    std::variant<Storage*, Supplied> source;
+    std::variant<Storage*, Scratch, Table> source;
     Type type;
     bool written;
   };
@@ -84,24 +86,38 @@ struct Kernel_plan
   std::int64_t groups;
   std::vector<Constant> constants = {};
   std::vector<Argument> arguments = {};
-  /// One for each operand, in the order of for_each_operand.
+  /// Bit n is set if the kernel runs pass n. It gets no code or arguments for the others.
+  unsigned passes = ~0U;
+  /// One for each operand of those passes, in the order of for_each_operand.
   std::vector<Binding> bindings = {};
   bool wide_index = false;
+
+  bool runs_pass(std::size_t n) const { return (passes >> n & 1U) != 0; }
 };
 
-/// Whether there is a kernel for the task within these limits.
+/// The kernels that do a task, in order.
+struct Plan
+{
+  Plan() = default;
+  Plan(Kernel_plan only) { kernels.push_back(std::move(only)); }
+
+  /// A new buffer of `count` values, as an argument that may be read and written.
+  Argument::Buffer add_scratch(Type, std::int64_t count);
+
+  std::vector<Kernel_plan> kernels;
+  std::vector<std::int64_t> scratch_bytes;
+};
+
+/// Whether there are kernels for the task within these limits.
 bool can_generate(Task const&, Device_limits const&);
-Kernel_plan plan_kernel(Task const&, Device_limits const&);
+Plan plan_task(Task const&, Device_limits const&);
 
 /// Equal for two plans exactly when their source is, and far cheaper to make.
 std::string structure_key(Kernel_plan const&);
 std::string generate_source(Kernel_plan const&);
 
-inline constexpr std::int64_t max_generated_fft = 4096;
-/// The values of Supplied::twiddles, in the complex type `type`.
-std::vector<std::byte> twiddle_table(Type type);
-
-/// Even, so that the values after the positions are aligned.
+/// A reduction ends with a kernel that leaves, in the last scratch buffer, this many 64-bit
+/// positions and then as many values: one for each of its groups. Even, to align the values.
 constexpr std::int64_t partial_slots(std::int64_t groups) { return groups + groups % 2; }
 
 } // namespace vsip::impl::codegen

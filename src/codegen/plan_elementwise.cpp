@@ -79,13 +79,13 @@ void add_buffer(Kernel_plan& plan, char const* name, Region const& region, bool 
 
 } // namespace
 
-Kernel_plan plan_map(Task const& task, Device_limits const& limits)
+Plan plan_map(Task const& task, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"map", {&files::tiles, &files::map}};
   return plan_tiles(task, skeleton, Type::i32, limits);
 }
 
-Kernel_plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const& limits)
+Plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"reduce", {&files::tiles, &files::partial, &files::reduce}};
   auto plan = plan_tile_loop(task, skeleton, reduce.type, limits);
@@ -94,13 +94,17 @@ Kernel_plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits
                                                {"ALL", reduce.kind == Reduction::all},
                                                {"ANY", reduce.kind == Reduction::any},
                                                {"COMPENSATED", is_inexact(reduce.type)}});
+  Plan whole;
+  auto const slots = partial_slots(plan.groups);
+  auto const partials =
+      whole.add_scratch(Type::i64, slots + ceil_div(slots * size_of(reduce.type), 8));
   plan.arguments.insert(plan.arguments.end(),
-                        {{{"partials"}, Argument::Buffer{Supplied::partials, Type::i64, true}},
-                         {{"partial_slots"}, Argument::Index{partial_slots(plan.groups)}}});
-  return plan;
+                        {{{"partials"}, partials}, {{"partial_slots"}, Argument::Index{slots}}});
+  whole.kernels.push_back(std::move(plan));
+  return whole;
 }
 
-Kernel_plan plan_core(Task const& task, Gather_core const& gather, Device_limits const& limits)
+Plan plan_core(Task const& task, Gather_core const& gather, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::gather, &files::lookup}};
   auto plan = plan_tiles(task, skeleton, gather.type, limits);
@@ -108,7 +112,7 @@ Kernel_plan plan_core(Task const& task, Gather_core const& gather, Device_limits
   return plan;
 }
 
-Kernel_plan plan_core(Task const& task, Random_core const& random, Device_limits const& limits)
+Plan plan_core(Task const& task, Random_core const& random, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::random, &files::lookup}};
   auto plan = plan_tiles(task, skeleton, random.type, limits);
@@ -124,7 +128,7 @@ Kernel_plan plan_core(Task const& task, Random_core const& random, Device_limits
   return plan;
 }
 
-Kernel_plan plan_core(Task const& task, Scatter_core const& scatter, Device_limits const& limits)
+Plan plan_core(Task const& task, Scatter_core const& scatter, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"scatter", {&files::tiles, &files::scatter}};
   auto plan = plan_tiles(task, skeleton, scatter.type, limits);
@@ -132,8 +136,7 @@ Kernel_plan plan_core(Task const& task, Scatter_core const& scatter, Device_limi
   return plan;
 }
 
-Kernel_plan plan_core(Task const& task, Histogram_core const& histogram,
-                      Device_limits const& limits)
+Plan plan_core(Task const& task, Histogram_core const& histogram, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"histogram", {&files::tiles, &files::histogram}};
   auto plan = plan_tile_loop(task, skeleton, histogram.type, limits);

@@ -14,6 +14,7 @@ namespace
 
 constexpr Skeleton skeleton{"fft", {&files::butterflies, &files::fft}};
 constexpr std::int64_t max_points = 16;
+constexpr std::int64_t max_generated_fft = 4096;
 
 /// Small groups wait less at barriers; across lines, large ones fill whole cache lines.
 constexpr std::int64_t wanted_group_size(bool across) { return across ? 256 : 128; }
@@ -43,12 +44,12 @@ std::vector<std::byte> twiddles()
   return {bytes.begin(), bytes.end()};
 }
 
-} // namespace
-
-std::vector<std::byte> twiddle_table(Type type)
+std::vector<std::byte> twiddle_table(Table const& table)
 {
-  return is_double(type) ? twiddles<complex<double>>() : twiddles<complex<float>>();
+  return is_double(table.type) ? twiddles<complex<double>>() : twiddles<complex<float>>();
 }
+
+} // namespace
 
 bool can_plan_fft(Fft_core const& fft, Device_limits const& limits)
 {
@@ -58,7 +59,7 @@ bool can_plan_fft(Fft_core const& fft, Device_limits const& limits)
          exchange_bytes(fft.length, real_type(fft.type)) <= limits.local_memory;
 }
 
-Kernel_plan plan_core(Task const& task, Fft_core const& fft, Device_limits const& limits)
+Plan plan_core(Task const& task, Fft_core const& fft, Device_limits const& limits)
 {
   bool const across = runs_across(task);
   auto const points = points_per_item(fft.length, across);
@@ -88,7 +89,7 @@ Kernel_plan plan_core(Task const& task, Fft_core const& fft, Device_limits const
     plan.constants.push_back(
         {n == 0 ? "INVERSE0" : "INVERSE1", std::get<Fft_core>(task.cores[n]).is_inverse()});
     plan.arguments.push_back(
-        {{"twiddles", n}, Argument::Buffer{Supplied::twiddles, fft.type, false}});
+        {{"twiddles", n}, Argument::Buffer{Table{twiddle_table, fft.type, {}}, fft.type, false}});
   }
   return plan;
 }

@@ -8,7 +8,7 @@
 namespace vsip::impl::codegen
 {
 
-Kernel_plan plan_core(Task const& task, Fir_core const& fir, Device_limits const& limits)
+Plan plan_core(Task const& task, Fir_core const& fir, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"fir", {&files::fir}};
   auto const element = size_of(fir.type);

@@ -28,7 +28,7 @@ Kernel_plan plan_teams(Task const& task, Skeleton const& skeleton, Type type, st
 
 } // namespace
 
-Kernel_plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limits)
+Plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"sum", {&files::partial, &files::sum}};
   auto const& terms = task.passes.front();
@@ -53,7 +53,7 @@ Kernel_plan plan_core(Task const& task, Sum_core const& sum, Device_limits const
   return plan;
 }
 
-Kernel_plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& limits)
+Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"scan", {&files::partial, &files::scan}};
   auto const lines = line_count(task.shape());

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cstdlib>
+#include <ranges>
 #include <stdexcept>
 #include <vector>
 
@@ -57,6 +60,37 @@ std::string cache_directory(Environment const& environment)
   return {};
 }
 
+Limit_caps limit_caps(std::string const& text)
+{
+  struct Key
+  {
+    std::string_view prefix;
+    std::size_t Limit_caps::* cap;
+    std::size_t least;
+  };
+  constexpr std::array<Key, 3> keys{{{"fp64=", &Limit_caps::fp64, 0},
+                                     {"local_memory=", &Limit_caps::local_memory, 8192},
+                                     {"work_group=", &Limit_caps::work_group, 1}}};
+  Limit_caps caps;
+  for (auto const part : std::views::split(text, ','))
+  {
+    std::string_view const entry(part.begin(), part.end());
+    auto const is_taken_by = [&](Key const& key) {
+      if (!entry.starts_with(key.prefix))
+        return false;
+      auto const [end, error] =
+          std::from_chars(entry.begin() + key.prefix.size(), entry.end(), caps.*key.cap);
+      return error == std::errc() && end == entry.end() && caps.*key.cap >= key.least;
+    };
+    if (std::ranges::none_of(keys, is_taken_by))
+      throw std::invalid_argument(fmt::format("CLVSIP_LIMITS has \"{}\", but must be a list such "
+                                              "as fp64=0,local_memory=16384,work_group=64, "
+                                              "with at least 8192 bytes and 1 work-item",
+                                              entry));
+  }
+  return caps;
+}
+
 } // namespace
 
 Settings parse_settings(std::function<char const*(char const*)> const& variable)
@@ -73,6 +107,7 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
       .fusion = environment.choice<bool>("CLVSIP_FUSION", {{"on", true}, {"off", false}}),
       .trace = environment.choice<bool>("CLVSIP_TRACE", {{"0", false}, {"1", true}}),
       .cache_directory = cache_directory(environment),
+      .limits = limit_caps(environment.text("CLVSIP_LIMITS")),
   };
 }
 

@@ -11,6 +11,14 @@ namespace vsip::impl
 
 enum class Fft_engine : std::uint8_t { generated, clfft };
 
+/// Caps on what the library believes of its device.
+struct Limit_caps
+{
+  std::size_t fp64 = 1;
+  std::size_t local_memory = SIZE_MAX;
+  std::size_t work_group = SIZE_MAX;
+};
+
 struct Settings
 {
   clvsip::Backend backend = clvsip::Backend::automatic;
@@ -21,6 +29,7 @@ struct Settings
   bool trace = false;
   /// Empty if there is nowhere to keep a cache.
   std::string cache_directory;
+  Limit_caps limits;
 };
 
 /// `variable` gives a value or null, like getenv. A bad value throws std::invalid_argument.

@@ -96,7 +96,7 @@ TEST_CASE("dimensions are merged and put in memory order")
 
 TEST_CASE("plans have equal keys exactly when they have equal source")
 {
-  codegen::Device_limits const limits{256, 32768, 8};
+  codegen::Device_limits const limits{256, 32768, 8, true, codegen::Device_family::other};
   Vector<float> a(1000);
   Vector<float> const b(1000);
   Domain<1> const odd(1, 2, 400);
@@ -112,7 +112,7 @@ TEST_CASE("plans have equal keys exactly when they have equal source")
   std::set<std::string> pairs;
   for (auto const& task : tasks)
   {
-    auto const plan = codegen::plan_kernel(task, limits);
+    auto const plan = codegen::plan_task(task, limits).kernels.front();
     keys.insert(structure_key(plan));
     sources.insert(generate_source(plan));
     pairs.insert(structure_key(plan) + generate_source(plan));

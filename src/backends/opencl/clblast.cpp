@@ -1,5 +1,7 @@
 #include "backends/opencl/clblast.hpp"
 
+#include "backends/opencl/staging.hpp"
+#include "core/monitor.hpp"
 #include "core/types.hpp"
 
 #include <clblast.h>
@@ -29,8 +31,6 @@ void call(char const* name, Matrix_product const& product, auto const& routine)
 /// Its static destructors would release the programs after the driver has gone.
 void drop_programs() { clblast::ClearCache(); }
 
-} // namespace
-
 std::size_t clblast_scratch_bytes(Matrix_product const& product, cl::CommandQueue const& queue)
 {
   std::size_t bytes = 0;
@@ -53,6 +53,35 @@ void enqueue_clblast(Matrix_product const& product, cl::CommandQueue const& queu
                             result(), 0, n, &handle, nullptr, scratch());
   });
   call_before_driver_exits<drop_programs>();
+}
+
+} // namespace
+
+bool suits_clblast(Matrix_product const& product)
+{
+  // CLBlast takes seconds to build, and works in tiles, which a thin product would leave empty.
+  auto const rows = product.left.shape.size[0];
+  return std::min({rows, product.right.shape.size[0], product.right.shape.size[1]}) >= 32 &&
+         rows * product.right.shape.count() >= std::int64_t{1} << 24;
+}
+
+void run_with_clblast(Task const& task, Matrix_product const& product, Launcher& launcher)
+{
+  auto& pool = launcher.context().pool();
+  Staged_task staged(task, product);
+  staged.allocate(pool);
+  auto launches = staged.build(launcher);
+  auto const scratch = pool.borrow(clblast_scratch_bytes(product, launcher.queue()));
+
+  // Only the last launch writes the user's data.
+  launcher.enqueue(launches[0]);
+  launcher.enqueue(launches[1]);
+  enqueue_clblast(product, launcher.queue(), launcher.use(buffer_of(staged.input), false),
+                  launcher.use(buffer_of(staged.second_input), false),
+                  launcher.use(buffer_of(staged.output), true),
+                  launcher.use(scratch->buffer(), true));
+  ++counters.kernel_launches;
+  launcher.enqueue(launches[2]);
 }
 
 } // namespace vsip::impl::opencl

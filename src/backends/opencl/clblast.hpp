@@ -1,15 +1,12 @@
-// CLBlast, for large matrix products. All three matrices are packed, by rows.
+// Large matrix products, by CLBlast.
 #pragma once
 
-#include "backends/opencl/api.hpp"
+#include "backends/opencl/launcher.hpp"
 
 namespace vsip::impl::opencl
 {
 
-/// Given that much, CLBlast allocates nothing itself.
-std::size_t clblast_scratch_bytes(Matrix_product const&, cl::CommandQueue const&);
-
-void enqueue_clblast(Matrix_product const&, cl::CommandQueue const&, cl::Buffer const& left,
-                     cl::Buffer const& right, cl::Buffer const& result, cl::Buffer const& scratch);
+bool suits_clblast(Matrix_product const&);
+void run_with_clblast(Task const&, Matrix_product const&, Launcher&);
 
 } // namespace vsip::impl::opencl

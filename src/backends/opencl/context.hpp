@@ -3,6 +3,7 @@
 
 #include "backends/opencl/buffer_pool.hpp"
 #include "backends/opencl/program_cache.hpp"
+#include "backends/opencl/table_cache.hpp"
 
 namespace vsip::impl::opencl
 {
@@ -20,14 +21,13 @@ public:
 
   /// Whether the task's transforms go to clFFT instead of a generated kernel.
   bool uses_clfft(Task const&) const;
-  bool uses_clblast(Matrix_product const&) const;
 
   cl::Context const& handle() const { return context_; }
   cl::Device const& device() const { return device_; }
   codegen::Device_limits const& limits() const { return limits_; }
   Buffer_pool& pool() { return pool_; }
   Program_cache& programs() { return programs_; }
-  cl::Buffer const& twiddles(Type);
+  Table_cache& tables() { return tables_; }
 
 private:
   cl::Device device_;
@@ -36,9 +36,7 @@ private:
   codegen::Device_limits limits_;
   Buffer_pool pool_;
   Program_cache programs_;
-
-  std::mutex twiddles_mutex_;
-  std::map<Type, cl::Buffer> twiddles_;
+  Table_cache tables_;
 };
 
 } // namespace vsip::impl::opencl

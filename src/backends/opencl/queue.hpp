@@ -1,9 +1,8 @@
-// One thread's command queue, with its own kernel objects: their arguments are not thread-safe.
+// One thread's command queue: it takes each task to generated kernels or to a library.
 #pragma once
 
 #include "backends/opencl/clfft.hpp"
-#include "backends/opencl/context.hpp"
-#include "backends/opencl/staging.hpp"
+#include "backends/opencl/launcher.hpp"
 
 namespace vsip::impl::opencl
 {
@@ -21,32 +20,13 @@ public:
   void finish() override;
 
 private:
-  struct Kernel
-  {
-    cl::Kernel handle;
-    /// What the compiled kernel allows, which may be less than the device does.
-    std::int64_t max_group_size;
-  };
-
-  struct Launch
-  {
-    codegen::Kernel_plan plan;
-    cl::Kernel* kernel;
-  };
-
-  Launch plan_launch(Task const&);
-  std::vector<Launch> plan_launches(Staged_task const&);
-  void enqueue(Launch const&, Buffer* partials = nullptr);
   void run_reduction(Task const&, Reduce_core const&);
   void run_with_clfft(Task const&);
-  void run_with_clblast(Task const&, Matrix_product const&);
-  cl::Buffer const& use(Buffer&, bool writes);
 
   Context& context_;
   cl::CommandQueue queue_;
-  std::unordered_map<std::string, Kernel> kernels_;
+  Launcher launcher_;
   Clfft clfft_;
-  bool busy_ = false;
 };
 
 } // namespace vsip::impl::opencl

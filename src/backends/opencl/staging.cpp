@@ -105,4 +105,13 @@ void Staged_task::allocate(Buffer_pool& pool)
       scratch->device_memory = pool.borrow(scratch->needed_bytes);
 }
 
+std::vector<Launcher::Launch> Staged_task::build(Launcher& launcher) const
+{
+  std::vector<Launcher::Launch> launches;
+  launches.reserve(maps.size());
+  for (auto const& map : maps)
+    launches.push_back(launcher.build(map));
+  return launches;
+}
+
 } // namespace vsip::impl::opencl

@@ -1,7 +1,7 @@
 // A fused task taken apart, for a library that works on packed buffers and fuses nothing.
 #pragma once
 
-#include "backends/opencl/buffer_pool.hpp"
+#include "backends/opencl/launcher.hpp"
 
 namespace vsip::impl::opencl
 {
@@ -23,6 +23,8 @@ public:
   Staged_task(Task const&, Matrix_product const&);
 
   void allocate(Buffer_pool&);
+  /// One for each of the maps.
+  std::vector<Launcher::Launch> build(Launcher&) const;
 
   Scratch input;
   Scratch second_input;

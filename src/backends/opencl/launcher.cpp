@@ -1,0 +1,99 @@
+#include "backends/opencl/launcher.hpp"
+
+#include "core/monitor.hpp"
+#include "core/types.hpp"
+
+namespace vsip::impl::opencl
+{
+
+cl::Buffer const& Launcher::use(Buffer& buffer, bool writes)
+{
+  buffer.order(queue_, writes);
+  busy_ = true;
+  return buffer.handle();
+}
+
+Launcher::Kernel& Launcher::kernel_for(codegen::Kernel_plan const& plan)
+{
+  auto key = codegen::structure_key(plan);
+  if (auto const found = kernels_.find(key); found != kernels_.end())
+    return found->second;
+
+  cl::Kernel const kernel(context_.programs().find(key, plan), plan.skeleton->kernel_name);
+  // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.
+  auto const allowed =
+      context_.limits().family == codegen::Device_family::nvidia
+          ? plan.group_size
+          : static_cast<std::int64_t>(
+                kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
+  return kernels_.emplace(std::move(key), Kernel{kernel, allowed}).first->second;
+}
+
+Launcher::Launch Launcher::build(Task const& task)
+{
+  for (auto limits = context_.limits(); codegen::can_generate(task, limits);)
+  {
+    Launch launch{codegen::plan_task(task, limits)};
+    for (auto const& plan : launch.plan.kernels)
+    {
+      auto& kernel = kernel_for(plan);
+      if (plan.group_size > kernel.max_group_size)
+      {
+        limits.max_group_size = kernel.max_group_size;
+        break;
+      }
+      launch.kernels.push_back(&kernel);
+    }
+    if (launch.kernels.size() == launch.plan.kernels.size())
+      return launch;
+  }
+  throw Device_error(Device_error::Cause::other,
+                     "clVSIP: the kernel needs a larger work-group than the device allows it");
+}
+
+void Launcher::enqueue(Launch& launch)
+{
+  for (auto const bytes : launch.plan.scratch_bytes)
+    launch.scratch.push_back(context_.pool().borrow(bytes));
+  enqueue(launch, 0);
+  without_replay([&] {
+    for (std::size_t n = 1; n != launch.kernels.size(); ++n)
+      enqueue(launch, n);
+  });
+}
+
+void Launcher::enqueue(Launch const& launch, std::size_t number)
+{
+  using codegen::Argument;
+  auto const& plan = launch.plan.kernels[number];
+  auto& kernel = launch.kernels[number]->handle;
+
+  // Setting an argument does not retain its buffer.
+  boost::container::small_vector<std::shared_ptr<cl::Buffer const>, 8> tables;
+  auto const memory_for = [&](Argument::Buffer const& buffer) -> cl::Buffer const& {
+    if (auto const* storage = std::get_if<Storage*>(&buffer.source))
+      return use(buffer_of(**storage), buffer.written);
+    if (auto const* scratch = std::get_if<codegen::Scratch>(&buffer.source))
+      return use(launch.scratch[scratch->number]->buffer(), true);
+    return *tables.emplace_back(context_.tables().find(std::get<codegen::Table>(buffer.source)));
+  };
+
+  for (cl_uint slot = 0; auto const& argument : plan.arguments)
+  {
+    if (auto const* buffer = std::get_if<Argument::Buffer>(&argument.value))
+      kernel.setArg(slot, memory_for(*buffer));
+    else if (auto const* scalar = std::get_if<Scalar>(&argument.value))
+      kernel.setArg(slot, size_of(scalar->type), scalar->bytes);
+    else if (auto const index = std::get<Argument::Index>(argument.value).value; plan.wide_index)
+      kernel.setArg(slot, cl_long{index});
+    else
+      kernel.setArg(slot, static_cast<cl_int>(index));
+    ++slot;
+  }
+
+  queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(plan.groups * plan.group_size),
+                              cl::NDRange(plan.group_size));
+  ++counters.kernel_launches;
+}
+
+} // namespace vsip::impl::opencl

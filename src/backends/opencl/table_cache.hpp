@@ -1,0 +1,37 @@
+// The device's copies of constant tables, such as twiddles.
+#pragma once
+
+#include "backends/opencl/api.hpp"
+#include "codegen/plan.hpp"
+
+#include <mutex>
+#include <unordered_map>
+
+namespace vsip::impl::opencl
+{
+
+class Table_cache
+{
+public:
+  /// It starts afresh whenever it would hold more than `max_bytes`.
+  Table_cache(cl::Context context, std::size_t max_bytes);
+
+  /// The result stays valid after clear(), for the kernels that use it.
+  std::shared_ptr<cl::Buffer const> find(codegen::Table const&);
+  void clear();
+
+private:
+  struct Hash
+  {
+    std::size_t operator()(codegen::Table const&) const;
+  };
+
+  cl::Context context_;
+  std::size_t max_bytes_;
+
+  std::mutex mutex_;
+  std::unordered_map<codegen::Table, std::shared_ptr<cl::Buffer const>, Hash> tables_;
+  std::size_t bytes_ = 0;
+};
+
+} // namespace vsip::impl::opencl

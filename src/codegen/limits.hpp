@@ -1,0 +1,37 @@
+// What a plan knows of its device.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace vsip::impl::codegen
+{
+
+/// The kinds of device that have tuned values of their own.
+enum class Device_family : std::uint8_t { other, nvidia };
+
+struct Device_limits
+{
+  std::int64_t max_group_size;
+  std::int64_t local_memory;
+  std::int64_t compute_units;
+  bool has_double;
+  Device_family family;
+
+  friend auto operator<=>(Device_limits const&, Device_limits const&) = default;
+};
+
+/// A table with a row of values for each family. They are wishes: the limits have the last word.
+template <typename Values>
+struct Tuned
+{
+  Values other;
+  Values nvidia;
+
+  constexpr Values const& operator()(Device_limits const& limits) const
+  {
+    return limits.family == Device_family::nvidia ? nvidia : other;
+  }
+};
+
+} // namespace vsip::impl::codegen
