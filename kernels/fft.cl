@@ -1,224 +1,152 @@
-// Stockham transforms of LENGTH values, a power of two, with LINES of them in a work-group.
+// One kernel of a pipeline of transforms. The generator lists its STEPS, from the macros below.
 //
-// ITEMS work-items share a transform, and each keeps POINTS values in registers: those at the
-// indices item + k ITEMS. That holds before the first stage and after the last, so a multiply and
-// a second transform start in registers, and an item stores the very elements that it loaded.
-// Between stages the values pass through local memory.
+// A line that is too long for a work-group is an array of BEFORE x LENGTH x STRIDE values, and
+// this kernel transforms its strands along the middle index, in place in `scratch`. The first
+// factor's kernel meets the junctions in time order and the last one's those in frequency order.
+// A second transform takes the factors backwards, so it shares a kernel with the first.
 
-#define ITEMS (LENGTH / POINTS)
+// The first factor is ROWS long. A real transform keeps ROWS_KEPT of its results; the others are
+// their conjugates.
+#define IS_FIRST_FACTOR (BEFORE == 1)
+#define KEPT_BEFORE (IS_FIRST_FACTOR ? 1 : BEFORE / ROWS * ROWS_KEPT)
 
-// One spare element in 16 keeps the strided writes of a stage off each other's banks.
-#define PADDED(i) ((i) + (i) / 16)
-
-// With ACROSS, neighbouring items take neighbouring lines, because those are neighbours in memory.
-#if ACROSS
-#define ITEM_STRIDE LINES
-#define LINE_STRIDE 1
-#else
-#define ITEM_STRIDE 1
-#define LINE_STRIDE PADDED(LENGTH)
-#endif
-
-// With SPLIT, the real and the imaginary parts take turns, in half as much local memory.
-#if SPLIT
-typedef R Shared;
-#define TURNS 2
-INLINE Shared part_of(C value, int turn) { return turn == 0 ? value.x : value.y; }
-INLINE C with_part(C value, int turn, R part)
+typedef struct
 {
-  return turn == 0 ? (C)(part, value.y) : (C)(value.x, part);
+  // Items past the last strand touch no memory, but must reach every barrier.
+  bool live;
+  idx line;
+  idx column;
+  // Where its first element is: among the line's in natural order, and in `scratch`.
+  idx first;
+  idx first_in_scratch;
+} Strand;
+
+// With INTERLEAVED, neighbouring lines are neighbours in memory, and so they are in `scratch`.
+INLINE Strand strand_in(PARAMETERS, Stage stage)
+{
+  idx number = (idx)get_group_id(0) * STRANDS + slot_in(stage);
+  Strand strand;
+  strand.live = number < lines * (KEPT_BEFORE * STRIDE);
+  strand.line = INTERLEAVED ? number % lines : number / (KEPT_BEFORE * STRIDE);
+  number = INTERLEAVED ? number / lines : number % (KEPT_BEFORE * STRIDE);
+  strand.column = number % STRIDE;
+
+  // The frequencies that the first and the second factor have left this strand at.
+  idx const low = number / STRIDE % ROWS_KEPT;
+  idx const high = number / STRIDE / ROWS_KEPT;
+  strand.first = strand.column + low + high * ROWS;
+  idx const element = (low * (BEFORE / ROWS) + high) * LENGTH * STRIDE + strand.column;
+  strand.first_in_scratch =
+      INTERLEAVED ? element * lines + strand.line : strand.line * SCRATCH_LENGTH + element;
+  return strand;
 }
-#else
-typedef C Shared;
-#define TURNS 1
-INLINE Shared part_of(C value, int turn) { return value; }
-INLINE C with_part(C value, int turn, C part) { return part; }
+
+// In a kernel with a junction, BEFORE or STRIDE is 1.
+INLINE Place place_of(Strand strand, Stage stage, int b, int r, bool const at_edge)
+{
+  idx const step = BEFORE * STRIDE;
+  idx const first = strand.first + (idx)butterfly(stage, b) * step;
+  Place const place = {strand.line, first + r * butterflies_in(stage) * step, at_edge};
+  return place;
+}
+
+#define VISIT(name, stage, at_edge)                                                                \
+  name##_step steps[POINTS];                                                                       \
+  FOR_EACH_VALUE(stage, b, r)                                                                      \
+  {                                                                                                \
+    int const k = b * stage.radix + r;                                                             \
+    steps[k] = name##_read(ARGUMENTS, place_of(strand, stage, b, r, at_edge), v[k]);               \
+    v[k] = steps[k].value;                                                                         \
+  }                                                                                                \
+  FOR_EACH_VALUE(stage, b, r)                                                                      \
+  {                                                                                                \
+    name##_write(ARGUMENTS, place_of(strand, stage, b, r, at_edge), steps[b * stage.radix + r]);   \
+  }
+
+#define JUNCTION(name, stage)                                                                      \
+  strand = strand_in(ARGUMENTS, stage);                                                            \
+  if (strand.live)                                                                                 \
+  {                                                                                                \
+    VISIT(name, stage, true)                                                                       \
+  }
+
+#define JUNCTION_WITH_EDGES(name, stage)                                                           \
+  strand = strand_in(ARGUMENTS, stage);                                                            \
+  if (strand.live && is_at_edge(ARGUMENTS, strand.line))                                           \
+  {                                                                                                \
+    VISIT(name, stage, true)                                                                       \
+  }                                                                                                \
+  else if (strand.live)                                                                            \
+  {                                                                                                \
+    VISIT(name, stage, false)                                                                      \
+  }
+
+#ifdef WITH_repair
+// One value that is not finite spoils its whole line. The item then has `repair` find its results.
+INLINE bool is_repaired(PARAMETERS, C const* v, Stage stage)
+{
+  C sum = 0;
+  FOR_EACH_VALUE(stage, b, r) { sum += v[b * stage.radix + r]; }
+  Strand const strand = strand_in(ARGUMENTS, stage);
+  if (!strand.live || isfinite(sum.x + sum.y))
+    return false;
+#pragma unroll 1
+  for (int k = 0; k < POINTS; ++k)
+    if (has_butterfly(stage, k / stage.radix))
+      repair(ARGUMENTS, place_of(strand, stage, k / stage.radix, k % stage.radix, true));
+  return true;
+}
+
+#define END_IF_REPAIRED(stage)                                                                     \
+  if (is_repaired(ARGUMENTS, v, stage))                                                            \
+    return;
 #endif
 
-// Butterflies that join `radix` transforms of `span` values each.
-// twiddles[n / 2 + m] is exp(-2 pi i m / n), for every power of two n.
-INLINE void stage(C* v, uint item, __global C const* twiddles, int const radix, int const span)
+#if SCRATCH_LENGTH
+INLINE void move_strand(PARAMETERS, C* v, Stage stage, bool const to_scratch)
 {
-  int const butterflies = POINTS / radix;
-#pragma unroll
-  for (int b = 0; b < butterflies; ++b)
-  {
-    C x[POINTS];
-#pragma unroll
-    for (int r = 0; r < radix; ++r)
-      x[r] = v[b + r * butterflies];
-
-    if (span > 1)
+  Strand const strand = strand_in(ARGUMENTS, stage);
+  idx const step = INTERLEAVED ? STRIDE * lines : STRIDE;
+  if (strand.live)
+    FOR_EACH_VALUE(stage, b, r)
     {
-      // The powers 1 and 4 come from the table, and the others by multiplication.
-      uint const m = (item + b * ITEMS) % span;
-      C low[4];
-      C high[4];
-      low[1] = twiddles[span * radix / 2 + m];
-      low[2] = times(low[1], low[1]);
-      low[3] = times(low[1], low[2]);
-      high[1] = radix > 4 ? twiddles[span * radix / 8 + m] : low[1];
-      high[2] = times(high[1], high[1]);
-      high[3] = times(high[1], high[2]);
-#pragma unroll
-      for (int r = 1; r < radix; ++r)
-        x[r] = times(x[r], r < 4        ? low[r % 4]
-                           : r % 4 == 0 ? high[r / 4]
-                                        : times(high[r / 4], low[r % 4]));
+      C* const value = v + b * stage.radix + r;
+      idx const j = butterfly(stage, b);
+      idx const offset = r * butterflies_in(stage);
+      __global C* const place = scratch + (strand.first_in_scratch + j * step) + offset * step;
+      bool const is_kept = !IS_FIRST_FACTOR || ROWS_KEPT == ROWS || j + offset < ROWS_KEPT;
+      if (!to_scratch)
+        *value = is_kept ? *place : 0;
+      else if (is_kept)
+        *place = *value;
     }
-
-    dft(x, radix);
-#pragma unroll
-    for (int r = 0; r < radix; ++r)
-      v[b + r * butterflies] = x[r];
-  }
 }
 
-// Hands the results of a stage of radix POINTS to the items that need them next.
-INLINE void exchange(C* v, uint item, __local Shared* shared, int const span)
+// Turns frequency k of a column by k column / (LENGTH STRIDE) of a circle. The table has STRIDE
+// values in each row: three rows for times_powers, and one for each butterfly.
+INLINE void turn_columns(PARAMETERS, C* v, Stage stage, __global C const* turns)
 {
-  // The two terms of each index have no bits in common, so they can be padded apart.
-  uint const written = item / span * (span * POINTS) + item % span;
-  __local Shared* const to = shared + PADDED(written) * ITEM_STRIDE;
-  __local Shared const* const from = shared + PADDED(item) * ITEM_STRIDE;
-#pragma unroll
-  for (int turn = 0; turn < TURNS; ++turn)
+  turns += strand_in(ARGUMENTS, stage).column;
+  FOR_EACH_BUTTERFLY(stage, b)
   {
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (int k = 0; k < POINTS; ++k)
-      to[PADDED(k * span) * ITEM_STRIDE] = part_of(v[k], turn);
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (int k = 0; k < POINTS; ++k)
-      v[k] = with_part(v[k], turn, from[PADDED(k * ITEMS) * ITEM_STRIDE]);
+    C const base = turns[(3 + (idx)butterfly(stage, b)) * STRIDE];
+    times_powers(v + b * stage.radix, stage.radix, turns, STRIDE, &base);
   }
 }
-
-INLINE void swap_parts(C* v)
-{
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-    v[k] = v[k].yx;
-}
-
-// The stage that starts from transforms of `span` values, if those are not yet the whole.
-INLINE void advance(C* v, uint item, __local Shared* shared, __global C const* twiddles,
-                    int const span)
-{
-  if (span * POINTS < LENGTH)
-  {
-    stage(v, item, twiddles, POINTS, span);
-    exchange(v, item, shared, span);
-  }
-  else if (span < LENGTH)
-    stage(v, item, twiddles, LENGTH / span, span);
-}
-
-// The inverse is the forward transform with the real and imaginary parts swapped.
-INLINE void transform(C* v, uint item, __local Shared* shared, __global C const* twiddles,
-                      bool const inverse)
-{
-  if (inverse)
-    swap_parts(v);
-  advance(v, item, shared, twiddles, 1);
-  advance(v, item, shared, twiddles, POINTS);
-  advance(v, item, shared, twiddles, POINTS * POINTS);
-  if (inverse)
-    swap_parts(v);
-}
-
-INLINE void load_line(PARAMETERS, C* v, idx line, uint item)
-{
-  Values0 values[POINTS];
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-  {
-    idx const i = item + k * ITEMS;
-#if REAL_INVERSE
-    // The upper half of the spectrum is the conjugate of the lower one.
-    values[k] = evaluate0(ARGUMENTS, line, i <= LENGTH / 2 ? i : LENGTH - i);
-    v[k] = (C)(values[k].feed.x, i <= LENGTH / 2 ? values[k].feed.y : -values[k].feed.y);
-    if (i % (LENGTH > 1 ? LENGTH / 2 : 1) == 0)
-      v[k].y = 0;
-#elif REAL_FORWARD
-    values[k] = evaluate0(ARGUMENTS, line, i);
-    v[k] = (C)(values[k].feed, 0);
-#else
-    values[k] = evaluate0(ARGUMENTS, line, i);
-    v[k] = values[k].feed;
-#endif
-  }
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-    if (!REAL_INVERSE || item + k * ITEMS <= LENGTH / 2)
-      store0(ARGUMENTS, line, item + k * ITEMS, values[k]);
-}
-
-#if TRANSFORMS == 2
-INLINE void between_transforms(PARAMETERS, C* v, idx line, uint item)
-{
-  Values1 values[POINTS];
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-  {
-    values[k] = evaluate1(ARGUMENTS, line, item + k * ITEMS, v[k]);
-    v[k] = values[k].feed;
-  }
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-    store1(ARGUMENTS, line, item + k * ITEMS, values[k]);
-}
-
-#define LAST_PASS(name) name##2
-#else
-#define LAST_PASS(name) name##1
 #endif
 
-INLINE void store_line(PARAMETERS, C const* v, idx line, uint item)
-{
-  idx const end = REAL_FORWARD ? LENGTH / 2 + 1 : LENGTH;
-  LAST_PASS(Values) values[POINTS];
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-    if (item + k * ITEMS < end)
-#if REAL_INVERSE
-      values[k] = LAST_PASS(evaluate)(ARGUMENTS, line, item + k * ITEMS, v[k].x);
-#else
-      values[k] = LAST_PASS(evaluate)(ARGUMENTS, line, item + k * ITEMS, v[k]);
-#endif
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-    if (item + k * ITEMS < end)
-      LAST_PASS(store)(ARGUMENTS, line, item + k * ITEMS, values[k]);
-}
+// Each transform has its own pointer to the same twiddles. With one pointer, the compiler keeps the
+// first transform's twiddles alive for the second, and runs out of registers.
+#define LOAD(stage) move_strand(ARGUMENTS, v, stage, false);
+#define STORE(stage) move_strand(ARGUMENTS, v, stage, true);
+#define TURN(stage, transform) turn_columns(ARGUMENTS, v, stage, turns##transform);
+#define RUN(stage, transform, backwards) run_stage(v, stage, twiddles##transform, backwards);
+#define EXCHANGE(maker, next, backwards) exchange(v, shared, maker, next, backwards);
 
 KERNEL fft(PARAMETERS)
 {
-  __local Shared all_lines[ITEMS > 1 ? LINES * PADDED(LENGTH) : 1];
-  uint const id = get_local_id(0);
-  uint const item = ACROSS ? id / LINES : id % ITEMS;
-  uint const slot = ACROSS ? id % LINES : id / ITEMS;
-  __local Shared* const shared = all_lines + (ITEMS > 1 ? slot * LINE_STRIDE : 0);
-  idx const line = (idx)get_group_id(0) * LINES + slot;
-  // Items past the last line touch no memory, but must reach every barrier.
-  bool const live = line < lines;
-
+  __local Shared shared[SHARED_VALUES];
   C v[POINTS];
-#pragma unroll
-  for (int k = 0; k < POINTS; ++k)
-    v[k] = 0;
-
-  if (live)
-    load_line(ARGUMENTS, v, line, item);
-  transform(v, item, shared, twiddles0, INVERSE0);
-#if TRANSFORMS == 2
-  if (live)
-    between_transforms(ARGUMENTS, v, line, item);
-  // A second pointer to the same table: with one, the compiler keeps the first transform's
-  // twiddles alive for the second, and runs out of registers.
-  transform(v, item, shared, twiddles1, INVERSE1);
-#endif
-  if (live)
-    store_line(ARGUMENTS, v, line, item);
+  Strand strand;
+  STEPS
 }

@@ -1,127 +1,140 @@
-// A FIR filter of TAPS taps in direct form: y[k] = sum of taps[i] x[phase + k DECIMATION - i].
+// A short FIR filter in direct form: y[k] = sum of taps[i] x[phase + k DECIMATION - i].
 //
 // Tap q DECIMATION + r meets only the inputs x[phase + m DECIMATION - r], its *branch* r. So the
-// filter is a sum of undecimated ones, a branch each. A work-group makes TILE outputs: for each
-// branch, and each CHUNK of its taps, it brings the inputs to local memory, and each item slides
-// over them with RUN consecutive sums in registers. T is the value type.
+// filter is a sum of undecimated ones, a branch each. A work-group makes TILE outputs. It brings
+// the inputs of BRANCHES branches at a time to local memory, and each item slides over them with
+// RUN consecutive sums in registers.
 
 #define TILE (GROUP_SIZE * RUN)
-#define ORDER (TAPS - 1)
+#define BRANCH_LENGTH ((TAPS + DECIMATION - 1) / DECIMATION)
 
-// Items read RUN apart, which one spare element in RUN keeps off each other's banks.
+// A branch's inputs start HALO before its first output. Items read RUN apart, which one spare
+// element in RUN keeps off each other's banks.
 #define PADDED(i) ((i) + (i) / RUN)
+#define PITCH (PADDED(HALO + TILE) | 1)
 
-INLINE T multiply_add(T tap, T x, T sum)
+#define ROUNDS (((HALO + TILE) * BRANCHES + GROUP_SIZE - 1) / GROUP_SIZE)
+#define BATCH (ROUNDS < 20 ? ROUNDS : 12)
+
+// The nth input, in the order of memory, of the branches from `first_branch` on.
+typedef struct
 {
-#if COMPLEX
-  return sum + tap.x * x + tap.y * (T)(-x.y, x.x);
-#else
-  return sum + tap * x;
-#endif
+  bool exists;
+  bool owned;
+  idx i;
+  int place;
+} Cell;
+
+INLINE Cell cell_of(PARAMETERS, idx first_output, int first_branch, int round)
+{
+  uint const n = (uint)get_local_id(0) + round * GROUP_SIZE;
+  uint const m = n / BRANCHES;
+  int const branch = BRANCHES - 1 - n % BRANCHES;
+  Cell const cell = {
+      m < HALO + TILE && (DECIMATION % BRANCHES == 0 || first_branch + branch < DECIMATION),
+      m >= HALO || first_output == 0,
+      phase + (first_output - HALO) * DECIMATION - first_branch + ((idx)m * DECIMATION - branch),
+      branch * PITCH + PADDED(m)};
+  return cell;
 }
 
-// Input i. Several groups read it, but one `owns` it: that one makes its stores.
-INLINE T input(PARAMETERS, idx i, bool owns)
+INLINE void fill_tile(PARAMETERS, __local Sample* tile, idx first_output, int first_branch,
+                      int const batch, bool const at_edge)
 {
-#if STREAMING
-  if (i < 0 && i >= -ORDER && primed)
-    return history[ORDER + i];
-#endif
-  if (i < 0 || i >= length)
-    return 0;
-  Values0 const values = evaluate0(ARGUMENTS, 0, i);
-#if STREAMING
-  if (owns)
+  for (int round = 0; round < ROUNDS; round += batch)
   {
-    store0(ARGUMENTS, 0, i, values);
-    if (i >= length - ORDER)
-      next_history[i - (length - ORDER)] = values.feed;
+    Input inputs[BATCH];
+#pragma unroll
+    for (int k = 0; k < batch; ++k)
+    {
+      Cell const cell = cell_of(ARGUMENTS, first_output, first_branch, round + k);
+      if (cell.exists)
+        inputs[k] = read_input(ARGUMENTS, cell.i, at_edge);
+    }
+#pragma unroll
+    for (int k = 0; k < batch; ++k)
+    {
+      Cell const cell = cell_of(ARGUMENTS, first_output, first_branch, round + k);
+      if (cell.exists)
+        tile[cell.place] = inputs[k].value;
+      if (cell.exists && cell.owned)
+        own_input(ARGUMENTS, cell.i, inputs[k], at_edge);
+    }
   }
-#endif
-  return values.feed;
 }
 
-// Adds `count` taps, at most RUN, to an item's sums. The first tap pairs sum k with x[RUN + k].
-INLINE void add_taps(T* sums, T const* x, __global T const* branch_taps, int count)
+// Knowing the alignment, the compiler loads several taps at once.
+typedef struct __attribute__((aligned(16)))
 {
+  Sample at[TAPS];
+} Taps;
+
+INLINE void add_branch(PARAMETERS, Sample* sums, __local Sample const* mine, int branch)
+{
+  Sample x[HALO + RUN];
 #pragma unroll
-  for (int q = 0; q < RUN; ++q)
-    if (q < count)
+  for (int k = HALO + 1 - BRANCH_LENGTH; k < HALO + RUN; ++k)
+    x[k] = mine[PADDED(k)];
+#pragma unroll
+  for (int q = 0; q < BRANCH_LENGTH; ++q)
+    if (q < TAPS / DECIMATION || q * DECIMATION + branch < TAPS)
     {
-      T const tap = branch_taps[q * DECIMATION];
+      Sample const tap = ((__global Taps const*)taps)->at[q * DECIMATION + branch];
 #pragma unroll
       for (int k = 0; k < RUN; ++k)
-        sums[k] = multiply_add(tap, x[RUN + k - q], sums[k]);
+        sums[k] = multiply_add(tap, x[HALO + k - q], sums[k]);
     }
 }
 
-// Adds `count` taps, at most CHUNK. The first pairs sum k with element k of `mine`.
-INLINE void add_chunk(T* sums, __local T const* mine, __global T const* branch_taps, int count)
+INLINE void store_tile(PARAMETERS, __local Sample const* tile, idx first, bool const at_edge)
 {
-  T x[2 * RUN];
+  uint const item = get_local_id(0);
+  Values1 values[RUN];
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    x[k] = mine[k];
-  for (int q = 0; q < count; q += RUN)
-  {
-    mine -= PADDED(RUN);
+    if (!at_edge || first + (idx)item + k * GROUP_SIZE < outputs)
+      values[k] = evaluate1(ARGUMENTS, 0, first + (idx)item + k * GROUP_SIZE,
+                            tile[PADDED(item + k * GROUP_SIZE)]);
 #pragma unroll
-    for (int k = 0; k < RUN; ++k)
-    {
-      x[RUN + k] = x[k];
-      x[k] = mine[k];
-    }
-    if (count - q >= RUN)
-      add_taps(sums, x, branch_taps + q * DECIMATION, RUN);
-    else
-      add_taps(sums, x, branch_taps + q * DECIMATION, count - q);
-  }
+  for (int k = 0; k < RUN; ++k)
+    if (!at_edge || first + (idx)item + k * GROUP_SIZE < outputs)
+      store1(ARGUMENTS, 0, first + (idx)item + k * GROUP_SIZE, values[k]);
 }
 
 KERNEL fir(PARAMETERS)
 {
-  __local T tile[PADDED(CHUNK + TILE)];
-  int const item = get_local_id(0);
+  __local Sample tile[BRANCHES * PITCH];
+  __local Sample* const mine = tile + get_local_id(0) * PADDED(RUN);
   idx const first = (idx)get_group_id(0) * TILE;
+  bool const at_edge = phase + (first - HALO - 1) * DECIMATION < 0 || first == 0 ||
+                       phase + (first + TILE - 1) * DECIMATION >= interior_end;
 
-#if STREAMING
-  // An input shorter than the history leaves some of the old history in it.
-  for (idx i = get_global_id(0); i < ORDER - length; i += get_global_size(0))
-    next_history[i] = primed ? history[i + length] : (T)0;
-#endif
-
-  T sums[RUN];
+  Sample sums[RUN];
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
     sums[k] = 0;
 
-  for (int branch = 0; branch < DECIMATION; ++branch)
+#pragma unroll 1
+  for (int first_branch = 0; first_branch < DECIMATION; first_branch += BRANCHES)
   {
-    int const branch_length = (TAPS - branch + DECIMATION - 1) / DECIMATION;
-    // A branch with no taps still has inputs to own.
-    for (int done = 0; done == 0 || done < branch_length; done += CHUNK)
-    {
-      barrier(CLK_LOCAL_MEM_FENCE);
-      for (int m = item; m < CHUNK + TILE; m += GROUP_SIZE)
-        tile[PADDED(m)] = input(ARGUMENTS, phase + (first - done + m - CHUNK) * DECIMATION - branch,
-                                done == 0 && m >= CHUNK);
-      barrier(CLK_LOCAL_MEM_FENCE);
-      add_chunk(sums, tile + PADDED(CHUNK + item * RUN), taps + done * DECIMATION + branch,
-                min(branch_length - done, CHUNK));
-    }
+    if (at_edge)
+      fill_tile(ARGUMENTS, tile, first, first_branch, 1, true);
+    else
+      fill_tile(ARGUMENTS, tile, first, first_branch, BATCH, false);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
+    for (int b = 0; b < BRANCHES && first_branch + b < DECIMATION; ++b)
+      add_branch(ARGUMENTS, sums, mine + b * PITCH, first_branch + b);
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
 
   // Through local memory again, so that neighbouring items store neighbouring outputs.
-  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    tile[PADDED(item * RUN) + k] = sums[k];
+    mine[k] = sums[k];
   barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-  for (int k = 0; k < RUN; ++k)
-  {
-    int const m = item + k * GROUP_SIZE;
-    if (first + m < outputs)
-      store1(ARGUMENTS, 0, first + m, evaluate1(ARGUMENTS, 0, first + m, tile[PADDED(m)]));
-  }
+  if (at_edge)
+    store_tile(ARGUMENTS, tile, first, true);
+  else
+    store_tile(ARGUMENTS, tile, first, false);
 }

@@ -1,10 +1,10 @@
 // The start of every program.
 //
 // A program is: the plan's constants, this file, the task's passes, and the kernel of its core.
-// The generator writes, for each pass n of the task:
+// For each pass n of the task that the kernel runs, the generator defines RUNS_PASS<n> and writes:
 //
-//   Values<n> evaluate<n>(ARGUMENTS, line, i[, core_output])   loads and computes element i of a
-//   line void      store<n>(ARGUMENTS, line, i, Values<n>)          makes the pass's stores
+//   Values<n> evaluate<n>(ARGUMENTS, line, i[, core_output])   computes element i of a line
+//   void      store<n>(ARGUMENTS, line, i, Values<n>)          makes the pass's stores
 //
 // Values<n>.feed is the next core's input. A kernel evaluates several elements before it stores
 // any, so that their loads overlap. It declares PARAMETERS, and passes them on as ARGUMENTS.
@@ -20,7 +20,14 @@ typedef int idx;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+
+// NVIDIA's compiler ignores a cap on registers if it knows the group's size.
+#if MAX_REGISTERS
+#define KERNEL __kernel void
+#define get_local_id(dimension) min((uint)get_local_id(dimension), GROUP_SIZE - 1U)
+#else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#endif
 
 // The function `name` for the real type `real`.
 #define FN(name, real) FN_EXPANDED(name, real)

@@ -31,9 +31,18 @@ find_package(PNG REQUIRED)
 target_link_libraries(test_radar PRIVATE PNG::PNG)
 add_dependencies(test_radar clvsip_tool)
 
-add_test(NAME signal/fft_engine_test/clfft COMMAND test_signal --filenames-as-tags "[#fft_engine_test]")
-set_tests_properties(signal/fft_engine_test/clfft PROPERTIES
-  ENVIRONMENT "CLVSIP_FFT=clfft;CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+# Runs a file's tests again, with a setting that a process reads only once.
+function(rerun folder stem variant setting)
+  set(name ${folder}/${stem}/${variant})
+  add_test(NAME ${name} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${setting};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+endfunction()
+
+set(small_device CLVSIP_LIMITS=local_memory=8192,work_group=64)
+rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
+rerun(signal fft_engine_test small_device ${small_device})
+rerun(signal fir_test small_device ${small_device})
 
 add_test(NAME install
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check" "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")

@@ -20,7 +20,8 @@ std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const&);
 
 Plan plan_map(Task const&, Device_limits const&);
 
-bool can_plan_fft(Fft_core const&, Device_limits const&);
+bool can_plan(Fft_core const&, Device_limits const&);
+bool can_plan(Fir_core const&, Device_limits const&);
 
 // One for each kind of first core.
 Plan plan_core(Task const&, Fft_core const&, Device_limits const&);

@@ -77,6 +77,7 @@ public:
   void emit(Pass const& pass, std::size_t number)
   {
     number_ = number;
+    out_.line("#define RUNS_PASS{} 1\n", number);
     rank_ = pass.shape.rank;
     emit_values(pass);
     emit_evaluate(pass);

@@ -123,8 +123,12 @@ std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const& limits)
 
 bool can_generate(Task const& task, Device_limits const& limits)
 {
-  auto const* fft = task.core<Fft_core>();
-  return !fft || can_plan_fft(*fft, limits);
+  auto const fits = [&](auto const& core) {
+    if constexpr (requires { can_plan(core, limits); })
+      return can_plan(core, limits);
+    return true;
+  };
+  return task.cores.empty() || std::visit(fits, task.cores.front());
 }
 
 Argument::Buffer Plan::add_scratch(Type type, std::int64_t count)
@@ -145,6 +149,7 @@ Plan plan_task(Task const& task, Device_limits const& limits)
                             {{"GROUP_SIZE", kernel.group_size},
                              {"RANK", task.shape().rank},
                              {"WIDE_INDEX", kernel.wide_index},
+                             {"MAX_REGISTERS", kernel.max_registers},
                              {"USES_DOUBLE", is_double(kernel.type) || uses_double(task)}});
   }
   return plan;

@@ -11,8 +11,8 @@ namespace vsip::impl::codegen
 struct Skeleton
 {
   char const* kernel_name;
-  /// Files of kernels/, in order, and then nulls.
-  std::array<std::string_view const*, 6> files;
+  /// Files of kernels/, in order. Nulls are skipped.
+  std::array<std::string_view const*, 7> files;
 };
 
 /// A macro in the source. Constants come from an object or from the kind of statement.
@@ -91,6 +91,8 @@ struct Kernel_plan
   /// One for each operand of those passes, in the order of for_each_operand.
   std::vector<Binding> bindings = {};
   bool wide_index = false;
+  /// If not zero, a cap on each item's registers, for a device that takes one.
+  std::int64_t max_registers = 0;
 
   bool runs_pass(std::size_t n) const { return (passes >> n & 1U) != 0; }
 };

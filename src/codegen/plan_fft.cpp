@@ -1,96 +1,96 @@
-// Launch shapes and twiddles for kernels/fft.cl.
+// A task's transforms as a pipeline, with the junctions of kernels/fft_passes.cl.
 
 #include "codegen/cores.hpp"
+#include "codegen/fft/factors.hpp"
+#include "codegen/fft/pipeline.hpp"
+#include "codegen/fft/tables.hpp"
 #include "core/arrange.hpp"
-#include "core/types.hpp"
-
-#include <bit>
-#include <numbers>
 
 namespace vsip::impl::codegen
 {
 namespace
 {
 
-constexpr Skeleton skeleton{"fft", {&files::butterflies, &files::fft}};
-constexpr std::int64_t max_points = 16;
-constexpr std::int64_t max_generated_fft = 4096;
-
-/// Small groups wait less at barriers; across lines, large ones fill whole cache lines.
-constexpr std::int64_t wanted_group_size(bool across) { return across ? 256 : 128; }
-
-/// Short transforms use more items, so that neighbouring items still load neighbouring values.
-std::int64_t points_per_item(std::int64_t length, bool across)
+/// Positive if more of the pass's traffic lies across its lines than along them. Zero if it has
+/// none that matters.
+int balance_of(Task const& task, int pass)
 {
-  if (across || length >= 128)
-    return std::min(length, max_points);
-  return length >= 32 ? 8 : std::min<std::int64_t>(length, 4);
+  int balance = 0;
+  int const rank = task.shape().rank;
+  for_each_access(task, [&](Access const& access) {
+    auto const& stride = access.operand.stride;
+    if (access.pass == pass && rank > 1 && stride[rank - 2] != 0 && stride[rank - 1] != 0)
+      balance += (lies_across_lines(access.operand, rank) ? 1 : -1) * (access.writes ? 3 : 2);
+  });
+  return balance;
 }
 
-/// The local memory that one line needs to exchange values of that type.
-std::int64_t exchange_bytes(std::int64_t length, Type type)
+/// The passes take turns on the two sides. A side with no wish follows the other.
+fft::Sides sides_of(Task const& task, Fft_core const& core)
 {
-  return (length + length / 16) * size_of(type);
+  int time = balance_of(task, 0) + balance_of(task, 2);
+  int frequency = balance_of(task, 1);
+  if (core.kind == Fft_core::Kind::real_inverse)
+    std::swap(time, frequency);
+  return {(time != 0 ? time : frequency) > 0, (frequency != 0 ? frequency : time) > 0};
 }
 
-template <typename T>
-std::vector<std::byte> twiddles()
+fft::Pipeline::Symmetry symmetry_of(Fft_core const& core)
 {
-  std::vector<T> table(max_generated_fft);
-  for (std::size_t half = 1; half < table.size(); half *= 2)
-    for (std::size_t m = 0; m != half; ++m)
-      table[half + m] = convert<T>(std::polar(1.0L, -std::numbers::pi_v<long double> * m / half));
-  auto const bytes = std::as_bytes(std::span(table));
-  return {bytes.begin(), bytes.end()};
-}
-
-std::vector<std::byte> twiddle_table(Table const& table)
-{
-  return is_double(table.type) ? twiddles<complex<double>>() : twiddles<complex<float>>();
+  using enum fft::Pipeline::Symmetry;
+  return !core.is_real() ? none : core.is_inverse() ? real_output : real_input;
 }
 
 } // namespace
 
-bool can_plan_fft(Fft_core const& fft, Device_limits const& limits)
+bool can_plan(Fft_core const& core, Device_limits const& limits)
 {
-  return std::has_single_bit(static_cast<std::uint64_t>(fft.length)) &&
-         fft.length <= max_generated_fft &&
-         fft.length / points_per_item(fft.length, false) <= limits.max_group_size &&
-         exchange_bytes(fft.length, real_type(fft.type)) <= limits.local_memory;
+  return 2 * core.length <= fft::max_length(core.type, limits);
 }
 
-Plan plan_core(Task const& task, Fft_core const& fft, Device_limits const& limits)
+Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limits)
 {
+  bool const has_two = task.cores.size() == 2;
+  constexpr fft::Junction enter{"enter", 0b1};
+  constexpr fft::Junction between{"between", 0b10};
+  fft::Junction const leave{"leave", has_two ? 0b100U : 0b10U};
+
+  // Bluestein's convolution begins and ends on the time side.
   bool const across = runs_across(task);
-  auto const points = points_per_item(fft.length, across);
-  auto const items = fft.length / points;
+  auto const length = fft::working_length(core.type, core.length, {across, across}, limits);
+  bool const is_padded = length != core.length;
 
-  auto lines =
-      std::max<std::int64_t>(1, group_size_up_to(wanted_group_size(across), limits) / items);
-  auto const fits = [&](Type type) {
-    return items == 1 || lines * exchange_bytes(fft.length, type) <= limits.local_memory;
-  };
-  while (!fits(real_type(fft.type)))
-    lines /= 2;
+  Kernel_plan common{&task, nullptr, core.type, 0, 0};
+  common.constants = {{"BLUESTEIN", is_padded},
+                      {"REAL_FORWARD", core.kind == Fft_core::Kind::real_forward},
+                      {"REAL_INVERSE", core.kind == Fft_core::Kind::real_inverse},
+                      {"TRANSFORMS", std::ssize(task.cores)},
+                      {"INVERSE0", core.is_inverse()},
+                      {"INVERSE1", std::get<Fft_core>(task.cores.back()).is_inverse()}};
 
-  auto const total_lines = line_count(task.shape());
-  Kernel_plan plan{&task, &skeleton, fft.type, lines * items, ceil_div(total_lines, lines)};
-  plan.constants = {{"LENGTH", fft.length},
-                    {"POINTS", points},
-                    {"LINES", lines},
-                    {"ACROSS", across},
-                    {"SPLIT", !fits(fft.type)},
-                    {"REAL_FORWARD", fft.kind == Fft_core::Kind::real_forward},
-                    {"REAL_INVERSE", fft.kind == Fft_core::Kind::real_inverse},
-                    {"TRANSFORMS", std::ssize(task.cores)}};
-  plan.arguments.push_back({{"lines"}, Argument::Index{total_lines}});
-  for (int n = 0; n != std::ssize(task.cores); ++n)
+  fft::Pipeline pipeline{core.type, length, {across, across}, {}, {&files::fft_passes}, {}};
+  if (is_padded)
   {
-    plan.constants.push_back(
-        {n == 0 ? "INVERSE0" : "INVERSE1", std::get<Fft_core>(task.cores[n]).is_inverse()});
-    plan.arguments.push_back(
-        {{"twiddles", n}, Argument::Buffer{Table{twiddle_table, fft.type, {}}, fft.type, false}});
+    pipeline.junctions = {enter, fft::filter, leave};
+    if (has_two)
+      pipeline.junctions = {enter, fft::filter, between, fft::filter, leave};
+    auto const spectrum = fft::chirp_spectrum_of(core.type, core.length, length);
+    common.arguments = {
+        {{"size"}, Argument::Index{core.length}},
+        {{"chirp"}, Argument::Buffer{fft::chirp_of(core.type, core.length), core.type, false}},
+        {{"spectrum"}, Argument::Buffer{spectrum, core.type, false}}};
   }
+  else
+  {
+    pipeline.sides = sides_of(task, core);
+    pipeline.symmetry = symmetry_of(core);
+    pipeline.junctions = {enter, leave};
+    if (has_two)
+      pipeline.junctions = {enter, between, leave};
+  }
+
+  Plan plan;
+  fft::add_kernels(plan, pipeline, line_count(task.shape()), common, limits);
   return plan;
 }
 

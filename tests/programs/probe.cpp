@@ -2,11 +2,14 @@
 
 #include <clvsip/control.hpp>
 #include <vsip/initfin.hpp>
+#include <vsip/math.hpp>
+#include <vsip/random.hpp>
 #include <vsip/signal.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <iomanip>
 #include <iostream>
 #include <locale>
 #include <map>
@@ -30,6 +33,25 @@ float compress(length_type rows, length_type length)
   y = vmmul<row>(Vector<cscalar_f>(length, 2.F), y);
   inv(y);
   return y.get(rows - 1, length - 1).real();
+}
+
+/// Every 37th bin of the transforms of some noise, at lengths that take different paths.
+float print_spectra()
+{
+  for (length_type const length : {1001, 4096, 60'000})
+  {
+    auto const noise = Rand<cscalar_f>(1, true).randn(length);
+    auto const spectrum = Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd>(length, 1)(noise);
+    for (index_type k = 0; k < length; k += 37)
+      std::cout << std::setprecision(9) << spectrum.get(k) << '\n';
+  }
+  return 0;
+}
+
+float add_doubles()
+{
+  Vector<double> const x(1000, 1.0);
+  return static_cast<float>(sumval(x));
 }
 
 float changing_scalar()
@@ -127,8 +149,9 @@ try
 {
   std::map<std::string, float (*)()> const scenarios{{"small", [] { return compress(4, 64); }},
                                                      {"large", [] { return compress(256, 1024); }},
-                                                     {"smooth", [] { return compress(2, 60); }},
-                                                     {"prime", [] { return compress(2, 149); }},
+                                                     {"long", [] { return compress(2, 65536); }},
+                                                     {"spectra", print_spectra},
+                                                     {"double", add_doubles},
                                                      {"scalar", changing_scalar},
                                                      {"exit", leave_work_pending},
                                                      {"fork", compute_in_child},

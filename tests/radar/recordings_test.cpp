@@ -77,7 +77,6 @@ TEST_CASE("the Sentinel-1 chirp compresses to lag 29")
   if (!stem)
     return;
   ON_EACH_BACKEND;
-  forced.expect_fft_of(8192);
   bool const weighted = GENERATE(false, true);
   CAPTURE(weighted);
   Vector<Cfloat> const replica(2947);

@@ -2,8 +2,11 @@
 
 #include "support/catch.hpp"
 #include "support/process.hpp"
+#include "support/reference.hpp"
 
 #include <future>
+#include <iterator>
+#include <sstream>
 
 using namespace test;
 namespace fs = std::filesystem;
@@ -60,10 +63,30 @@ TEST_CASE("the settings choose fusion and the FFT engine")
   check_quiet_success(probe("small"), "result=2 launches=1 ");
   check_quiet_success(probe("small", {"CLVSIP_FUSION=off"}), "result=2 launches=3 ");
   // Two transforms, and a map before, between and after them.
-  check_quiet_success(probe("small", {"CLVSIP_FFT=clfft"}), "result=2 launches=5 ");
-  check_quiet_success(probe("smooth", {"POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1"}),
-                      "result=2 launches=5 ");
+  check_quiet_success(
+      probe("small", {"CLVSIP_FFT=clfft", "POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1"}),
+      "result=2 launches=5 ");
   CHECK_THAT(probe("small", {"CLVSIP_FFT=fftw"}).err, has_text("must be one of: generated, clfft"));
+}
+
+TEST_CASE("a long fast convolution shares a kernel between its transforms")
+{
+  check_quiet_success(probe("long"), "result=2 launches=3 ");
+}
+
+TEST_CASE("the generated transforms agree with clFFT's")
+{
+  auto const spectra = [](std::string const& engine) {
+    auto const outcome = probe("spectra", {"CLVSIP_FFT=" + engine});
+    check_quiet_success(outcome, "fallbacks=0");
+    std::istringstream lines(outcome.out);
+    return Values(std::istream_iterator<Value>(lines), {});
+  };
+  auto const ours = spectra("generated");
+  REQUIRE(ours.size() > 1000);
+  auto const difference = relative_error(ours, spectra("clfft"));
+  CHECK(difference < 1e-6);
+  CHECK(difference > 0);
 }
 
 TEST_CASE("the trace says what ran where, and why")
@@ -74,9 +97,9 @@ TEST_CASE("the trace says what ran where, and why")
   CHECK_THAT(fused, has_text("clvsip: launch fft + ifft of 4 x 64, 3 statements on "));
   CHECK_THAT(fused, has_text("clvsip: download 2048 bytes from "));
 
-  auto const refused = probe("prime", {"CLVSIP_TRACE=1"});
-  CHECK_THAT(refused.out, has_text("result=2 launches=0 builds=0 fallbacks=1"));
-  CHECK_THAT(refused.err, has_text("to the CPU backend: the device has no FFT of length 149"));
+  auto const refused = probe("double", {"CLVSIP_TRACE=1", "CLVSIP_LIMITS=fp64=0"});
+  CHECK_THAT(refused.out, has_text("result=1000 launches=0 builds=0 fallbacks=1"));
+  CHECK_THAT(refused.err, has_text("to the CPU backend: the device has no double precision"));
 }
 
 TEST_CASE("a program is built once, and again if its cache entry is damaged")

@@ -1,4 +1,4 @@
-// CTest runs this file twice: the second time with CLVSIP_FFT=clfft.
+// CTest also runs this file with CLVSIP_FFT=clfft, and with the limits of a small device.
 
 #include "signal/fft_checks.hpp"
 
@@ -11,9 +11,8 @@ TEMPLATE_TEST_CASE("other lengths are transformed too", "", Cfloat, Cdouble)
 {
   using T = TestType;
   ON_EACH_BACKEND;
-  auto const n = GENERATE(as<length_type>(), 3, 149, 1000, 1001, 8192);
+  auto const n = GENERATE(as<length_type>(), 3, 149, 1001, 2048, 8192);
   CAPTURE(n);
-  forced.expect_fft_of(n);
 
   auto const x = make_matrix<T>(n, 3);
   auto const input = randomise(x);
@@ -27,7 +26,6 @@ TEST_CASE("a vector is transformed by value, by reference and in place, in any l
   ON_EACH_BACKEND;
   IN_EACH_LAYOUT;
   auto const n = GENERATE(as<length_type>(), 60, 256);
-  forced.expect_fft_of(n);
   auto const x = make_vector<Cfloat>(n, layout);
   auto const y = make_vector<Cfloat>(n, layout);
   auto const input = randomise(x);
@@ -45,7 +43,6 @@ TEST_CASE("a vector is transformed by value, by reference and in place, in any l
 TEST_CASE("a fused chain works at any length")
 {
   ON_EACH_BACKEND;
-  forced.expect_fft_of(60);
   Vector<Cfloat> x(60);
   auto const input = randomise(x);
   Fft<const_Vector, Cfloat, Cfloat, fft_fwd> const fwd(60, 1);
@@ -55,18 +52,38 @@ TEST_CASE("a fused chain works at any length")
                        tabulate(60, [&](index_type i) { return Value(0, 1) * input[i]; })) < 1e-6);
 }
 
+TEST_CASE("the statements around a long real transform make each of their stores once")
+{
+  ON_EACH_BACKEND;
+  length_type const n = 40'000;
+  Vector<float> x(n);
+  Vector<Cfloat> spectrum(n / 2 + 1);
+  Vector<Cfloat> total(n / 2 + 1, 1.F);
+  auto const input = randomise(x);
+  auto const expected = lower_half(dft(input, {n}, 0, -1), {n}, 0);
+
+  Fft<const_Vector, float, Cfloat, 0, by_reference>(n, 1)(x, spectrum);
+  total += spectrum;
+  CHECK(relative_error(values_of(total), tabulate(total.size(), [&](index_type k) {
+                         return expected[k] + 1.0;
+                       })) < 1e-6);
+
+  total = 2.F * spectrum;
+  Fft<const_Vector, Cfloat, float, 0, by_reference>(n, 0.5F / n)(total, x);
+  CHECK(relative_error(values_of(x), input) < 1e-6);
+  CHECK(relative_error(values_of(total), scaled(expected, 2)) < 1e-6);
+}
+
 TEST_CASE("real transforms take even, odd and prime lengths")
 {
   ON_EACH_BACKEND;
   auto const n = GENERATE(as<length_type>(), 3, 14, 149, 1001, 8192);
-  forced.expect_fft_of(n);
   check_fftm<float, row>({3, n});
 }
 
 TEST_CASE("real transforms of other lengths take columns, doubles and several dimensions")
 {
   ON_EACH_BACKEND;
-  forced.expect_fft_of(6);
   check_fftm<double, col>({6, 5}, Striding::strided);
   check_fft<const_Matrix, float, 0>({3, 6}, Striding::reversed);
 }
@@ -74,7 +91,6 @@ TEST_CASE("real transforms of other lengths take columns, doubles and several di
 TEST_CASE("an inverse real transform ignores the imaginary parts that must be zero")
 {
   ON_EACH_BACKEND;
-  forced.expect_fft_of(14);
   Matrix<Cfloat> spectrum(3, 8, Cfloat(0));
   for (index_type i = 0; i != 3; ++i)
   {

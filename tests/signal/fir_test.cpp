@@ -1,3 +1,5 @@
+// CTest also runs this file with the limits of a small device.
+
 #include "support/test.hpp"
 
 #include <vsip/signal.hpp>
@@ -65,16 +67,65 @@ TEST_CASE("a filter carries its state and phase from call to call")
 {
   ON_EACH_BACKEND;
   // Among them: one tap, inputs shorter than the kernel or the decimation, inputs that end with a
-  // tile, and kernels longer than a tile.
+  // tile, and more branches than a tile takes at once.
   check_stream<float>(GENERATE(Case{1, 5, 1}, Case{16, 1, 1}, Case{16, 2048, 1},
                                Case{16, 10'007, 1}, Case{33, 101, 3}, Case{33, 2, 3},
-                               Case{33, 6145, 3}, Case{4, 50, 7}, Case{2500, 2600, 1}));
+                               Case{33, 6145, 3}, Case{4, 50, 7}, Case{150, 30'001, 19}));
+}
+
+TEST_CASE("so does a long filter, by overlap-save")
+{
+  ON_EACH_BACKEND;
+  check_stream<float>(GENERATE(Case{65, 1920, 1}, Case{65, 10'007, 1}, Case{100, 7, 1},
+                               Case{130, 7001, 3}, Case{130, 2, 3}, Case{2500, 2600, 1}));
+}
+
+TEST_CASE("a value that is not finite reaches only the outputs that it is a term of")
+{
+  ON_EACH_BACKEND;
+  Vector<float> const kernel(GENERATE(as<length_type>(), 16, 65));
+  auto const taps = randomise(kernel, 0.5, 1);
+  auto stream = random_values(10'000, false);
+  stream[3000] = std::numeric_limits<double>::quiet_NaN();
+  stream[4990] = std::numeric_limits<double>::infinity();
+  Fir<float> fir(kernel, 5000);
+  auto expected = filtered(taps, stream, 1);
+  for (auto& value : expected)
+    value = value.real();
+  check_each(feed(fir, stream), expected, 1e-5);
+}
+
+TEST_CASE("the statements around a filter make each of their stores once")
+{
+  ON_EACH_BACKEND;
+  Vector<float> const kernel(GENERATE(as<length_type>(), 33, 130));
+  length_type const n = 9001;
+  Vector<float> const x(n);
+  Vector<float> doubled(n, poison<float>());
+  Vector<float> y((n + 2) / 3);
+  Vector<float> total(y.size(), 1.F);
+  auto const taps = randomise(kernel);
+  auto const input = scaled(randomise(x), 2);
+  auto const expected = filtered(taps, input, 3);
+  Fir<float> fir(kernel, n, 3);
+
+  Meter const meter;
+  doubled = 2.F * x;
+  fir(doubled, y);
+  total += y;
+  // Overlap-save transforms its taps first.
+  CHECK(meter.read().kernel_launches == (backend == Backend::cpu ? 0
+                                         : kernel.size() == 33   ? 1
+                                                                 : 2));
+  check_each(values_of(doubled), input);
+  CHECK(relative_error(values_of(total),
+                       tabulate(y.size(), [&](index_type k) { return expected[k] + 1.0; })) < 1e-5);
 }
 
 TEMPLATE_TEST_CASE("a filter takes each value type", "", double, Cfloat, Cdouble)
 {
   ON_EACH_BACKEND;
-  check_stream<TestType>(GENERATE(Case{21, 3001, 1}, Case{21, 3001, 4}));
+  check_stream<TestType>(GENERATE(Case{21, 3001, 1}, Case{21, 3001, 4}, Case{90, 3001, 1}));
 }
 
 TEST_CASE("a filter takes any layout")
@@ -84,7 +135,7 @@ TEST_CASE("a filter takes any layout")
   check_stream<float>({33, 101, 3}, layout);
 }
 
-TEST_CASE("feeding a filter in pieces equals feeding it at once")
+TEST_CASE("feeding a short filter in pieces equals feeding it at once")
 {
   ON_EACH_BACKEND;
   Vector<float> const kernel(33);

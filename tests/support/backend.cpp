@@ -2,7 +2,6 @@
 
 #include "support/catch.hpp"
 
-#include <bit>
 #include <exception>
 #include <ostream>
 
@@ -38,17 +37,6 @@ clvsip::Stats Meter::read() const
 }
 
 Forced_backend::Forced_backend(Backend backend) : backend_(backend), scope_(backend) {}
-
-void Forced_backend::expect_fft_of(std::size_t length)
-{
-  if (backend_ != Backend::opencl || (std::has_single_bit(length) && length <= 4096))
-    return;
-  for (std::size_t const factor : {2, 3, 5, 7, 11, 13})
-    while (length % factor == 0)
-      length /= factor;
-  if (length != 1)
-    expect_fallbacks();
-}
 
 Forced_backend::~Forced_backend()
 {

@@ -39,8 +39,6 @@ public:
 
   /// For work that the device is known to refuse.
   void expect_fallbacks() { expects_fallbacks_ = backend_ == Backend::opencl; }
-  /// Expects fallbacks if the device has no transform of that length.
-  void expect_fft_of(std::size_t length);
 
 private:
   Backend backend_;

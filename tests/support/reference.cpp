@@ -11,26 +11,28 @@ namespace test
 namespace
 {
 
-/// Splits in two while the length is even, and then follows the definition.
+/// Splits off the smallest prime factor, and follows the definition for that.
 Values transform_line(Values const& x, int sign)
 {
   auto const n = x.size();
+  if (n == 1)
+    return x;
+  std::size_t prime = 2;
+  while (n % prime != 0)
+    ++prime;
   auto const roots = tabulate(n, [&](std::size_t k) {
     return std::polar(1.0, sign * 2 * std::numbers::pi * static_cast<double>(k) /
                                static_cast<double>(n));
   });
-  if (n % 2 == 1)
-    return tabulate(n, [&](std::size_t k) {
-      Value sum;
-      for (std::size_t i = 0; i != n; ++i)
-        sum += x[i] * roots[k * i % n];
-      return sum;
-    });
-  auto const even = transform_line(tabulate(n / 2, [&](std::size_t i) { return x[2 * i]; }), sign);
-  auto const odd =
-      transform_line(tabulate(n / 2, [&](std::size_t i) { return x[2 * i + 1]; }), sign);
-  return tabulate(n,
-                  [&](std::size_t k) { return even[k % (n / 2)] + roots[k] * odd[k % (n / 2)]; });
+  Values y(n);
+  for (std::size_t first = 0; first != prime; ++first)
+  {
+    auto const part = transform_line(
+        tabulate(n / prime, [&](std::size_t i) { return x[first + prime * i]; }), sign);
+    for (std::size_t k = 0; k != n; ++k)
+      y[k] += roots[k * first % n] * part[k % part.size()];
+  }
+  return y;
 }
 
 bool matches(double actual, double expected, double allowed)

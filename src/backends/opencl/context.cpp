@@ -4,8 +4,6 @@
 #include "backends/opencl/queue.hpp"
 #include "core/settings.hpp"
 
-#include <fmt/format.h>
-
 namespace vsip::impl::opencl
 {
 namespace
@@ -41,8 +39,7 @@ Context::Context(cl::Device const& device, clvsip::Device_info info)
 bool Context::uses_clfft(Task const& task) const
 {
   auto const* fft = task.core<Fft_core>();
-  return fft && Clfft::supports(*fft) &&
-         (settings().fft == Fft_engine::clfft || !codegen::can_generate(task, limits_));
+  return fft && settings().fft == Fft_engine::clfft && Clfft::supports(*fft);
 }
 
 std::optional<std::string> Context::refusal(Task const& task) const
@@ -50,7 +47,7 @@ std::optional<std::string> Context::refusal(Task const& task) const
   if (!limits_.has_double && uses_double(task))
     return "the device has no double precision";
   if (!codegen::can_generate(task, limits_) && !uses_clfft(task))
-    return fmt::format("the device has no FFT of length {}", task.core<Fft_core>()->length);
+    return "it is too large for the device's work-groups";
   return std::nullopt;
 }
 

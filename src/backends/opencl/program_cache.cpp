@@ -70,16 +70,19 @@ cl::Program Program_cache::obtain(codegen::Kernel_plan const& plan) const
     });
   };
 
+  auto const options = plan.max_registers == 0
+                           ? options_
+                           : fmt::format("{} -cl-nv-maxrregcount={}", options_, plan.max_registers);
   auto const source = identity_ + codegen::generate_source(plan);
   if (auto binary = disk_.load(source))
-    if (auto program = from_binary(std::move(*binary)))
+    if (auto program = from_binary(std::move(*binary), options))
     {
       report("load", "the disk cache has it");
       return *program;
     }
 
   cl::Program program(context_, source);
-  program.build({device_}, options_.c_str());
+  program.build({device_}, options.c_str());
   ++counters.program_builds;
   if (disk_.is_on())
     disk_.save(source, program.getInfo<CL_PROGRAM_BINARIES>().front());
@@ -87,12 +90,13 @@ cl::Program Program_cache::obtain(codegen::Kernel_plan const& plan) const
   return program;
 }
 
-std::optional<cl::Program> Program_cache::from_binary(Disk_cache::Binary binary) const
+std::optional<cl::Program> Program_cache::from_binary(Disk_cache::Binary binary,
+                                                      std::string const& options) const
 {
   try
   {
     cl::Program program(context_, {device_}, cl::Program::Binaries{std::move(binary)});
-    program.build({device_}, options_.c_str());
+    program.build({device_}, options.c_str());
     return program;
   }
   catch (cl::Error const&)

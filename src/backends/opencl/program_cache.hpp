@@ -31,7 +31,7 @@ private:
   };
 
   cl::Program obtain(codegen::Kernel_plan const&) const;
-  std::optional<cl::Program> from_binary(Disk_cache::Binary) const;
+  std::optional<cl::Program> from_binary(Disk_cache::Binary, std::string const& options) const;
 
   cl::Context context_;
   cl::Device device_;

@@ -72,7 +72,9 @@ void Queue::run(Task const& task)
       auto launch = launcher_.build(task);
       launcher_.enqueue(launch);
     }
-    without_replay([&] { queue_.flush(); });
+    // NVIDIA's driver starts a kernel at once, and a flush would only cost time.
+    if (context_.limits().family != codegen::Device_family::nvidia)
+      without_replay([&] { queue_.flush(); });
   });
 }
 

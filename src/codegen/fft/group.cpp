@@ -1,0 +1,219 @@
+#include "codegen/fft/group.hpp"
+
+#include "codegen/fft/butterflies.hpp"
+#include "codegen/fft/tuning.hpp"
+#include "core/types.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+#include <utility>
+
+namespace vsip::impl::codegen::fft
+{
+namespace
+{
+
+constexpr std::size_t max_stages = 5;
+constexpr int max_points = 32;
+/// Items run in teams of this many, and memory moves in lines of this many bytes.
+constexpr int team = 32;
+constexpr int cache_line = 128;
+constexpr int register_step = 8;
+
+// The costs for each value, in instructions.
+constexpr double twiddle_cost = 7;
+constexpr double exchange_cost = 8;
+constexpr double extra_turn_cost = 3;
+
+/// Calls `visit` with each way to write `rest` as a product of falling radices, after those given.
+void for_each_split(int rest, std::vector<int>& radices, auto const& visit)
+{
+  if (rest == 1)
+    return visit();
+  if (radices.size() == max_stages)
+    return;
+  for (int radix = std::min(rest, radices.empty() ? max_radix : radices.back()); radix > 1; --radix)
+    if (rest % radix == 0)
+    {
+      radices.push_back(radix);
+      for_each_split(rest / radix, radices, visit);
+      radices.pop_back();
+    }
+}
+
+/// The two largest radices go to the ends: the first stage needs no twiddles, and the last one
+/// sets the size of a long transform's table.
+std::vector<Stage> stages_of(std::vector<int> radices, Sides sides)
+{
+  if (radices.empty())
+    radices.push_back(1);
+  if (radices.size() > 2)
+    std::rotate(radices.begin() + 1, radices.begin() + 2, radices.end());
+  std::vector<Stage> stages;
+  stages.reserve(radices.size());
+  for (int span = 1; int const radix : radices)
+    stages.push_back({radix, std::exchange(span, span * radix), sides.time_is_across});
+  stages.back().across = sides.frequency_is_across;
+  return stages;
+}
+
+/// The numbers of items that leave few of them idle in some stage.
+std::set<int> item_counts(std::vector<Stage> const& stages, int length)
+{
+  std::set<int> counts;
+  for (auto const& stage : stages)
+    for (int rounds = 1; rounds * stage.radix <= max_points; ++rounds)
+      counts.insert(static_cast<int>(ceil_div(length / stage.radix, rounds)));
+  return counts;
+}
+
+/// Chooses the fewest turns that let an exchange fit local memory.
+bool fit_exchanges(Group& group, Device_limits const& limits)
+{
+  auto const fits = [&](int parts, int halves) {
+    group.parts = parts;
+    group.halves = halves;
+    // A sixteenth more, for the gaps.
+    return group.strands * (group.length + group.length / 16) / halves <= group.room(limits);
+  };
+  auto const is_even = [](Stage const& stage) { return stage.radix % 2 == 0; };
+  return group.stages.size() == 1 || fits(1, 1) || fits(2, 1) ||
+         (std::all_of(group.stages.begin() + 1, group.stages.end(), is_even) && fits(2, 2));
+}
+
+/// The registers that an item would like: for its points, and for the work on them.
+std::int64_t wanted_registers(Group const& group)
+{
+  auto const values = group.points() + std::min(group.points() * 3 / 2, 18);
+  return ceil_div(values * size_of(group.type) / 4, register_step) * register_step;
+}
+
+/// A compute unit has four quarters, and each shares its registers among whole teams.
+std::int64_t registers_per_lane(Device_limits const& limits)
+{
+  return tuning(limits).registers / 4 / team;
+}
+
+/// How many such groups a compute unit can hold at once.
+std::int64_t resident_groups(Group const& group, Device_limits const& limits)
+{
+  return 4 * (registers_per_lane(limits) / wanted_registers(group)) / ceil_div(group.size(), team);
+}
+
+/// What it costs to use only part of each cache line. Along a line, the next accesses use the rest.
+double access_cost(Group const& group, Stage const& stage)
+{
+  auto const neighbours =
+      stage.across ? group.strands : std::min(group.items, group.length / stage.radix);
+  auto const accesses =
+      std::max(1.0, cache_line / static_cast<double>(neighbours * size_of(group.type)));
+  return stage.across ? 1.5 * (accesses * accesses - 1) : 4 * (accesses - 1);
+}
+
+double cost_of(Group const& group, std::int64_t usual_size, Device_limits const& limits)
+{
+  double cost = 0;
+  for (auto const& stage : group.stages)
+  {
+    auto work = butterfly_cost(stage.radix);
+    if (stage.span > 1)
+      work += twiddle_cost + exchange_cost + extra_turn_cost * (group.parts * group.halves - 1);
+    cost += work * group.points(stage) * group.items / group.length;
+  }
+  cost *= static_cast<double>(ceil_div(group.size(), team) * team) / group.size();
+
+  // Many points leave room for few items, and a large group for few others to run while it waits.
+  cost *= 1 + 0.4 * std::max(0.0, group.points() / (is_double(group.type) ? 12.0 : 16.0) - 1);
+  cost *= 1 + 0.1 * std::max(0.0, group.size() / 256.0 - 1);
+  cost *= resident_groups(group, limits) < 2 ? 1.15 : 1;
+  cost *= 1 + 0.02 * std::abs(std::log2(group.size() / static_cast<double>(usual_size)));
+  return cost + access_cost(group, group.stages.front()) + access_cost(group, group.stages.back());
+}
+
+/// The numbers of strands worth trying: up to those that fill a usual group, or a cache line.
+std::set<int> strand_counts(Group const& group, Sides sides, std::int64_t usual_size)
+{
+  int const filling = static_cast<int>(ceil_div(usual_size, group.items));
+  std::set<int> counts{1};
+  for (int count = 2;
+       count <= filling || (sides.any() && count * size_of(group.type) <= cache_line); count *= 2)
+    counts.insert(count);
+  if (!sides.any())
+    counts.insert({std::max(filling - 1, 1), filling, filling + 1});
+  return counts;
+}
+
+} // namespace
+
+int Group::points(Stage const& stage) const
+{
+  return static_cast<int>(ceil_div(length / stage.radix, items)) * stage.radix;
+}
+
+int Group::points() const
+{
+  int most = 0;
+  for (auto const& stage : stages)
+    most = std::max(most, points(stage));
+  return most;
+}
+
+int Group::extent(Stage const& stage) const
+{
+  return (length + length / (stage.span * stage.radix) * stage.gap) / halves;
+}
+
+int Group::place_bytes() const { return static_cast<int>(size_of(type)) / parts; }
+
+std::int64_t Group::room(Device_limits const& limits) const
+{
+  // Compilers keep a few bytes for themselves.
+  return (limits.local_memory - 64) / place_bytes();
+}
+
+std::int64_t Group::max_registers(Device_limits const& limits) const
+{
+  // Left alone, the compiler often takes a few too many for the second group.
+  if (!tuning(limits).caps_registers || resident_groups(*this, limits) != 2)
+    return 0;
+  auto const teams_per_quarter = ceil_div(2 * ceil_div(size(), team), 4);
+  return std::min<std::int64_t>(255, registers_per_lane(limits) / teams_per_quarter /
+                                         register_step * register_step);
+}
+
+std::optional<Group> best_group(Type type, std::int64_t length, Sides sides,
+                                Device_limits const& limits)
+{
+  auto const max_values = tuning(limits).max_group_bytes() / size_of(type);
+  auto const max_size = std::min(tuning(limits).max_group_size, limits.max_group_size);
+  auto const usual_size = std::min(
+      sides.any() ? tuning(limits).group_size_across : tuning(limits).group_size_along, max_size);
+  if (length > max_values)
+    return std::nullopt;
+
+  std::optional<Group> best;
+  auto const consider = [&](Group& group) {
+    if (group.size() > max_size || group.strands * length > max_values ||
+        !fit_exchanges(group, limits))
+      return;
+    group.cost = cost_of(group, usual_size, limits);
+    if (!best || group.cost < best->cost)
+      best = group;
+  };
+  std::vector<int> radices;
+  for_each_split(static_cast<int>(length), radices, [&] {
+    Group group{type, static_cast<int>(length), stages_of(radices, sides), 0};
+    for (int const items : item_counts(group.stages, group.length))
+      if (group.items = items; group.points() <= max_points && items <= max_size)
+        for (int const strands : strand_counts(group, sides, usual_size))
+        {
+          group.strands = strands;
+          consider(group);
+        }
+  });
+  return best;
+}
+
+} // namespace vsip::impl::codegen::fft

@@ -1,0 +1,51 @@
+// Transforms of one length, one after another on each line, with junctions around them.
+// Plain and real transforms, fast convolution, Bluestein's algorithm and overlap-save are all that.
+#pragma once
+
+#include "codegen/fft/group.hpp"
+#include "codegen/plan.hpp"
+
+namespace vsip::impl::codegen::fft
+{
+
+/// See kernels/junction.cl.
+struct Junction
+{
+  std::string_view name;
+  /// The task's passes that it runs, as in Kernel_plan.
+  unsigned passes = 0;
+  bool has_edges = false;
+  /// Whether values that are not finite go to the function `repair` instead.
+  bool repairs = false;
+
+  friend auto operator<=>(Junction const&, Junction const&) = default;
+};
+
+/// The middle of a circular convolution with the argument `spectrum`.
+inline constexpr Junction filter{"filter"};
+
+/// All that shapes the source.
+struct Pipeline
+{
+  /// Real values in time let a long transform leave out half of its work.
+  enum class Symmetry : std::uint8_t { none, real_input, real_output };
+
+  Type type;
+  /// One that best_factors can split.
+  std::int64_t length;
+  Sides sides;
+  Symmetry symmetry;
+  /// The files that define the junctions. The second may be null.
+  std::array<std::string_view const*, 2> files;
+  /// There is a transform between each two. Unused ones have no name.
+  std::array<Junction, 5> junctions;
+
+  friend auto operator<=>(Pipeline const&, Pipeline const&) = default;
+};
+
+/// Adds the pipeline's kernels for that many lines. Each starts as a copy of `common`, which has
+/// the task, and the constants and arguments that the junctions need.
+void add_kernels(Plan&, Pipeline const&, std::int64_t lines, Kernel_plan const& common,
+                 Device_limits const&);
+
+} // namespace vsip::impl::codegen::fft

@@ -1,0 +1,27 @@
+// The constant tables of the transforms. Each value is rounded once, from a wider type.
+#pragma once
+
+#include "codegen/fft/group.hpp"
+#include "codegen/plan.hpp"
+
+namespace vsip::impl::codegen::fft
+{
+
+struct Twiddles
+{
+  Table table;
+  /// Where each stage's rows start.
+  std::vector<int> starts;
+};
+
+/// For run_stage in kernels/fft_stages.cl.
+Twiddles twiddles_of(Group const&);
+/// For turn_columns in kernels/fft.cl.
+Table turns_of(Group const&, std::int64_t stride);
+
+/// exp(-pi i n^2 / length), for each n below the length.
+Table chirp_of(Type, std::int64_t length);
+/// The transform of that chirp's conjugate, wrapped around `padded` values, over `padded`.
+Table chirp_spectrum_of(Type, std::int64_t length, std::int64_t padded);
+
+} // namespace vsip::impl::codegen::fft

@@ -1,0 +1,28 @@
+// The tuned values of the transforms.
+#pragma once
+
+#include "codegen/limits.hpp"
+
+namespace vsip::impl::codegen::fft
+{
+
+struct Tuning
+{
+  /// Small groups wait less at barriers. Across lines, larger ones use more of each memory page.
+  std::int64_t group_size_along;
+  std::int64_t group_size_across;
+  std::int64_t max_group_size;
+  /// Of 32 bits, in a compute unit. A group's values may take half of them.
+  int registers;
+  /// Whether the compiler takes a cap on them.
+  bool caps_registers;
+  /// A line that needs a longer factor than this is split in three.
+  std::int64_t max_factor;
+
+  std::int64_t max_group_bytes() const { return std::int64_t{registers} * 4 / 2; }
+};
+
+inline constexpr Tuned<Tuning> tuning{.other = {128, 256, 256, 32768, false, 512},
+                                      .nvidia = {128, 256, 1024, 65536, true, 2048}};
+
+} // namespace vsip::impl::codegen::fft

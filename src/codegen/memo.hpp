@@ -1,0 +1,29 @@
+// Answers that take too long to find for each launch.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+namespace vsip::impl::codegen
+{
+
+/// `find(key)`, computed once for each place that calls this. The answer is never moved or
+/// destroyed: structure keys hold its address.
+template <typename Key, typename Find>
+auto const& remembered(Key const& key, Find const& find)
+{
+  struct Memo
+  {
+    std::mutex mutex;
+    std::map<Key, std::invoke_result_t<Find, Key>> answers;
+  };
+  static auto& memo = *new Memo;
+
+  std::scoped_lock const lock(memo.mutex);
+  auto found = memo.answers.find(key);
+  if (found == memo.answers.end())
+    found = memo.answers.emplace(key, find(key)).first;
+  return found->second;
+}
+
+} // namespace vsip::impl::codegen
