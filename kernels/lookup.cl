@@ -9,8 +9,9 @@ KERNEL lookup(PARAMETERS)
   for (int k = 0; k < UNROLL; ++k)
     if (k < count)
     {
-      idx const i = lane.first + k * lane.step;
-      store1(ARGUMENTS, lane.line, i,
-             evaluate1(ARGUMENTS, lane.line, i, look_up(ARGUMENTS, numbers[k].feed)));
+      idx const line = line_of(lane, k);
+      idx const i = index_of(lane, k);
+      store1(ARGUMENTS, line, i,
+             evaluate1(ARGUMENTS, line, i, look_up(ARGUMENTS, numbers[k].feed)));
     }
 }

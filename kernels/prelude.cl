@@ -8,6 +8,10 @@
 //
 // Values<n>.feed is the next core's input. A kernel evaluates several elements before it stores
 // any, so that their loads overlap. It declares PARAMETERS, and passes them on as ARGUMENTS.
+//
+// A plan may take some loads out of evaluate0, whose last argument is then the result of
+//
+//   Fetched fetch(ARGUMENTS, line, i)
 
 #if USES_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,6 +1,7 @@
 // How maps and reductions share out their elements. A work-group takes a tile of one or more
-// lines. Its items lie side by side along a line, 2^lane_shift of them, and each takes UNROLL
-// elements that far apart, so that every access is coalesced whatever the alignment.
+// lines. Its items lie side by side along a line, 2^lane_shift of them, so that every access is
+// coalesced whatever the alignment. Each takes UNROLL elements, a `step` apart: along its line, or
+// down the lines if they are SHORT_LINES.
 
 typedef struct
 {
@@ -15,37 +16,61 @@ INLINE Lane lane_in(PARAMETERS, idx tile)
 #if RANK == 1
   Lane const lane = {0, tile * (UNROLL * GROUP_SIZE) + item, GROUP_SIZE};
 #else
-  idx const step = (idx)1 << lane_shift;
-  Lane const lane = {tile / tiles_per_line * (GROUP_SIZE >> lane_shift) + (item >> lane_shift),
-                     tile % tiles_per_line * UNROLL * step + (item & (step - 1)), step};
+  idx const width = (idx)1 << lane_shift;
+  idx const height = GROUP_SIZE >> lane_shift;
+  Lane const lane = {
+      tile / tiles_per_line * height * (SHORT_LINES ? UNROLL : 1) + (item >> lane_shift),
+      tile % tiles_per_line * width * (SHORT_LINES ? 1 : UNROLL) + (item & (width - 1)),
+      SHORT_LINES ? height : width};
 #endif
   return lane;
 }
 
-// Runs pass 0 on the lane's elements, and returns how many it has.
+// Where the lane's element k is.
+INLINE idx line_of(Lane lane, int k) { return lane.line + (SHORT_LINES ? k * lane.step : 0); }
+INLINE idx index_of(Lane lane, int k) { return lane.first + (SHORT_LINES ? 0 : k * lane.step); }
+
+INLINE bool has_element(PARAMETERS, Lane lane, int k)
+{
+  return line_of(lane, k) < lines && index_of(lane, k) < length;
+}
+
+// Runs pass 0 on the lane's elements, and returns how many it has. If it has any, the rest of
+// `values` repeats the first: that is cheaper than a branch.
 INLINE int run_lane(PARAMETERS, Lane lane, Values0* values)
 {
-  if (lane.line >= lines || lane.first >= length)
+  if (!has_element(ARGUMENTS, lane, 0))
     return 0;
 
-  // Past the end, the first element is read again: that is cheaper than a branch.
-#pragma unroll
-  for (int k = 0; k < UNROLL; ++k)
+  int count = UNROLL;
+  Fetched fetched[UNROLL];
+  if (has_element(ARGUMENTS, lane, UNROLL - 1))
   {
-    idx const i = lane.first + k * lane.step;
-    values[k] = evaluate0(ARGUMENTS, lane.line, i < length ? i : lane.first);
+#pragma unroll
+    for (int k = 0; k < UNROLL; ++k)
+      fetched[k] = fetch(ARGUMENTS, line_of(lane, k), index_of(lane, k));
   }
-
-  int count = 0;
-#pragma unroll
-  for (int k = 0; k < UNROLL; ++k)
+  else
   {
-    idx const i = lane.first + k * lane.step;
-    if (i < length)
+    count = 0;
+#pragma unroll
+    for (int k = 0; k < UNROLL; ++k)
     {
-      store0(ARGUMENTS, lane.line, i, values[k]);
-      ++count;
+      count += has_element(ARGUMENTS, lane, k);
+      int const n = k < count ? k : 0;
+      fetched[k] = fetch(ARGUMENTS, line_of(lane, n), index_of(lane, n));
     }
   }
+
+#pragma unroll
+  for (int k = 0; k < UNROLL; ++k)
+  {
+    int const n = k < count ? k : 0;
+    values[k] = evaluate0(ARGUMENTS, line_of(lane, n), index_of(lane, n), fetched[k]);
+  }
+#pragma unroll
+  for (int k = 0; k < UNROLL; ++k)
+    if (k < count)
+      store0(ARGUMENTS, line_of(lane, k), index_of(lane, k), values[k]);
   return count;
 }

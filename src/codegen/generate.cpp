@@ -79,6 +79,8 @@ public:
     number_ = number;
     rank_ = pass.shape.rank;
     emit_values(pass);
+    if (number == 0 && plan_.fetched_loads)
+      emit_fetch(pass);
     emit_evaluate(pass);
     first_operand_ += static_cast<int>(pass.loads.size());
     emit_store(pass);
@@ -100,11 +102,38 @@ private:
     out_.close_block(fmt::format(" Values{};", number_));
   }
 
+  void emit_fetch(Pass const& pass)
+  {
+    std::vector<std::string> elements;
+    out_.line("typedef struct");
+    out_.open_block();
+    for (int n = 0; n != std::ssize(pass.loads); ++n)
+      if (plan_.fetches(n))
+      {
+        out_.line("{} load{};", type_name(pass.loads[n].type), n);
+        elements.push_back(element(n));
+      }
+    if (elements.empty())
+    {
+      out_.line("char nothing;");
+      elements.emplace_back("0");
+    }
+    out_.close_block(" Fetched;");
+
+    out_.line("INLINE Fetched fetch(PARAMETERS, idx line, idx i)");
+    out_.open_block();
+    emit_coordinates();
+    out_.line("Fetched const fetched = {{{}}};", fmt::join(elements, ", "));
+    out_.line("return fetched;");
+    out_.close_block();
+  }
+
   void emit_evaluate(Pass const& pass)
   {
     // A pass that follows a core starts with that core's output.
-    auto const input =
-        number_ == 0 ? "" : fmt::format(", {} core_output", type_name(pass.nodes.front().type));
+    std::string input = plan_.fetched_loads ? ", Fetched fetched" : "";
+    if (number_ != 0)
+      input = fmt::format(", {} core_output", type_name(pass.nodes.front().type));
     out_.line("INLINE Values{0} evaluate{0}(PARAMETERS, idx line, idx i{1})", number_, input);
     out_.open_block();
     emit_coordinates();
@@ -155,6 +184,8 @@ private:
     case Op::constant: return fmt::format("constant{}", first_constant_ + node.argument[0]);
     case Op::load:
     {
+      if (number_ == 0 && plan_.fetches(node.argument[0]))
+        return fmt::format("fetched.load{}", node.argument[0]);
       int const operand = first_operand_ + node.argument[0];
       return pass.loads[node.argument[0]].storage
                  ? element(operand)

@@ -154,7 +154,7 @@ std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
   key.add(reinterpret_cast<std::uintptr_t>(plan.skeleton), plan.type, plan.passes,
-          plan.constants.size(), plan.bindings.size());
+          plan.constants.size(), plan.bindings.size(), plan.fetched_loads.value_or(0));
   for (auto const& constant : plan.constants)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)

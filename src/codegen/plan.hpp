@@ -91,8 +91,11 @@ struct Kernel_plan
   /// One for each operand of those passes, in the order of for_each_operand.
   std::vector<Binding> bindings = {};
   bool wide_index = false;
+  /// If set, pass 0 has a `fetch` that makes load n ahead of the rest, for each bit n.
+  std::optional<std::uint64_t> fetched_loads = {};
 
   bool runs_pass(std::size_t n) const { return (passes >> n & 1U) != 0; }
+  bool fetches(int n) const { return n < 64 && (fetched_loads.value_or(0) >> n & 1U) != 0; }
 };
 
 /// The kernels that do a task, in order.

@@ -1,10 +1,13 @@
 // Launch shapes for the kernels that share out their elements by kernels/tiles.cl.
 
 #include "codegen/cores.hpp"
+#include "codegen/plan_transpose.hpp"
 #include "core/accumulator.hpp"
 #include "core/arrange.hpp"
+#include "core/binning.hpp"
 #include "core/types.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace vsip::impl::codegen
@@ -12,61 +15,122 @@ namespace vsip::impl::codegen
 namespace
 {
 
-/// Enough groups on each compute unit to hide the memory's latency.
-constexpr std::int64_t groups_per_unit = 8;
-
-/// Loads in flight hide the memory's latency, but each takes a register.
-std::int64_t unroll_for(Pass const& pass)
+struct Tiling
 {
-  return pass.loads.size() > 8 || pass.nodes.size() > 48 ? 2 : 4;
+  std::int64_t group_size;
+  /// What an item should have in flight, to hide the memory's latency.
+  std::int64_t bytes_per_item;
+  /// For kernels with a cost for each group, whose groups loop over the tiles.
+  std::int64_t groups_per_unit = 0;
+};
+
+struct Tuning
+{
+  Tiling map;
+  Tiling reduce;
+  Tiling histogram;
+  /// At most so many counters in a group, when it has several for each bin.
+  std::int64_t counters;
+};
+
+constexpr Tuned<Tuning> tuning{
+    .other = {.map = {256, 16},
+              .reduce = {256, 16, 8},
+              .histogram = {256, 16, 8},
+              .counters = 1024},
+    .nvidia = {
+        .map = {256, 16}, .reduce = {1024, 64, 1}, .histogram = {1024, 64, 1}, .counters = 2048}};
+
+/// Neighbouring items that use whole cache lines.
+constexpr std::int64_t coalesced_lanes = 32;
+
+std::int64_t power_of_two_below(std::int64_t n)
+{
+  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(n)));
+}
+
+std::int64_t power_of_two_above(std::int64_t n)
+{
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(n)));
+}
+
+Argument::Index exponent_of(std::int64_t power_of_two)
+{
+  return {std::countr_zero(static_cast<std::uint64_t>(power_of_two))};
+}
+
+/// Each load in flight takes a register.
+bool has_many_loads(Pass const& pass) { return pass.loads.size() > 8; }
+
+std::int64_t unroll_for(Task const& task, Tiling const& tiling)
+{
+  auto const& pass = task.passes.front();
+  if (has_many_loads(pass) || pass.nodes.size() > 48)
+    return 2;
+  std::int64_t bytes = 0;
+  for (auto const& load : pass.loads)
+    bytes += load.storage && load.stride[pass.shape.rank - 1] != 0 ? size_of(load.type) : 0;
+  if (bytes == 0 || pass.nodes.size() > 16)
+    return 4;
+  return std::clamp<std::int64_t>(power_of_two_below(tiling.bytes_per_item / bytes), 4, 16);
+}
+
+/// All of them, so that no branch in the arithmetic holds up a later element's loads.
+std::uint64_t loads_to_fetch(Pass const& pass)
+{
+  std::uint64_t loads = 0;
+  if (!has_many_loads(pass))
+    for (std::size_t n = 0; n != pass.loads.size(); ++n)
+      loads |= std::uint64_t{pass.loads[n].storage != nullptr} << n;
+  return loads;
 }
 
 /// See kernels/tiles.cl. The plan gets one group for each tile.
-Kernel_plan plan_tiles(Task const& task, Skeleton const& skeleton, Type type,
+Kernel_plan plan_tiles(Task const& task, Skeleton const& skeleton, Type type, Tiling const& tiling,
                        Device_limits const& limits)
 {
   auto const& shape = task.shape();
   auto const length = line_length(shape);
-  auto const group_size = group_size_up_to(256, limits);
-  auto unroll = unroll_for(task.passes.front());
+  auto const lines = line_count(shape);
+  auto const group_size = group_size_up_to(tiling.group_size, limits);
+  auto const unroll = unroll_for(task, tiling);
+  bool const short_lines = shape.rank > 1 && length < coalesced_lanes * unroll;
   auto lanes = group_size;
   if (shape.rank > 1)
   {
-    // Short lines share a group. So do those that an operand lies across: a square tile lets the
-    // cache serve its strided accesses.
+    // Several tiles to a line keep the last, partial one from counting for much.
+    lanes = short_lines ? std::min(power_of_two_above(length), coalesced_lanes)
+                        : std::max(power_of_two_below(length / (4 * unroll)), coalesced_lanes);
+    // A square tile lets the cache serve an operand that lies across the lines.
     bool across = false;
     for_each_operand(
         task, [&](Operand const& operand) { across |= lies_across_lines(operand, shape.rank); });
-    if (length < 32 * unroll)
-      unroll = 1;
-    auto const wanted = std::bit_ceil(static_cast<std::uint64_t>(ceil_div(length, unroll)));
-    lanes = std::min(static_cast<std::int64_t>(wanted), group_size);
-    if (across && line_count(shape) >= 16)
-      lanes = std::min<std::int64_t>(lanes, 16);
+    if (across)
+      lanes = std::min(lanes, std::max<std::int64_t>(group_size / power_of_two_above(lines), 16));
+    lanes = std::min(lanes, group_size);
   }
 
-  auto const tiles_per_line = ceil_div(length, lanes * unroll);
+  auto const tiles_per_line = ceil_div(length, lanes * (short_lines ? 1 : unroll));
+  auto const lines_per_tile = group_size / lanes * (short_lines ? unroll : 1);
   Kernel_plan plan{&task, &skeleton, type, group_size,
-                   tiles_per_line * ceil_div(line_count(shape), group_size / lanes)};
-  plan.constants.push_back({"UNROLL", unroll});
-  plan.arguments.push_back({{"length"}, Argument::Index{length}});
-  plan.arguments.push_back({{"lines"}, Argument::Index{line_count(shape)}});
+                   tiles_per_line * ceil_div(lines, lines_per_tile)};
+  plan.fetched_loads = loads_to_fetch(task.passes.front());
+  plan.constants = {{"UNROLL", unroll}, {"SHORT_LINES", short_lines}};
+  plan.arguments = {{{"length"}, Argument::Index{length}}, {{"lines"}, Argument::Index{lines}}};
   if (shape.rank > 1)
-  {
-    plan.arguments.push_back(
-        {{"lane_shift"}, Argument::Index{std::countr_zero(static_cast<std::uint64_t>(lanes))}});
-    plan.arguments.push_back({{"tiles_per_line"}, Argument::Index{tiles_per_line}});
-  }
+    plan.arguments.insert(plan.arguments.end(),
+                          {{{"lane_shift"}, exponent_of(lanes)},
+                           {{"tiles_per_line"}, Argument::Index{tiles_per_line}}});
   return plan;
 }
 
-/// For kernels with a cost for each group: a few groups loop over all the `tiles`.
+/// A few groups loop over all the `tiles`.
 Kernel_plan plan_tile_loop(Task const& task, Skeleton const& skeleton, Type type,
-                           Device_limits const& limits)
+                           Tiling const& tiling, Device_limits const& limits)
 {
-  auto plan = plan_tiles(task, skeleton, type, limits);
+  auto plan = plan_tiles(task, skeleton, type, tiling, limits);
   plan.arguments.push_back({{"tiles"}, Argument::Index{plan.groups}});
-  plan.groups = std::min(plan.groups, limits.compute_units * groups_per_unit);
+  plan.groups = std::min(plan.groups, limits.compute_units * tiling.groups_per_unit);
   return plan;
 }
 
@@ -77,18 +141,47 @@ void add_buffer(Kernel_plan& plan, char const* name, Region const& region, bool 
   plan.wide_index |= needs_wide_index(region);
 }
 
+/// See kernels/bins.cl.
+template <typename T>
+void add_range(Kernel_plan& plan, T low, T high, std::int64_t bins)
+{
+  plan.arguments.insert(plan.arguments.end(),
+                        {{{"low"}, Scalar::of(low)}, {{"high"}, Scalar::of(high)}});
+  plan.constants.push_back({"INTEGRAL", std::integral<T>});
+  if constexpr (std::integral<T>)
+  {
+    auto const width = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+    plan.constants.push_back(
+        {"NARROW_PLACES", width * bins <= std::numeric_limits<std::uint32_t>::max()});
+  }
+  else
+  {
+    auto const unit = unit_of_range(low, high);
+    plan.arguments.insert(plan.arguments.end(),
+                          {{{"unit"}, Scalar::of(unit)},
+                           {{"reciprocal"}, Scalar::of(1 / (high * unit - low * unit))}});
+  }
+}
+
 } // namespace
 
 Plan plan_map(Task const& task, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"map", {&files::tiles, &files::map}};
-  return plan_tiles(task, skeleton, Type::i32, limits);
+  if (auto transposing = plan_transposing_map(task, limits))
+    return std::move(*transposing);
+  return plan_tiles(task, skeleton, Type::i32, tuning(limits).map, limits);
 }
 
 Plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"reduce", {&files::tiles, &files::partial, &files::reduce}};
-  auto plan = plan_tile_loop(task, skeleton, reduce.type, limits);
+  static constexpr Skeleton skeleton{
+      "reduce", {&files::tiles, &files::partial, &files::pairwise, &files::reduce}};
+  // Each item leaves two values in local memory, or a value and a position.
+  auto tiling = tuning(limits).reduce;
+  auto const partial_bytes = 2 * std::max(size_of(reduce.type), size_of(Type::i64));
+  tiling.group_size = std::min(tiling.group_size, limits.local_memory / partial_bytes);
+  auto plan = plan_tile_loop(task, skeleton, reduce.type, tiling, limits);
   plan.constants.insert(plan.constants.end(), {{"EXTREMUM", is_extremum(reduce.kind)},
                                                {"MAXIMUM", reduce.kind == Reduction::maximum},
                                                {"ALL", reduce.kind == Reduction::all},
@@ -107,7 +200,7 @@ Plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const&
 Plan plan_core(Task const& task, Gather_core const& gather, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::gather, &files::lookup}};
-  auto plan = plan_tiles(task, skeleton, gather.type, limits);
+  auto plan = plan_tiles(task, skeleton, gather.type, tuning(limits).map, limits);
   add_buffer(plan, "source", gather.source, false);
   return plan;
 }
@@ -115,7 +208,7 @@ Plan plan_core(Task const& task, Gather_core const& gather, Device_limits const&
 Plan plan_core(Task const& task, Random_core const& random, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::random, &files::lookup}};
-  auto plan = plan_tiles(task, skeleton, random.type, limits);
+  auto plan = plan_tiles(task, skeleton, random.type, tuning(limits).map, limits);
   auto const draws = draws_per_value(random.deviate, is_complex(random.type));
   plan.constants.insert(plan.constants.end(), {{"NORMAL", random.deviate == Deviate::normal},
                                                {"COMPLEX", is_complex(random.type)},
@@ -131,22 +224,43 @@ Plan plan_core(Task const& task, Random_core const& random, Device_limits const&
 Plan plan_core(Task const& task, Scatter_core const& scatter, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"scatter", {&files::tiles, &files::scatter}};
-  auto plan = plan_tiles(task, skeleton, scatter.type, limits);
+  auto plan = plan_tiles(task, skeleton, scatter.type, tuning(limits).map, limits);
   add_buffer(plan, "target", scatter.target, true);
   return plan;
 }
 
 Plan plan_core(Task const& task, Histogram_core const& histogram, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"histogram", {&files::tiles, &files::histogram}};
-  auto plan = plan_tile_loop(task, skeleton, histogram.type, limits);
+  static constexpr Skeleton starting{"start_counts", {&files::start_counts}};
+  static constexpr Skeleton counting{"histogram", {&files::tiles, &files::bins, &files::histogram}};
+  auto const& tuned = tuning(limits);
   auto const bins = histogram.counts.shape.count();
+  auto count = plan_tile_loop(task, counting, histogram.type, tuned.histogram, limits);
   // Rounded up, so that near sizes share a program.
-  auto const room = static_cast<std::int64_t>(std::bit_ceil(std::max<std::uint64_t>(bins, 512)));
-  plan.constants.push_back(
-      {"LOCAL_BINS", room * size_of(Type::i32) <= limits.local_memory ? room : 0});
-  plan.arguments.push_back({{"bins"}, Argument::Index{bins}});
-  add_buffer(plan, "counts", histogram.counts, true);
+  auto const room = power_of_two_above(std::max(bins + 1, tuned.counters));
+  auto const copies = std::min(power_of_two_below(room / (bins + 1)), coalesced_lanes);
+  count.constants.push_back(
+      {"LOCAL_COUNTERS", room * size_of(Type::i32) <= limits.local_memory ? room : 0});
+  count.arguments.push_back({{"copy_shift"}, exponent_of(copies)});
+  visit_type(histogram.type, [&]<typename T>() {
+    if constexpr (!Complex<T>)
+      add_range(count, histogram.low.as<T>(), histogram.high.as<T>(), bins);
+  });
+
+  Kernel_plan start{&task, &starting, Type::i32, count.group_size,
+                    ceil_div(bins, count.group_size)};
+  start.passes = 0;
+  start.constants.push_back({"ACCUMULATES", histogram.earlier != nullptr});
+  if (histogram.earlier)
+    start.arguments.push_back({{"earlier"}, Argument::Buffer{histogram.earlier, Type::i32, false}});
+
+  Plan plan(std::move(start));
+  plan.kernels.push_back(std::move(count));
+  for (auto& kernel : plan.kernels)
+  {
+    kernel.arguments.push_back({{"bins"}, Argument::Index{bins}});
+    add_buffer(kernel, "counts", histogram.counts, true);
+  }
   return plan;
 }
 

@@ -26,30 +26,122 @@ Kernel_plan plan_teams(Task const& task, Skeleton const& skeleton, Type type, st
   return plan;
 }
 
+struct Sum_tuning
+{
+  std::int64_t group_size;
+  /// The terms that an item has in flight.
+  std::int64_t unroll;
+  /// How many items on each compute unit hide the memory's latency.
+  std::int64_t items_per_unit;
+};
+
+constexpr Tuned<Sum_tuning> sum_tuning{.other = {256, 4, 1024}, .nvidia = {256, 8, 4096}};
+
+/// Each output adds up `rows` lines of `length` terms.
+struct Sums
+{
+  std::int64_t outputs;
+  std::int64_t rows;
+  std::int64_t length;
+  /// Whether neighbours in memory belong to different outputs.
+  bool across;
+  /// Whether the terms are an earlier kernel's sums, not the values of pass 0.
+  bool of_partials = false;
+};
+
+/// Each output's lines are cut into `parts`, and `lanes` items share each part.
+struct Sharing
+{
+  std::int64_t lanes;
+  std::int64_t parts;
+};
+
+bool lies_across_outputs(Operand const& load, Task const& task)
+{
+  auto const& outputs = task.passes.back().shape;
+  auto const across = std::abs(load.stride[outputs.rank - 1]);
+  return load.storage && line_length(outputs) > 1 && across != 0 &&
+         across < std::abs(load.stride[task.shape().rank - 1]);
+}
+
+Sharing share_out(Sums const& sums, Device_limits const& limits)
+{
+  auto const& tuned = sum_tuning(limits);
+  auto const group_size = group_size_up_to(tuned.group_size, limits);
+  auto const items_per_output = ceil_div(limits.compute_units * tuned.items_per_unit, sums.outputs);
+
+  // Few lane counts are used, because each is a program. The items that read side by side are
+  // a narrow team, or a quad if most of a team would be idle.
+  constexpr std::int64_t quad = 4;
+  std::int64_t lanes = 1;
+  if (sums.across)
+  {
+    if (items_per_output > 1 && sums.length >= narrow_team)
+      lanes = group_size / (sums.outputs > 2 * quad ? narrow_team : quad);
+  }
+  else if (sums.length >= group_size * tuned.unroll && items_per_output > 2 * narrow_team)
+    lanes = group_size;
+  else if (sums.length >= narrow_team)
+    lanes = sums.length >= narrow_team * tuned.unroll ? narrow_team : quad;
+  lanes = std::clamp<std::int64_t>(lanes, 1, group_size);
+
+  // A second kernel must save each item many trips to memory to be worth its launch.
+  auto const trips = sums.length / (lanes * tuned.unroll);
+  auto const parts = std::min(items_per_output / lanes, trips / 2);
+  return {lanes, trips * sums.rows >= 16 && parts > 1 ? parts : 1};
+}
+
+/// See kernels/sum.cl.
+Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sharing,
+                      Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"sum", {&files::partial, &files::pairwise, &files::sum}};
+  auto const& tuned = sum_tuning(limits);
+  auto const group_size = group_size_up_to(tuned.group_size, limits);
+  auto const groups_per_part = ceil_div(sums.outputs, group_size / sharing.lanes);
+  auto const unroll = task.passes.front().nodes.size() > 16 ? 2 : tuned.unroll;
+  Kernel_plan plan{&task, &skeleton, type, group_size, groups_per_part * sharing.parts};
+  plan.constants = {{"LANES", sharing.lanes},
+                    {"ACROSS", sums.across && sharing.lanes > 1},
+                    {"UNROLL", unroll},
+                    {"TO_PARTIALS", sharing.parts > 1},
+                    {"FROM_PARTIALS", sums.of_partials},
+                    {"COMPENSATED", is_inexact(type)}};
+  plan.arguments = {{{"length"}, Argument::Index{sums.length}},
+                    {{"rows"}, Argument::Index{sums.rows}},
+                    {{"outputs"}, Argument::Index{sums.outputs}},
+                    {{"output_length"}, Argument::Index{line_length(task.passes.back().shape)}},
+                    {{"parts"}, Argument::Index{sharing.parts}},
+                    {{"groups_per_part"}, Argument::Index{groups_per_part}}};
+  return plan;
+}
+
 } // namespace
 
 Plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"sum", {&files::partial, &files::sum}};
   auto const& terms = task.passes.front();
-  auto const& results = task.passes.back().shape;
+  auto const outputs = task.passes.back().shape.count();
   auto const length = line_length(terms.shape);
+  bool const across = std::ranges::any_of(
+      terms.loads, [&](Operand const& load) { return lies_across_outputs(load, task); });
+  Sums const sums{outputs, line_count(terms.shape) / outputs, length, across};
 
-  bool const lines_are_contiguous = std::ranges::all_of(terms.loads, [&](Operand const& load) {
-    return std::abs(load.stride[terms.shape.rank - 1]) <= 1;
-  });
-  bool const too_few_to_fill_the_device = results.count() < 16 * limits.compute_units;
-  std::int64_t lanes = 1;
-  if (too_few_to_fill_the_device && length >= 1024)
-    lanes = 256;
-  else if (lines_are_contiguous && length >= 2 * narrow_team)
-    lanes = narrow_team;
+  auto const sharing = share_out(sums, limits);
+  auto first = plan_sums(task, sum.type, sums, sharing, limits);
+  if (sharing.parts == 1)
+    return first;
 
-  auto plan = plan_teams(task, skeleton, sum.type, results.count(), lanes, limits);
-  plan.arguments.insert(plan.arguments.end(),
-                        {{{"rows"}, Argument::Index{line_count(terms.shape) / results.count()}},
-                         {{"outputs"}, Argument::Index{results.count()}},
-                         {{"output_length"}, Argument::Index{line_length(results)}}});
+  Sums const totals{outputs, 1, sharing.parts, true, true};
+  auto second = plan_sums(task, sum.type, totals, {share_out(totals, limits).lanes, 1}, limits);
+  first.passes = 1U << 0;
+  second.passes = 1U << 1;
+
+  Plan plan;
+  auto const partials = plan.add_scratch(sum.type, sharing.parts * outputs);
+  plan.kernels = {std::move(first), std::move(second)};
+  for (auto& kernel : plan.kernels)
+    kernel.arguments.push_back({{"partials"}, partials});
   return plan;
 }
 

@@ -90,11 +90,15 @@ struct Scatter_core
   Region target;
 };
 
-/// Takes bin numbers, and adds one to each of those bins. A negative number counts for none.
+/// Sets the int `counts` to how many values fall in each bin: see core/binning.hpp.
 struct Histogram_core
 {
   Type type;
+  Scalar low;
+  Scalar high;
   Region counts;
+  /// If not null, the counts start from these instead of zero.
+  Storage* earlier = nullptr;
 };
 
 using Core = std::variant<Fft_core, Fir_core, Sum_core, Scan_core, Gather_core, Random_core,

@@ -136,7 +136,12 @@ void for_each_access(Task const& task, auto&& visit)
   else if (auto const* scatter = task.core<Scatter_core>())
     visit(Access{scatter->target.operand, scatter->target.shape, true, -1, false});
   else if (auto const* histogram = task.core<Histogram_core>())
-    visit(Access{histogram->counts.operand, histogram->counts.shape, true, -1, false});
+  {
+    auto const& [counts, shape] = histogram->counts;
+    if (histogram->earlier)
+      visit(Access{packed_operand(histogram->earlier, counts.type, shape), shape, false, -1});
+    visit(Access{counts, shape, true, -1});
+  }
 }
 
 /// Calls `visit` with each operand that a pass loads or stores, positions included.

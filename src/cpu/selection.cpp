@@ -1,5 +1,6 @@
 // The cores that go from a number to an element or a value, or the other way.
 
+#include "core/binning.hpp"
 #include "core/types.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/run.hpp"
@@ -29,6 +30,20 @@ void generate(Task const& task, Random_core const& random)
       *values++ = generator.next<T>(random.deviate);
       next = number + 1;
     }
+  });
+}
+
+template <typename T>
+void count_values(Task const& task, Binning<T> const& binning, std::span<std::int32_t> counts)
+{
+  // The bins are found in a loop of their own, which has no dependence to keep it scalar.
+  std::vector<int> bins;
+  run_first_pass(task, [&](Evaluator const& pass, Tile const& tile) {
+    bins.resize(tile.size());
+    std::ranges::transform(std::span(pass.fed_values<T>(), tile.size()), bins.begin(), binning);
+    for (auto const bin : bins)
+      if (bin != std::ssize(counts))
+        ++counts[bin];
   });
 }
 
@@ -69,10 +84,16 @@ void run(Task const& task, Scatter_core const& scatter)
 void run(Task const& task, Histogram_core const& histogram)
 {
   auto* const counts = elements_of<std::int32_t>(histogram.counts);
-  run_first_pass(task, [&](Evaluator const& pass, Tile const& tile) {
-    for (auto const bin : std::span(pass.fed_values<std::int32_t>(), tile.size()))
-      if (bin >= 0)
-        ++counts[bin];
+  auto const& shape = histogram.counts.shape;
+  if (histogram.earlier)
+    std::copy_n(
+        elements_of<std::int32_t>({packed_operand(histogram.earlier, Type::i32, shape), shape}),
+        shape.count(), counts);
+  else
+    std::fill_n(counts, shape.count(), 0);
+  visit_type(histogram.type, [&]<typename T>() {
+    if constexpr (!Complex<T>)
+      count_values<T>(task, Binning<T>(histogram), std::span(counts, shape.count()));
   });
 }
 

@@ -110,10 +110,18 @@ length_type run_indexbool(Formula const& flags, Region const& indices)
   return static_cast<length_type>(count);
 }
 
-void submit_histogram(Formula const& bins, Region const& counts)
+void submit_histogram(Formula const& values, Scalar const& low, Scalar const& high,
+                      Region const& counts, Storage* earlier)
 {
   char const* const call = "Histogram";
-  submit(call, {{input_pass(Bounded_formula(call, bins))}, {Histogram_core{Type::i32, counts}}});
+  if (values.shape.count() == 0)
+  {
+    auto const start = earlier ? Postfix(packed_operand(earlier, Type::i32, counts.shape))
+                               : Postfix(Scalar{Type::i32});
+    submit(call, map_task(counts.operand, start.over(counts.shape)));
+  }
+  submit(call, {{input_pass(Bounded_formula(call, values))},
+                {Histogram_core{low.type, low, high, counts, earlier}}});
 }
 
 void submit_random(Random_sequence sequence, std::uint64_t drawn, Deviate deviate,

@@ -119,6 +119,26 @@ TEMPLATE_TEST_CASE("extrema of magnitudes are real", "", float, Cfloat, Cdouble)
   CHECK(at == std::array<Index<1>, 4>{largest, largest, smallest, smallest});
 }
 
+TEST_CASE("of equal extrema, the first wins however far apart they are")
+{
+  ON_EACH_BACKEND;
+  auto const layout = GENERATE(Striding::dense, Striding::transposed);
+  auto const columns = GENERATE(as<length_type>(), 7, 1500);
+  CAPTURE(layout, columns);
+  auto const rows = 3'000'000 / columns;
+  auto m = make_matrix<float>(rows, columns, layout);
+  Index<2> index;
+  m(Domain<2>(Domain<1>(5, 1, rows - 5), columns)) = -std::numeric_limits<float>::infinity();
+  CHECK(maxval(m, index) == -std::numeric_limits<float>::infinity());
+  CHECK(index == Index<2>(5, 0));
+
+  m.put(rows - 1, 0, 2.F);
+  m.put(rows / 2, columns - 1, 2.F);
+  m.put(rows / 2 + 1, 1, 2.F);
+  CHECK(maxval(m, index) == 2.F);
+  CHECK(index == Index<2>(rows / 2, columns - 1));
+}
+
 TEST_CASE("extrema skip NaN")
 {
   ON_EACH_BACKEND;

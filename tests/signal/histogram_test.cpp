@@ -57,6 +57,56 @@ TEST_CASE("counts accumulate only when asked, and NaN is not counted")
   check_each(values_of(twice), {0, 0, 200'002, 2});
 }
 
+TEST_CASE("no values give no counts, or the earlier ones")
+{
+  ON_EACH_BACKEND;
+  Histogram<> histogram(-1, 1, 4);
+  histogram(Vector<float>(5, 0.5F));
+  check_each(values_of(histogram(Vector<float>(0), true)), {0, 0, 5, 0});
+  check_each(values_of(histogram(Vector<float>(0))), {0, 0, 0, 0});
+}
+
+TEST_CASE("counts stay on the device from one call to the next")
+{
+  ON_EACH_BACKEND;
+  Vector<float> v(100'003);
+  v = 0.5F;
+  Histogram<> histogram(-1, 1, 4);
+  Meter const meter;
+  histogram(v);
+  auto const counts = histogram(v, true);
+  auto const traffic = meter.read();
+  CHECK(traffic.bytes_to_device + traffic.bytes_to_host == 0);
+  check_each(values_of(counts), {0, 0, 200'006, 0});
+}
+
+TEST_CASE("a value on an edge is in the bin above it, whatever the bins' width")
+{
+  ON_EACH_BACKEND;
+  // Small enough that the offset from `low`, times the number of bins, is exact in float.
+  auto const step = GENERATE(3.F, 7.F, 13.F, 0x1.8p-100F, 0x1.4p100F);
+  auto const inner = GENERATE(as<length_type>(), 1, 47, 254, 1021);
+  CAPTURE(step, inner);
+  Vector<float> edges(inner + 2);
+  set_values(edges, tabulate(inner + 2,
+                             [&](std::size_t n) { return (static_cast<double>(n) - 6) * step; }));
+  check_each(values_of(Histogram<>(edges.get(1), edges.get(inner + 1), inner + 2)(edges)),
+             Values(inner + 2, 1));
+}
+
+TEST_CASE("crowded bins are counted exactly, however many bins there are")
+{
+  ON_EACH_BACKEND;
+  auto const bins = GENERATE(as<length_type>(), 258, 1'048'578);
+  Vector<float> v(1'000'003, 0.5F);
+  v(Domain<1>(0, 3, 1000)) = 0.25F;
+  v(Domain<1>(1, 3, 1000)) = poison<float>();
+  Values expected(bins);
+  expected[1 + (bins - 2) / 4] = 1000;
+  expected[1 + (bins - 2) / 2] = 998'003;
+  check_each(values_of(Histogram<>(0, 1, bins)(v)), expected, 0);
+}
+
 TEST_CASE("there may be more bins than local memory holds, over the whole range of int")
 {
   ON_EACH_BACKEND;

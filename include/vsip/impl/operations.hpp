@@ -18,8 +18,9 @@ void submit_gather(Region const& source, Region const& indices, Operand const& o
 void submit_scatter(Formula const& values, Region const& indices, Region const& target);
 length_type run_indexbool(Formula const& flags, Region const& indices);
 
-/// Adds one to the packed `counts` for each bin number that is not negative. All are int.
-void submit_histogram(Formula const& bins, Region const& counts);
+/// Sets `counts`, a whole storage of int, to the histogram of the values plus any `earlier` counts.
+void submit_histogram(Formula const& values, Scalar const& low, Scalar const& high,
+                      Region const& counts, Storage* earlier);
 
 /// Stream `id`, counted from 1, of so many.
 Random_sequence random_sequence(index_type seed, index_type streams, index_type id);

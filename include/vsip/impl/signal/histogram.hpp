@@ -39,9 +39,11 @@ public:
   {
     static_assert(std::is_same_v<typename Data::value_type, T>,
                   "the data's value type is not the one that this Histogram was declared with");
-    auto const counts = accumulate ? impl::evaluate(counts_) : zeros(counts_.size());
-    auto const bins = bins_of(impl::const_view_of(impl::native_input(data.impl_term())));
-    impl::submit_histogram(impl::Described(bins.impl_term()), counts.impl_region());
+    auto const counts = zeros(counts_.size());
+    auto const values = impl::native_input(data.impl_term());
+    impl::submit_histogram(impl::Described(values), impl::Scalar::of(low_), impl::Scalar::of(high_),
+                           counts.impl_region(),
+                           accumulate ? counts_.impl_operand().storage : nullptr);
     counts_ = counts;
     return impl::const_view_of(counts);
   }
@@ -50,27 +52,6 @@ private:
   using Counts = impl::Strided<1, scalar_i>;
 
   static Counts zeros(length_type bins) { return {Domain<1>(bins), 0, Local_map()}; }
-
-  template <typename Data>
-  auto bins_of(Data const& x) const
-  {
-    // Integers are binned exactly: their bin width is never rounded.
-    using Exact = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
-    auto const last = static_cast<scalar_i>(counts_.size() - 1);
-    auto const inside = impl::const_view_of(
-        impl::cast_term<Exact>(ite(x >= low_ && x < high_, x, low_).impl_term()));
-    // A power of two that keeps the widest ranges from overflowing, and rounds nothing.
-    Exact unit = 1;
-    if constexpr (!std::is_integral_v<T>)
-      unit = std::isfinite((high_ - low_) * static_cast<T>(last)) ? 1 : std::ldexp(T(1), -33);
-    auto const place = (inside * unit - Exact(low_) * unit) * static_cast<Exact>(last - 1) /
-                       (Exact(high_) * unit - Exact(low_) * unit);
-    // Rounding may carry a value just under `high` up to the edge.
-    auto const bin = impl::const_view_of(
-        impl::cast_term<scalar_i>(vsip::min(place, static_cast<Exact>(last - 2)).impl_term()));
-    return ite(x < low_, 0,
-               ite(x < high_, vsip::min(bin + 1, last - 1), ite(x >= high_, last, -1)));
-  }
 
   T low_;
   T high_;
