@@ -114,10 +114,76 @@ TEMPLATE_TEST_CASE("large products", "", float, Cfloat)
   auto const product = times(a.twin, b.twin);
   Meter const meter;
   gemp<mat_ntrans, mat_ntrans>(2, a.view, b.view, -3, c.view);
-  // CLBlast's kernel, with a map before it for each factor and one after it.
-  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 4 : 0));
+  // CLBlast's kernel, a map after it, and at least one before it to pack the reversed factor.
+  CHECK(meter.read().kernel_launches >= (backend == Backend::opencl ? 3 : 0));
   check(c.view,
         plain(263, 251, [&](auto i, auto j) { return 2.0 * product(i, j) - 3.0 * c.twin(i, j); }));
+}
+
+TEMPLATE_TEST_CASE("large products of submatrices leave their surroundings alone", "", float,
+                   Cfloat)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const layout = GENERATE(Striding::dense, Striding::transposed);
+  CAPTURE(layout);
+  Operand<T> const a(266, 262, layout);
+  Operand<T> const b(260, 256, layout);
+  Operand<T> c(266, 256, layout);
+  auto const part = [](length_type rows, length_type columns) {
+    return Domain<2>(Domain<1>(2, 1, rows), Domain<1>(3, 1, columns));
+  };
+  c.view(part(263, 251)) = prod(a.view(part(263, 257)), b.view(part(257, 251)));
+  check(c.view, plain(266, 256, [&](std::size_t i, std::size_t j) {
+          if (i < 2 || i >= 265 || j < 3 || j >= 254)
+            return c.twin(i, j);
+          Value sum;
+          for (std::size_t k = 0; k != 257; ++k)
+            sum += a.twin(i, k + 3) * b.twin(k + 2, j);
+          return sum;
+        }));
+}
+
+TEMPLATE_TEST_CASE("products large enough for whole tiles are padded to them", "", float, Cfloat)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const size = impl::Complex<T> ? GENERATE(Size{1024, 512, 640}, Size{1021, 509, 643})
+                                     : GENERATE(Size{1024, 1024, 1024}, Size{1021, 1019, 1027});
+  CAPTURE(size.m, size.k, size.n);
+  Operand<T> const a(size.m, size.k);
+  Operand<T> const b(size.k, size.n);
+  Operand<T> const probe(size.n, 1);
+  // This leaves NaN in the buffers that the next product's padding comes from.
+  Matrix<T> c = prod(make_matrix<T>(size.m + 3, size.k + 3),
+                     make_matrix<T>(size.k + 3, size.n))(Domain<2>(size.m, size.n));
+  Meter const meter;
+  c = prod(a.view, b.view);
+  // Whole tiles need no copy of the result, nor of a real right factor.
+  if (size.m == 1024)
+    CHECK(meter.read().kernel_launches <= (impl::Complex<T> ? 3 : 2));
+  // Any wrong element of c shows in c times a random vector.
+  CHECK(relative_error(times({values_of(c), size.m, size.n}, probe.twin).values,
+                       times(a.twin, times(b.twin, probe.twin)).values) <= 1e-6);
+}
+
+TEST_CASE("long sums with few outputs, along memory and across it")
+{
+  ON_EACH_BACKEND;
+  using Case = std::pair<length_type, length_type>;
+  auto const [outputs, length] = GENERATE(Case{3, 300'007}, Case{45, 5003}, Case{1031, 100});
+  auto const layout = GENERATE(Striding::dense, Striding::transposed);
+  CAPTURE(outputs, length, layout);
+  Operand<float> const m(outputs, length, layout);
+  Operand<float> const v(1, length);
+  auto const expected = times(m.twin, transposed(v.twin)).values;
+  Vector<float> y(outputs, 1.F);
+  y += 2.F * prod(m.view, v.view.row(0));
+  check_each(values_of(y),
+             tabulate(outputs, [&](std::size_t i) { return 1.0 + 2.0 * expected[i]; }), 4e-7);
+
+  auto const first = values_of(prod(m.view, v.view.row(0)));
+  CHECK(values_of(prod(m.view, v.view.row(0))) == first);
 }
 
 TEST_CASE("products transform and conjugate the right operands")

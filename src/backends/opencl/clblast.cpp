@@ -1,57 +1,106 @@
 #include "backends/opencl/clblast.hpp"
 
-#include "backends/opencl/staging.hpp"
+#include "backends/opencl/clblast_tuning.hpp"
 #include "core/monitor.hpp"
 #include "core/types.hpp"
 
 #include <clblast.h>
+
+#include <algorithm>
+#include <limits>
 
 namespace vsip::impl::opencl
 {
 namespace
 {
 
-constexpr auto by_rows = clblast::Layout::kRowMajor;
-constexpr auto as_is = clblast::Transpose::kNo;
-
-/// Calls `routine<T>(m, n, k)` for the product's value type and sizes.
-void call(char const* name, Matrix_product const& product, auto const& routine)
+/// One matrix of a call.
+struct Blas_matrix
 {
-  visit_type(product.left.operand.type, [&]<typename T>() {
+  Storage* storage;
+  std::size_t offset;
+  std::size_t leading;
+  clblast::Transpose transpose;
+
+  explicit Blas_matrix(Operand const& matrix)
+    : storage(matrix.storage), offset(matrix.offset),
+      leading(std::max(matrix.stride[0], matrix.stride[1])),
+      transpose(matrix.stride[1] == 1 ? clblast::Transpose::kNo : clblast::Transpose::kYes)
+  {}
+};
+
+/// c = a b, in CLBlast's terms.
+struct Gemm
+{
+  Type type;
+  clblast::Layout layout;
+  std::size_t m;
+  std::size_t n;
+  std::size_t k;
+  Blas_matrix a;
+  Blas_matrix b;
+  Blas_matrix c;
+};
+
+Gemm gemm_for(Staged_product const& product, bool is_tiled)
+{
+  auto const [rows, columns, inner] = product.sizes;
+  Gemm gemm{product.left.type,
+            clblast::Layout::kRowMajor,
+            static_cast<std::size_t>(rows),
+            static_cast<std::size_t>(columns),
+            static_cast<std::size_t>(inner),
+            Blas_matrix(product.left),
+            Blas_matrix(product.right),
+            Blas_matrix(product.result)};
+  // The tiled kernel writes by columns, so it is given the transpose of the whole equation.
+  if (is_tiled)
+  {
+    gemm.layout = clblast::Layout::kColMajor;
+    std::swap(gemm.m, gemm.n);
+    std::swap(gemm.a, gemm.b);
+  }
+  return gemm;
+}
+
+/// Calls `routine<T>()` for that value type.
+void call(char const* name, Type type, auto const& routine)
+{
+  visit_type(type, [&]<typename T>() {
     if constexpr (Inexact<T>)
-    {
-      auto const status = routine.template operator()<T>(
-          product.left.shape.size[0], product.right.shape.size[1], product.left.shape.size[1]);
-      if (status != clblast::StatusCode::kSuccess)
+      if (auto const status = routine.template operator()<T>();
+          status != clblast::StatusCode::kSuccess)
         throw device_error(name, static_cast<cl_int>(status));
-    }
   });
 }
 
 /// Its static destructors would release the programs after the driver has gone.
 void drop_programs() { clblast::ClearCache(); }
 
-std::size_t clblast_scratch_bytes(Matrix_product const& product, cl::CommandQueue const& queue)
+std::size_t scratch_bytes(Gemm const& g, cl_command_queue queue)
 {
   std::size_t bytes = 0;
-  auto* handle = queue();
-  call("clblast::GemmTempBufferSize", product,
-       [&]<typename T>(std::size_t m, std::size_t n, std::size_t k) {
-         return clblast::GemmTempBufferSize<T>(by_rows, as_is, as_is, m, n, k, 0, k, 0, n, 0, n,
-                                               &handle, bytes);
-       });
+  call("clblast::GemmTempBufferSize", g.type, [&]<typename T>() {
+    return clblast::GemmTempBufferSize<T>(g.layout, g.a.transpose, g.b.transpose, g.m, g.n, g.k,
+                                          g.a.offset, g.a.leading, g.b.offset, g.b.leading,
+                                          g.c.offset, g.c.leading, &queue, bytes);
+  });
   return bytes;
 }
 
-void enqueue_clblast(Matrix_product const& product, cl::CommandQueue const& queue,
-                     cl::Buffer const& left, cl::Buffer const& right, cl::Buffer const& result,
-                     cl::Buffer const& scratch)
+void enqueue(Gemm const& g, Buffer& scratch, Launcher& launcher)
 {
-  auto* handle = queue();
-  call("clblast::Gemm", product, [&]<typename T>(std::size_t m, std::size_t n, std::size_t k) {
-    return clblast::Gemm<T>(by_rows, as_is, as_is, m, n, k, T(1), left(), 0, k, right(), 0, n, T(0),
-                            result(), 0, n, &handle, nullptr, scratch());
+  auto* queue = launcher.queue()();
+  auto const memory = [&](Blas_matrix const& matrix, bool writes) {
+    return launcher.use(buffer_of(*matrix.storage), writes)();
+  };
+  call("clblast::Gemm", g.type, [&]<typename T>() {
+    return clblast::Gemm<T>(g.layout, g.a.transpose, g.b.transpose, g.m, g.n, g.k, T(1),
+                            memory(g.a, false), g.a.offset, g.a.leading, memory(g.b, false),
+                            g.b.offset, g.b.leading, T(0), memory(g.c, true), g.c.offset,
+                            g.c.leading, &queue, nullptr, launcher.use(scratch, true)());
   });
+  ++counters.kernel_launches;
   call_before_driver_exits<drop_programs>();
 }
 
@@ -59,29 +108,38 @@ void enqueue_clblast(Matrix_product const& product, cl::CommandQueue const& queu
 
 bool suits_clblast(Matrix_product const& product)
 {
-  // CLBlast takes seconds to build, and works in tiles, which a thin product would leave empty.
+  // CLBlast takes seconds to build, and works in tiles, which a thin product would leave empty. It
+  // never shares out one tile's sums, so it needs many tiles.
   auto const rows = product.left.shape.size[0];
-  return std::min({rows, product.right.shape.size[0], product.right.shape.size[1]}) >= 32 &&
-         rows * product.right.shape.count() >= std::int64_t{1} << 24;
+  auto const [inner, columns] = std::pair(product.right.shape.size[0], product.right.shape.size[1]);
+  if (std::min({rows, inner, columns}) < 32 || rows * columns < 1 << 15 ||
+      rows * inner * columns < std::int64_t{1} << 24)
+    return false;
+
+  // It indexes with int, and pads each size to its tiles.
+  constexpr std::int64_t padding = 256;
+  auto const real = real_sizes(product);
+  std::array sizes{real.rows, real.columns, real.inner};
+  std::ranges::sort(sizes);
+  return (sizes[1] + padding) * (sizes[2] + padding) <= std::numeric_limits<int>::max();
 }
 
 void run_with_clblast(Task const& task, Matrix_product const& product, Launcher& launcher)
 {
   auto& pool = launcher.context().pool();
-  Staged_task staged(task, product);
+  Clblast_tuning const tuning(launcher.context(), product);
+  Staged_product staged(task, product, tuning.tile());
   staged.allocate(pool);
   auto launches = staged.build(launcher);
-  auto const scratch = pool.borrow(clblast_scratch_bytes(product, launcher.queue()));
+  auto const gemm = gemm_for(staged, tuning.tile().has_value());
+  auto const scratch = pool.borrow(scratch_bytes(gemm, launcher.queue()()));
 
-  // Only the last launch writes the user's data.
-  launcher.enqueue(launches[0]);
-  launcher.enqueue(launches[1]);
-  enqueue_clblast(product, launcher.queue(), launcher.use(buffer_of(staged.input), false),
-                  launcher.use(buffer_of(staged.second_input), false),
-                  launcher.use(buffer_of(staged.output), true),
-                  launcher.use(scratch->buffer(), true));
-  ++counters.kernel_launches;
-  launcher.enqueue(launches[2]);
+  // A replay is safe: only the last step writes the user's data, and CLBlast reads none of that.
+  for (auto& launch : std::span(launches).first(staged.leading_maps))
+    launcher.enqueue(launch);
+  enqueue(gemm, scratch->buffer(), launcher);
+  for (auto& launch : std::span(launches).subspan(staged.leading_maps))
+    launcher.enqueue(launch);
 }
 
 } // namespace vsip::impl::opencl

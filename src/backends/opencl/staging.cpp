@@ -1,8 +1,12 @@
 #include "backends/opencl/staging.hpp"
 
 #include "core/arrange.hpp"
+#include "core/overlap.hpp"
 #include "core/postfix.hpp"
 #include "core/types.hpp"
+
+#include <limits>
+#include <numeric>
 
 namespace vsip::impl::opencl
 {
@@ -61,6 +65,39 @@ Operand packed_in(Staged_task::Scratch& scratch, Type type, Shape const& shape)
   return packed_operand(&scratch, type, shape);
 }
 
+/// The matrix as one of `type`, its own or its parts', if a BLAS can index that.
+std::optional<Operand> as_blas_matrix(Region matrix, Type type)
+{
+  auto& [operand, shape] = matrix;
+  if (!operand.storage || (operand.type != type && operand.stride[1] != 1))
+    return std::nullopt;
+  if (operand.type != type)
+  {
+    operand = {operand.storage, type, 2 * operand.offset, {2 * operand.stride[0], 1}};
+    shape.size[1] *= 2;
+  }
+  bool const by_rows = operand.stride[1] == 1 && operand.stride[0] >= shape.size[1];
+  bool const by_columns = operand.stride[0] == 1 && operand.stride[1] >= shape.size[0];
+  if ((by_rows || by_columns) && reach_of(operand, shape).last < std::numeric_limits<int>::max())
+    return operand;
+  return std::nullopt;
+}
+
+/// Where the pass puts the core's output, if that is all that it does and it does so by rows.
+std::optional<Operand> plain_target(Pass const& pass, Type type)
+{
+  if (pass.nodes.size() != 1 || pass.stores.size() != 1)
+    return std::nullopt;
+  auto const target = as_blas_matrix({pass.stores.front().target, pass.shape}, type);
+  return target && target->stride[1] == 1 ? target : std::nullopt;
+}
+
+Product_sizes sizes_of(Matrix_product const& product, std::int64_t parts)
+{
+  return {product.left.shape.size[0], parts * product.right.shape.size[1],
+          parts * product.left.shape.size[1]};
+}
+
 } // namespace
 
 void Staged_task::add_map(Pass pass) { arrange(maps.emplace_back(Task{{std::move(pass)}})); }
@@ -85,19 +122,6 @@ Staged_task::Staged_task(Task const& task, Fft_core const& fft)
   add_map(reading(from, task.passes.back()));
 }
 
-Staged_task::Staged_task(Task const& task, Matrix_product const& product)
-{
-  auto const type = product.left.operand.type;
-  auto const pack = [&](Region const& factor, Scratch& scratch) {
-    add_map(feeding(packed_in(scratch, type, factor.shape),
-                    input_pass(Postfix(factor.operand).over(factor.shape))));
-  };
-  pack(product.left, input);
-  pack(product.right, second_input);
-  auto const& last = task.passes.back();
-  add_map(reading(packed_in(output, type, last.shape), last));
-}
-
 void Staged_task::allocate(Buffer_pool& pool)
 {
   for (auto* scratch : {&input, &second_input, &output})
@@ -112,6 +136,110 @@ std::vector<Launcher::Launch> Staged_task::build(Launcher& launcher) const
   for (auto const& map : maps)
     launches.push_back(launcher.build(map));
   return launches;
+}
+
+Product_sizes real_sizes(Matrix_product const& product)
+{
+  return sizes_of(product, is_complex(product.left.operand.type) ? 2 : 1);
+}
+
+Staged_product::Staged_product(Task const& task, Matrix_product const& product,
+                               std::optional<Product_sizes> const& tile)
+{
+  auto const own_type = product.left.operand.type;
+  auto const type = tile ? real_type(own_type) : own_type;
+  std::int64_t const parts = type == own_type ? 1 : 2;
+  auto const exact = sizes = sizes_of(product, parts);
+  auto const round_up = [](std::int64_t n, std::int64_t unit) { return ceil_div(n, unit) * unit; };
+  if (tile)
+    sizes = {round_up(exact.rows, tile->rows),
+             round_up(exact.columns, std::lcm(tile->columns, parts)),
+             round_up(exact.inner, tile->inner)};
+
+  left = packed_in(input, type, {2, {sizes.rows, sizes.inner}});
+  if (tile)
+    left.stride = {1, sizes.rows};
+  right = packed_in(second_input, type, {2, {sizes.inner, sizes.columns}});
+  result = packed_in(output, type, {2, {sizes.rows, sizes.columns}});
+
+  // Puts the task's `own` matrix in the place of the packed one, if it can stand there.
+  auto const adopt = [&](std::optional<Operand> const& own, Operand& packed, Scratch& scratch,
+                         bool is_padded) {
+    if (!own || is_padded || (tile && (own->offset != 0 || own->stride != packed.stride)))
+      return false;
+    packed = *own;
+    scratch.needed_bytes = 0;
+    return true;
+  };
+  bool const more_rows = sizes.rows != exact.rows;
+  bool const more_columns = sizes.columns != exact.columns;
+  bool const more_inner = sizes.inner != exact.inner;
+
+  if (!adopt(as_blas_matrix(product.left, type), left, input, more_rows || more_inner))
+    pack_left(product.left);
+  if (parts == 2 ||
+      !adopt(as_blas_matrix(product.right, type), right, second_input, more_inner || more_columns))
+    pack_right(product.right);
+  if (more_inner)
+    clear_from(exact.inner);
+  leading_maps = maps.size();
+
+  auto const& last = task.passes.back();
+  if (!adopt(plain_target(last, type), result, output, more_rows || more_columns))
+    add_map(reading({&output, own_type, 0, {sizes.columns / parts, 1}}, last));
+}
+
+void Staged_product::pack_left(Region const& factor)
+{
+  Pass pass{factor.shape};
+  auto const value = pass.load(factor.operand);
+  auto target = left;
+  if (factor.operand.type != left.type)
+  {
+    target.stride[1] *= 2;
+    pass.stores.push_back({target, pass.add({Op::real, left.type, 1, {value}})});
+    target.offset = left.stride[1];
+    pass.stores.push_back({target, pass.add({Op::imag, left.type, 1, {value}})});
+  }
+  else
+    pass.stores.push_back({target, value});
+  add_map(std::move(pass));
+}
+
+void Staged_product::pack_right(Region const& factor)
+{
+  Pass pass{factor.shape};
+  auto const type = factor.operand.type;
+  auto const value = pass.load(factor.operand);
+  // For complex values in a real matrix, the same strides take every other row.
+  Operand target{right.storage, type, 0, right.stride};
+  pass.stores.push_back({target, value});
+  if (type != right.type)
+  {
+    auto const part = [&](Op op, Node_id of) { return pass.add({op, right.type, 1, {of}}); };
+    auto const times_i = pass.add(
+        {Op::cmplx, type, 2, {part(Op::neg, part(Op::imag, value)), part(Op::real, value)}});
+    target.offset = sizes.columns / 2;
+    pass.stores.push_back({target, times_i});
+  }
+  add_map(std::move(pass));
+}
+
+/// Zeroes both factors from that inner index on. The rest of the padding may hold anything, because
+/// it reaches only the result's padding.
+void Staged_product::clear_from(std::int64_t inner)
+{
+  // One launch does both, so the narrower factor needs room past its end.
+  auto const count = (sizes.inner - inner) * std::max(sizes.rows, sizes.columns);
+  Pass pass{vector_shape(count)};
+  auto const zero = pass.constant(Scalar{left.type});
+  for (auto const& [factor, start] :
+       {std::pair(&input, inner * sizes.rows), std::pair(&second_input, inner * sizes.columns)})
+  {
+    factor->needed_bytes = (start + count) * size_of(left.type);
+    pass.stores.push_back({{factor, left.type, start, {1}}, zero});
+  }
+  add_map(std::move(pass));
 }
 
 } // namespace vsip::impl::opencl
