@@ -6,8 +6,9 @@ build_packages=(
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast-dev libclfft-dev libfftw3-dev
   libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
 )
-test_packages=(catch2 clang-19)
-lint_packages=(clang-format-19 clang-tidy-19)
+test_packages=(catch2 clang-19 libvkfft-dev)
+lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
+python_lint_packages=(mypy==2.5.0 ruff==0.17.8)
 
 # Installs those of the named packages that are missing, and says which.
 install_missing() {
@@ -28,4 +29,15 @@ install_missing() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs the named PyPI packages in the virtual environment $1, unless it has just those.
+install_in_venv() {
+  local venv=$1 wanted=${*:2}
+  [[ -f $venv/installed && $(<"$venv/installed") == "$wanted" ]] && return
+
+  echo "Installing in $venv: $wanted"
+  python3 -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "${@:2}"
+  echo "$wanted" >"$venv/installed"
 }

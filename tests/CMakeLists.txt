@@ -12,6 +12,9 @@ target_compile_options(test_support PUBLIC -O0 -UNDEBUG)
 
 # A program for each folder, and a CTest entry for each file in it.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+if(NOT CLVSIP_BUILD_BENCHMARKS)
+  list(REMOVE_ITEM sources tool/versus_test.cpp)
+endif()
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET source STEM stem)
@@ -30,6 +33,14 @@ endforeach()
 find_package(PNG REQUIRED)
 target_link_libraries(test_radar PRIVATE PNG::PNG)
 add_dependencies(test_radar clvsip_tool)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(test_tool PRIVATE clvsip_measure)
+add_dependencies(test_tool clvsip_tool)
+if(CLVSIP_BUILD_BENCHMARKS)
+  add_dependencies(test_tool versus)
+endif()
 
 add_test(NAME signal/fft_engine_test/clfft COMMAND test_signal --filenames-as-tags "[#fft_engine_test]")
 set_tests_properties(signal/fft_engine_test/clfft PROPERTIES

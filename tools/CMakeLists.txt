@@ -1,9 +1,20 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-add_executable(clvsip_tool clvsip/main.cpp clvsip/devices.cpp clvsip/radar.cpp clvsip/report.cpp)
-target_link_libraries(clvsip_tool PRIVATE clvsip::clvsip CLI11::CLI11 fmt::fmt)
-target_compile_definitions(clvsip_tool PRIVATE "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
+# What `clvsip bench` and benchmarks/ share.
+file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp)
+add_library(clvsip_measure STATIC ${sources})
+target_include_directories(clvsip_measure PUBLIC .)
+target_link_libraries(clvsip_measure PUBLIC clvsip::clvsip fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(clvsip_measure PUBLIC "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS clvsip/*.cpp)
+add_executable(clvsip_tool ${sources})
+target_include_directories(clvsip_tool PRIVATE clvsip)
+target_link_libraries(clvsip_tool PRIVATE clvsip_measure CLI11::CLI11)
+set_property(SOURCE clvsip/bench/scalar_fir.cpp
+  PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize -fno-tree-slp-vectorize)
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(clvsip_tool PROPERTIES OUTPUT_NAME clvsip INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace tool
 {
@@ -36,5 +37,19 @@ struct Radar_arguments
 };
 
 void run_radar(Radar_arguments const&);
+
+struct Bench_arguments
+{
+  static constexpr std::size_t least_size = 1 << 8;
+  static constexpr std::size_t greatest_size = 1 << 28;
+
+  /// None means all.
+  std::vector<std::string> kinds;
+  std::size_t max_size = 1 << 24;
+  std::optional<std::string> json;
+  std::optional<std::string> plots;
+};
+
+void run_bench(Bench_arguments const&);
 
 } // namespace tool

@@ -1,6 +1,8 @@
 // Results go to standard output, and complaints to standard error.
 #pragma once
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -23,5 +25,28 @@ inline void complain(std::string message)
   std::ranges::replace_if(message, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   std::fprintf(stderr, "clvsip: %s\n", message.c_str());
 }
+
+/// Shows what is going on while it lives, if standard error is a terminal.
+class Status_line
+{
+public:
+  explicit Status_line(std::string const& text) : width_(isatty(STDERR_FILENO) ? text.size() : 0)
+  {
+    if (width_ != 0)
+      std::fputs(text.c_str(), stderr);
+  }
+
+  ~Status_line()
+  {
+    if (width_ != 0)
+      std::fprintf(stderr, "\r%*s\r", static_cast<int>(width_), "");
+  }
+
+  Status_line(Status_line const&) = delete;
+  Status_line& operator=(Status_line const&) = delete;
+
+private:
+  std::size_t width_;
+};
 
 } // namespace tool

@@ -32,12 +32,13 @@ CLI::Option* add_parsed(CLI::App& app, std::string const& name, auto& target,
 }
 
 template <typename T>
-auto number_from(T least)
+auto number_from(T least, T most = std::numeric_limits<T>::max())
 {
   return [=](std::string_view text) -> std::optional<T> {
     T value{};
     auto const [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error != std::errc() || end != text.end() || !std::isfinite(value) || value < least)
+    if (error != std::errc() || end != text.end() || !std::isfinite(value) || value < least ||
+        value > most)
       return std::nullopt;
     return value;
   };
@@ -127,19 +128,39 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   add_count(app, "--map-frame", to.map_frame, 0, "The frame to draw (default 0)")->needs(map);
 }
 
+void declare_bench(CLI::App& app, tool::Bench_arguments& to)
+{
+  using Limits = tool::Bench_arguments;
+  app.add_option("kinds", to.kinds, "The kinds of work to time (default all)")
+      ->check(CLI::IsMember({"vector", "matrix", "reduction", "fir", "fft"}))
+      ->type_name("KIND");
+  auto const range =
+      std::to_string(Limits::least_size) + " to " + std::to_string(Limits::greatest_size);
+  add_parsed(app, "--max-size", to.max_size,
+             "The most elements in an input (default " + std::to_string(to.max_size) + ")",
+             "a whole number from " + range, number_from(Limits::least_size, Limits::greatest_size))
+      ->type_name("N");
+  add_file(app, "--json", to.json, "Write the results");
+  add_file(app, "--plots", to.plots, "Draw the results as SVG files in this directory")
+      ->type_name("DIR");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 try
 {
-  CLI::App app("Radar processing with clVSIP", "clvsip");
+  CLI::App app("Radar processing and benchmarks with clVSIP", "clvsip");
   app.set_version_flag("--version", "clvsip " CLVSIP_VERSION_TEXT);
   app.require_subcommand(0, 1);
   auto* const devices =
       app.add_subcommand("devices", "List OpenCL devices; * marks the chosen one");
   auto* const radar = app.add_subcommand("radar", "Detect targets in a recording, frame by frame");
-  tool::Radar_arguments arguments;
-  declare_radar(*radar, arguments);
+  auto* const bench = app.add_subcommand("bench", "Time the CPU backend and the device over sizes");
+  tool::Radar_arguments radar_arguments;
+  tool::Bench_arguments bench_arguments;
+  declare_radar(*radar, radar_arguments);
+  declare_bench(*bench, bench_arguments);
   try
   {
     app.parse(argc, argv);
@@ -151,14 +172,16 @@ try
     tool::print(answer.str());
     return 0;
   }
-  if (!*devices && !*radar)
-    throw CLI::RequiredError("a subcommand, devices or radar,");
+  if (app.get_subcommands().empty())
+    throw CLI::RequiredError("a subcommand, bench, devices or radar,");
 
   vsip::vsipl const library;
   if (*devices)
     tool::list_devices();
+  else if (*radar)
+    tool::run_radar(radar_arguments);
   else
-    tool::run_radar(arguments);
+    tool::run_bench(bench_arguments);
 }
 catch (CLI::ParseError const& error)
 {
@@ -167,7 +190,7 @@ catch (CLI::ParseError const& error)
 }
 catch (std::bad_alloc const&)
 {
-  tool::complain("there is not enough memory for a frame or replica of this size");
+  tool::complain("there is not enough memory for data of this size");
   return failure_status;
 }
 catch (std::exception const& error)

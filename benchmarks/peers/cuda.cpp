@@ -1,0 +1,229 @@
+#include "peers/cuda.hpp"
+
+#include "peers/cuda_multiply.hpp"
+
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+#include <cufft.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <bit>
+
+namespace versus
+{
+namespace
+{
+
+using measure::Operation;
+using measure::Problem;
+
+void check(cudaError_t status)
+{
+  if (status != cudaSuccess)
+    throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+void check(cufftResult status)
+{
+  if (status != CUFFT_SUCCESS)
+    throw std::runtime_error(fmt::format("cuFFT error {}", static_cast<int>(status)));
+}
+
+void check(cublasStatus_t status)
+{
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
+}
+
+void select_device(std::string uuid)
+{
+  int count = 0;
+  if (auto const status = cudaGetDeviceCount(&count); status != cudaSuccess)
+    throw Absent(cudaGetErrorString(status));
+  std::erase(uuid, '-');
+  for (int device = 0; device != count; ++device)
+  {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device));
+    auto const bytes = std::bit_cast<std::array<unsigned char, 16>>(properties.uuid);
+    if (uuid == fmt::format("GPU{:02x}", fmt::join(bytes, "")))
+      return check(cudaSetDevice(device));
+  }
+  throw Absent("CUDA does not list the GPU that OpenCL uses");
+}
+
+std::string version_from(auto const& get_property)
+{
+  std::array<int, 3> parts{};
+  for (auto const part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL})
+    check(get_property(part, &parts.at(part)));
+  return fmt::format("{}", fmt::join(parts, "."));
+}
+
+/// A problem's inputs and a cleared output on the GPU.
+class Cuda_run
+{
+public:
+  explicit Cuda_run(Problem const& problem)
+    : work_(problem.work), output_(allocate(problem.output_bytes()))
+  {
+    for (auto const& input : problem.inputs)
+      check(cudaMemcpy(inputs_.emplace_back(allocate(input.bytes)).get(), input.memory.get(),
+                       input.bytes, cudaMemcpyHostToDevice));
+    // The memory may still hold another library's answer.
+    check(cudaMemset(output_.get(), 0, problem.output_bytes()));
+  }
+
+  static void wait()
+  {
+    check(cudaGetLastError());
+    check(cudaDeviceSynchronize());
+  }
+
+  void copy_output(void* to, std::size_t offset, std::size_t bytes) const
+  {
+    check(cudaMemcpy(to, output<char>() + offset, bytes, cudaMemcpyDeviceToHost));
+  }
+
+protected:
+  template <typename T = cuComplex>
+  T* input(std::size_t n = 0) const
+  {
+    return static_cast<T*>(inputs_[n].get());
+  }
+
+  template <typename T = cuComplex>
+  T* output() const
+  {
+    return static_cast<T*>(output_.get());
+  }
+
+  measure::Work work_;
+
+private:
+  using Memory = std::unique_ptr<void, decltype(&cudaFree)>;
+
+  static Memory allocate(std::size_t bytes)
+  {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes));
+    return {memory, cudaFree};
+  }
+
+  std::vector<Memory> inputs_;
+  Memory output_;
+};
+
+class Copy : public Cuda_run
+{
+public:
+  using Cuda_run::Cuda_run;
+
+  void call() const
+  {
+    check(
+        cudaMemcpyAsync(output(), input(), work_.size() * sizeof(float), cudaMemcpyDeviceToDevice));
+  }
+};
+
+class Transform : public Cuda_run
+{
+public:
+  explicit Transform(Problem const& problem) : Cuda_run(problem)
+  {
+    auto rows = static_cast<int>(work_.rows);
+    auto const columns = static_cast<int>(work_.columns);
+    switch (work_.operation)
+    {
+    case Operation::real_fft: check(cufftPlan1d(&plan_, columns, CUFFT_R2C, rows)); break;
+    case Operation::double_fft: check(cufftPlan1d(&plan_, columns, CUFFT_Z2Z, rows)); break;
+    case Operation::fft_2d: check(cufftPlan2d(&plan_, rows, columns, CUFFT_C2C)); break;
+    case Operation::column_fft:
+      check(cufftPlanMany(&plan_, 1, &rows, &rows, columns, 1, &rows, columns, 1, CUFFT_C2C,
+                          columns));
+      break;
+    default: check(cufftPlan1d(&plan_, columns, CUFFT_C2C, rows));
+    }
+  }
+  ~Transform() { cufftDestroy(plan_); }
+
+  Transform(Transform const&) = delete;
+  Transform& operator=(Transform const&) = delete;
+
+  void call() const
+  {
+    if (work_.operation == Operation::real_fft)
+      return check(cufftExecR2C(plan_, input<float>(), output()));
+    if (work_.operation == Operation::double_fft)
+      return check(
+          cufftExecZ2Z(plan_, input<cuDoubleComplex>(), output<cuDoubleComplex>(), CUFFT_FORWARD));
+    check(cufftExecC2C(plan_, input(), output(), CUFFT_FORWARD));
+    if (work_.operation == Operation::pulse_compression)
+    {
+      multiply_rows(output(), input(1), 1.F / work_.columns, work_.rows, work_.columns);
+      check(cufftExecC2C(plan_, output(), output(), CUFFT_INVERSE));
+    }
+  }
+
+private:
+  cufftHandle plan_ = 0;
+};
+
+class Product : public Cuda_run
+{
+public:
+  explicit Product(Problem const& problem) : Cuda_run(problem)
+  {
+    cublasHandle_t handle = nullptr;
+    check(cublasCreate(&handle));
+    handle_.reset(handle);
+    // This mode does not use TF32, whose results would fail the check.
+    check(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+  }
+
+  void call() const
+  {
+    if (work_.operation == Operation::product)
+      multiply(cublasSgemm, 1.F);
+    else
+      multiply(cublasCgemm, cuComplex{1, 0});
+  }
+
+private:
+  /// The operands are swapped, because cuBLAS is column-major.
+  template <typename T>
+  void multiply(auto const& gemm, T one) const
+  {
+    T const zero{};
+    auto const n = static_cast<int>(work_.rows);
+    check(gemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, input<T>(1), n, input<T>(0),
+               n, &zero, output<T>(), n));
+  }
+
+  std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle_{nullptr, cublasDestroy};
+};
+
+} // namespace
+
+Peer cuda_copy(std::string const& uuid)
+{
+  select_device(uuid);
+  return peer_of<Copy>(
+      fmt::format("CUDA {}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10));
+}
+
+Peer cufft(std::string const& uuid)
+{
+  select_device(uuid);
+  return peer_of<Transform>(version_from(cufftGetProperty));
+}
+
+Peer cublas(std::string const& uuid)
+{
+  select_device(uuid);
+  return peer_of<Product>(version_from(cublasGetProperty));
+}
+
+} // namespace versus

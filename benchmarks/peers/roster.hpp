@@ -1,0 +1,45 @@
+// Every peer, each started when it is first wanted, all on one device.
+#pragma once
+
+#include "peers/peer.hpp"
+
+#include <clvsip/control.hpp>
+
+#include <map>
+#include <optional>
+
+namespace versus
+{
+
+enum class Peer_id : std::uint8_t { copy, bare_launch, cufft, cublas, vkfft, clfft, pytorch, cupy };
+
+char const* name_of(Peer_id);
+
+class Roster
+{
+public:
+  struct Entry
+  {
+    std::optional<Peer> peer;
+    std::string why_absent;
+  };
+
+  explicit Roster(clvsip::Device_info const&);
+  ~Roster();
+
+  Roster(Roster const&) = delete;
+  Roster& operator=(Roster const&) = delete;
+
+  /// Null if it is absent.
+  Peer const* find(Peer_id);
+
+  /// Those that were wanted.
+  std::map<Peer_id, Entry> const& entries() const { return entries_; }
+
+private:
+  class Starter;
+  std::unique_ptr<Starter> starter_;
+  std::map<Peer_id, Entry> entries_;
+};
+
+} // namespace versus

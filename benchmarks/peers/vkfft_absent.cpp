@@ -1,0 +1,3 @@
+#include "peers/opencl.hpp"
+
+versus::Peer versus::vkfft(cl::CommandQueue const&) { throw Absent("the build found no vkFFT.h"); }

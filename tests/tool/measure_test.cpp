@@ -1,0 +1,94 @@
+// The parts that both benchmarks share.
+
+#include "measure/library_job.hpp"
+#include "measure/plot.hpp"
+#include "measure/text.hpp"
+#include "tool/results.hpp"
+
+#include <clvsip/control.hpp>
+
+using namespace measure;
+using test::has_text;
+
+TEST_CASE("the library and the references agree on every operation")
+{
+  using enum Operation;
+  auto const work =
+      GENERATE(Work{copy, 1, 1001}, Work{add, 1, 1001}, Work{complex_multiply_add, 1, 1001},
+               Work{sine, 1, 1001}, Work{transpose, 13, 70}, Work{product, 33, 33},
+               Work{complex_product, 33, 33}, Work{sum, 1, 1001}, Work{maxval, 1, 1001},
+               Work{cumsum, 1, 5001}, Work{histogram, 1, 5001}, Work{one_bin_histogram, 1, 5001},
+               Work{fir, 1, 1001, 15}, Work{iir, 1, 5001, 3}, Work{convolution, 20, 31, 7},
+               Work{separable_convolution, 20, 31, 7}, Work{fft, 1, 1009}, Work{fft, 3, 100},
+               Work{double_fft, 3, 100}, Work{real_fft, 3, 100}, Work{column_fft, 12, 10},
+               Work{fft_2d, 12, 10}, Work{pulse_compression, 3, 100});
+  CAPTURE(work.operation);
+  clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
+  auto const problem = pose(work);
+  auto const job = library_job(problem).with_transfer;
+  job.batch(2);
+  CHECK_NOTHROW(Answer(problem).check(job));
+}
+
+TEST_CASE("a check sees a wrong value or a NaN at either end of the output")
+{
+  auto const problem = pose({Operation::add, 1, 100'000});
+  auto const position = GENERATE(0U, 99'999U);
+  auto const change = GENERATE(0.01, std::nan(""));
+  auto const spoiled = [&](Positions const& positions) {
+    auto values = problem.reference(positions);
+    for (std::size_t i = 0; i != values.size(); ++i)
+      values[i] += positions[i] == position ? change : 0;
+    return values;
+  };
+  Answer const answer(problem);
+  CHECK(answer.check({{}, problem.reference}) == 0);
+  CHECK_THROWS_WITH(answer.check({{}, spoiled}), has_text("wrong result"));
+}
+
+TEST_CASE("work that ran on the CPU gives no device time")
+{
+  clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);
+  auto const job = library_job(pose({Operation::add, 1, 1001})).resident;
+  CHECK_NOTHROW(job.batch(3));
+
+  clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
+  CHECK_THROWS_AS(job.batch(3), Fallback);
+}
+
+TEST_CASE("a time is that of one call, and one slow batch does not move it")
+{
+  int long_batches = 0;
+  auto const pretended = [&](int calls) {
+    return calls * (calls > 100 && ++long_batches == 3 ? 9 : 1) * 0x1p-20;
+  };
+  CHECK(seconds_per_call(pretended, 1e-3) == 0x1p-20);
+  CHECK(long_batches >= 7);
+}
+
+TEST_CASE("a plot escapes its text, and leaves gaps for missing values")
+{
+  Figure figure{.style = GENERATE(Figure::Style::lines, Figure::Style::bars),
+                .title = "a < b & c",
+                .notes = {"</text>\xff"},
+                .x_label = "x",
+                .y_label = "y",
+                .ticks = {"1", "2^20", "3"},
+                .legend = {"<one>"},
+                .panels = {{"panel", {{0.5, std::nullopt, 30.0}}}}};
+  auto const svg = to_svg(figure);
+  CHECK_THAT(svg, has_text("a &lt; b &amp; c") && has_text("&lt;/text&gt;?") && !has_text("<one>"));
+  CHECK(test::occurrences(svg, "<circle") == (figure.style == Figure::Style::lines ? 2 : 0));
+
+  figure.panels[0].series[0] = {0.0, std::nullopt};
+  CHECK_THAT(to_svg(figure), !has_text("nan") && !has_text("inf"));
+}
+
+TEST_CASE("numbers keep three digits, and large powers of two are written as such")
+{
+  CHECK(rounded(0.00012345) == "0.000123");
+  CHECK(rounded(12.345) == "12.3");
+  CHECK(rounded(123456.7) == "123457");
+  CHECK(size_text(65536) == "65536");
+  CHECK(size_text(1 << 20) == "2^20");
+}

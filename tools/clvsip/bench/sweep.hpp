@@ -1,0 +1,60 @@
+// What `clvsip bench` measures, and the measuring of one size.
+#pragma once
+
+#include "measure/problem.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace tool
+{
+
+struct Device_times
+{
+  double resident;
+  double with_transfer;
+  /// From making the views and the filter or transform, to the first result on the host.
+  double first_call;
+  /// By the first call, from source.
+  std::uint64_t programs_compiled;
+};
+
+/// In seconds for one call.
+struct Point
+{
+  std::size_t size;
+  double cpu;
+  /// For FIR filters only.
+  std::optional<double> scalar_loop = {};
+  /// Absent if there is no device, or if the work fell back to the CPU.
+  std::optional<Device_times> device = {};
+  /// The largest of the checks.
+  double relative_error = 0;
+};
+
+/// Which of the device's times is meant.
+using Device_time = double Device_times::*;
+
+/// One operation over rising sizes.
+struct Sweep
+{
+  std::string kind;
+  std::string name;
+  std::string title;
+  measure::Operation operation;
+  std::size_t taps = 0;
+  std::vector<std::size_t> sizes = {};
+  std::vector<Point> points = {};
+
+  /// The size from which the device beats the CPU backend at every size measured.
+  std::optional<std::size_t> crossover(Device_time) const;
+};
+
+/// The sweeps of those kinds, or of all if none is named, with no points yet.
+std::vector<Sweep> plan_sweeps(std::span<std::string const> kinds, std::size_t max_size);
+
+/// Throws std::runtime_error if a result is wrong.
+Point measure_point(Sweep const&, std::size_t size, bool has_device);
+
+} // namespace tool

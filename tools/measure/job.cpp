@@ -1,0 +1,91 @@
+#include "measure/job.hpp"
+
+#include "measure/random.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace measure
+{
+namespace
+{
+
+constexpr std::size_t most_batches = 7;
+/// Slow work gets fewer batches.
+constexpr double enough_seconds = 0.2;
+
+constexpr std::size_t fewest_samples = 8;
+constexpr std::size_t most_samples = 1024;
+constexpr std::size_t affordable_terms = 1 << 24;
+
+Positions sample_of(Problem const& problem)
+{
+  auto const size = problem.output_size;
+  auto const count =
+      std::clamp(affordable_terms / problem.reference_cost, fewest_samples, most_samples);
+  std::set<std::size_t> chosen{0, size - 1};
+  for (std::uint64_t n = 0; chosen.size() < std::min(count, size); ++n)
+    chosen.insert(random_bits(n) % size);
+  return {chosen.begin(), chosen.end()};
+}
+
+} // namespace
+
+double seconds_per_call(Batch const& batch, double batch_seconds)
+{
+  int calls = 1;
+  auto spent = batch(calls);
+  while (spent < batch_seconds)
+  {
+    calls = static_cast<int>(std::ceil(calls * std::min(1.25 * batch_seconds / spent, 10.0)));
+    spent = batch(calls);
+  }
+
+  std::vector times{spent};
+  while (times.size() != most_batches && spent < enough_seconds)
+    spent += times.emplace_back(batch(calls));
+  std::ranges::sort(times);
+  return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2 / calls;
+}
+
+Answer::Answer(Problem const& problem)
+  : positions_(sample_of(problem)), expected_(problem.reference(positions_)),
+    tolerance_(problem.tolerance), least_norm_(problem.least_norm)
+{}
+
+double Answer::check(Job const& job) const
+{
+  auto const values = job.read(positions_);
+  double difference = 0;
+  double size = 0;
+  for (std::size_t i = 0; i != expected_.size(); ++i)
+  {
+    difference += norm(values.at(i) - expected_[i]);
+    size += norm(expected_[i]);
+  }
+  auto const error = std::sqrt(difference) / std::max(std::sqrt(size), least_norm_);
+  if (!(error <= tolerance_))
+    throw std::runtime_error(
+        fmt::format("wrong result: the relative error is {:.1e}, but at most {:.0e} passes", error,
+                    tolerance_));
+  return error;
+}
+
+Values read_each(Positions const& positions, Format format,
+                 std::function<void(void*, std::size_t, std::size_t)> const& copy)
+{
+  auto const bytes = size_of(format);
+  auto const read = [&](auto value, std::size_t position) {
+    copy(&value, position * bytes, bytes);
+    return Value(value);
+  };
+  Values values;
+  for (auto const position : positions)
+    values.push_back(format == Format::complex_double ? read(Value(), position)
+                                                      : read(std::complex<float>(), position));
+  return values;
+}
+
+} // namespace measure

@@ -1,0 +1,326 @@
+#include "measure/library_job.hpp"
+
+#include <clvsip/control.hpp>
+#include <vsip/dda.hpp>
+#include <vsip/math.hpp>
+#include <vsip/selgen.hpp>
+#include <vsip/signal.hpp>
+
+#include <optional>
+
+namespace measure
+{
+namespace
+{
+
+using namespace vsip;
+
+/// A block on one of a problem's arrays.
+template <dimension_type D, typename T>
+class Input
+{
+public:
+  Input(Domain<D> const& domain, Array array)
+    : array_(std::move(array)), block_(domain, array_.as<T>())
+  {
+    block_.admit();
+  }
+
+  Dense<D, T>& block() { return block_; }
+
+  /// Forgets the device's copy.
+  void renew()
+  {
+    block_.release(false);
+    block_.admit();
+  }
+
+private:
+  Array array_;
+  Dense<D, T> block_;
+};
+
+/// Only the samples leave the device.
+template <typename View>
+Values sample(View const& view, Positions const& positions)
+{
+  Vector<Index<View::dim>> indices(positions.size());
+  for (index_type i = 0; i != positions.size(); ++i)
+    if constexpr (View::dim == 1)
+      indices.put(i, Index<1>(positions[i]));
+    else
+      indices.put(i, Index<2>(positions[i] / view.size(1), positions[i] % view.size(1)));
+  auto const gathered = gather(view, indices);
+  Values values(positions.size());
+  for (index_type i = 0; i != values.size(); ++i)
+    values[i] = gathered.get(i);
+  return values;
+}
+
+template <typename View>
+void bring_to_host(View const& view)
+{
+  dda::Data<typename View::block_type, dda::in> on_host(view.block());
+}
+
+Batch proving_placement(Batch batch)
+{
+  if (clvsip::backend() != clvsip::Backend::opencl)
+    return batch;
+  return [batch = std::move(batch)](int calls) {
+    auto const before = clvsip::stats();
+    auto const seconds = batch(calls);
+    auto const after = clvsip::stats();
+    if (after.fallbacks != before.fallbacks ||
+        std::cmp_less(after.kernel_launches - before.kernel_launches, calls))
+      throw Fallback();
+    return seconds;
+  };
+}
+
+/// Hands out views of a problem's inputs in turn, and makes a job of the statements on them.
+class Builder
+{
+public:
+  explicit Builder(Problem const& problem) : problem_(problem) {}
+
+  Work const& work() const { return problem_.work; }
+  Domain<2> shape() const { return {work().rows, work().columns}; }
+
+  template <typename T = float>
+  Vector<T> vector()
+  {
+    return Vector<T>(next<1, T>(problem_.inputs[used_].bytes / sizeof(T)));
+  }
+
+  template <typename T = float>
+  Matrix<T> matrix(Domain<2> const& shape)
+  {
+    return Matrix<T>(next<2, T>(shape));
+  }
+
+  /// `call` writes `output`.
+  template <typename View>
+  Library_job job(View output, std::function<void()> call) const
+  {
+    return job(
+        std::move(call), [=] { bring_to_host(output); },
+        [=](Positions const& positions) { return sample(output, positions); });
+  }
+
+  Library_job job(std::function<void()> call, std::function<void()> fetch,
+                  std::function<Values(Positions const&)> read) const
+  {
+    // The views in the statements end before the blocks that they are on.
+    struct Parts
+    {
+      std::vector<std::function<void()>> renewals;
+      std::function<void()> call;
+      std::function<void()> fetch;
+    };
+    auto const parts = std::make_shared<Parts>(Parts{renewals_, std::move(call), std::move(fetch)});
+    auto const round_trip = [parts] {
+      for (auto const& renew : parts->renewals)
+        renew();
+      parts->call();
+      parts->fetch();
+    };
+    auto const read_on_host = [read](Positions const& positions) {
+      clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
+      return read(positions);
+    };
+    return {
+        {proving_placement(batch_of([parts] { parts->call(); }, clvsip::sync)), std::move(read)},
+        {proving_placement(batch_of(round_trip, clvsip::sync)), read_on_host}};
+  }
+
+private:
+  template <dimension_type D, typename T>
+  Dense<D, T>& next(Domain<D> const& domain)
+  {
+    auto const input = std::make_shared<Input<D, T>>(domain, problem_.inputs[used_++]);
+    renewals_.emplace_back([input] { input->renew(); });
+    return input->block();
+  }
+
+  Problem const& problem_;
+  std::size_t used_ = 0;
+  std::vector<std::function<void()>> renewals_;
+};
+
+Library_job unary(Builder& in, auto const& statement)
+{
+  auto const x = in.vector();
+  Vector<float> y(x.size());
+  return in.job(y, [=]() mutable { statement(x, y); });
+}
+
+Library_job vector_sum(Builder& in)
+{
+  auto const a = in.vector();
+  auto const b = in.vector();
+  Vector<float> y(a.size());
+  return in.job(y, [=]() mutable { y = a + b; });
+}
+
+Library_job multiply_add(Builder& in)
+{
+  auto const a = in.vector<cscalar_f>();
+  auto const b = in.vector<cscalar_f>();
+  auto const c = in.vector<cscalar_f>();
+  Vector<cscalar_f> y(a.size());
+  return in.job(y, [=]() mutable { y = a * b + c; });
+}
+
+Library_job transposition(Builder& in)
+{
+  auto const x = in.matrix(in.shape());
+  Matrix<float> y(x.size(1), x.size(0));
+  return in.job(y, [=]() mutable { y = x.transpose(); });
+}
+
+template <typename T>
+Library_job product(Builder& in)
+{
+  auto const a = in.matrix<T>(in.shape());
+  auto const b = in.matrix<T>(in.shape());
+  Matrix<T> y(a.size(0), b.size(1));
+  return in.job(y, [=]() mutable { y = prod(a, b); });
+}
+
+/// `reduce` writes its results, which are on the host at once.
+Library_job reduction(Builder& in, auto const& reduce)
+{
+  auto const x = in.vector();
+  auto const results = std::make_shared<Values>(2);
+  return in.job([=] { reduce(x, *results); }, [] {}, [=](Positions const&) { return *results; });
+}
+
+Library_job histogram(Builder& in)
+{
+  auto const x = in.vector();
+  // The standard adds a bin at each end, for the values outside the range.
+  Histogram<const_Vector, float> count(-1, 1, histogram_bins + 2);
+  auto const counts = std::make_shared<std::optional<decltype(count(x))>>();
+  return in.job([=]() mutable { counts->emplace(count(x)); }, [=] { bring_to_host(**counts); },
+                [=](Positions const& positions) {
+                  return sample((*counts)->get(Domain<1>(1, 1, histogram_bins)), positions);
+                });
+}
+
+/// `filter` is shared, because a call may change it.
+Library_job filtering(Builder& in, Vector<float> x, auto const& filter)
+{
+  Vector<float> const y(x.size());
+  return in.job(y, [=] { (*filter)(x, y); });
+}
+
+Library_job fir(Builder& in)
+{
+  auto const x = in.vector();
+  return filtering(in, x,
+                   std::make_shared<Fir<float, nonsym, state_no_save>>(in.vector(), x.size()));
+}
+
+Library_job iir(Builder& in)
+{
+  auto const x = in.vector();
+  Domain<1> const all(in.work().order);
+  auto const sections = in.matrix({all, 6});
+  return filtering(in, x,
+                   std::make_shared<Iir<float, state_no_save>>(
+                       sections.get(Domain<2>(all, 3)),
+                       sections.get(Domain<2>(all, Domain<1>(4, 1, 2))), x.size()));
+}
+
+Library_job convolution(Builder& in)
+{
+  auto const x = in.matrix(in.shape());
+  Matrix<float> const y(x.size(0), x.size(1));
+  Convolution<const_Matrix, nonsym, support_same, float> const convolve(
+      in.matrix({in.work().order, in.work().order}), in.shape());
+  return in.job(y, [=] { convolve(x, y); });
+}
+
+Library_job vector_fft(Builder& in)
+{
+  auto const x = in.vector<cscalar_f>();
+  Vector<cscalar_f> const y(x.size());
+  Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd, by_reference> const fft(x.size(), 1);
+  return in.job(y, [=] { fft(x, y); });
+}
+
+template <typename In, typename Out, int Lines = row,
+          typename Transform = Fftm<In, Out, Lines, fft_fwd, by_reference>>
+Library_job matrix_fft(Builder& in)
+{
+  auto const x = in.matrix<In>(in.shape());
+  Transform const fft(in.shape(), 1);
+  Matrix<Out> const y(fft.output_size()[0].size(), fft.output_size()[1].size());
+  return in.job(y, [=] { fft(x, y); });
+}
+
+Library_job pulse_compression(Builder& in)
+{
+  auto const x = in.matrix<cscalar_f>(in.shape());
+  auto const h = in.vector<cscalar_f>();
+  Matrix<cscalar_f> y(x.size(0), x.size(1));
+  Fftm<cscalar_f, cscalar_f, row, fft_fwd, by_reference> const fwd(in.shape(), 1);
+  Fftm<cscalar_f, cscalar_f, row, fft_inv, by_reference> const inv(in.shape(), 1.F / h.size());
+  return in.job(y, [=]() mutable {
+    fwd(x, y);
+    y = vmmul<row>(h, y);
+    inv(y);
+  });
+}
+
+} // namespace
+
+Library_job library_job(Problem const& problem)
+{
+  using Fft_2d = Fft<const_Matrix, cscalar_f, cscalar_f, fft_fwd, by_reference>;
+  Builder in(problem);
+  switch (problem.work.operation)
+  {
+  case Operation::copy: return unary(in, [](auto const& x, auto& y) { y = x; });
+  case Operation::add: return vector_sum(in);
+  case Operation::complex_multiply_add: return multiply_add(in);
+  case Operation::sine: return unary(in, [](auto const& x, auto& y) { y = sin(x); });
+  case Operation::transpose: return transposition(in);
+  case Operation::product: return product<float>(in);
+  case Operation::complex_product: return product<cscalar_f>(in);
+  case Operation::sum:
+    return reduction(in, [](auto const& x, Values& results) { results[0] = sumval(x); });
+  case Operation::maxval:
+    return reduction(in, [](auto const& x, Values& results) {
+      Index<1> index;
+      results[0] = maxval(x, index);
+      results[1] = static_cast<double>(index[0]);
+    });
+  case Operation::cumsum: return unary(in, [](auto const& x, auto& y) { cumsum(x, y); });
+  case Operation::histogram:
+  case Operation::one_bin_histogram: return histogram(in);
+  case Operation::fir: return fir(in);
+  case Operation::iir: return iir(in);
+  case Operation::convolution:
+  case Operation::separable_convolution: return convolution(in);
+  case Operation::fft:
+    return problem.work.rows == 1 ? vector_fft(in) : matrix_fft<cscalar_f, cscalar_f>(in);
+  case Operation::double_fft: return matrix_fft<Value, Value>(in);
+  case Operation::real_fft: return matrix_fft<float, cscalar_f>(in);
+  case Operation::column_fft: return matrix_fft<cscalar_f, cscalar_f, col>(in);
+  case Operation::fft_2d: return matrix_fft<cscalar_f, cscalar_f, row, Fft_2d>(in);
+  case Operation::pulse_compression: return pulse_compression(in);
+  }
+  throw std::logic_error("no such operation");
+}
+
+void start_device()
+{
+  clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);
+  Vector<int> values(256, 0);
+  values += 1;
+  clvsip::sync();
+}
+
+} // namespace measure

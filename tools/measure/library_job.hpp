@@ -1,0 +1,33 @@
+// Each problem, as a user of clVSIP would write it.
+#pragma once
+
+#include "measure/job.hpp"
+
+#include <stdexcept>
+
+namespace measure
+{
+
+/// Work that was meant for the device ran on the CPU, so its time is not the device's.
+class Fallback : public std::runtime_error
+{
+public:
+  Fallback() : runtime_error("the work ran on the CPU, not on the device") {}
+};
+
+/// Under the opencl backend, the batches of both throw Fallback if there was one.
+struct Library_job
+{
+  /// The data stays where the work runs.
+  Job resident;
+  /// Each call starts with its inputs on the host, and ends with its output there.
+  Job with_transfer;
+};
+
+/// Makes the views and the filter or transform, on the thread's backend. No input moves yet.
+Library_job library_job(Problem const&);
+
+/// Creates the device's context and queue, with a statement whose kernel no problem shares.
+void start_device();
+
+} // namespace measure

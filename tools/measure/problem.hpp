@@ -1,0 +1,99 @@
+// What a benchmark computes: its random inputs, and its answer by plain double-precision loops.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace measure
+{
+
+/// On floats, unless the name says otherwise. Transforms are forward and complex, along rows.
+enum class Operation : std::uint8_t {
+  copy,
+  add,
+  complex_multiply_add,
+  sine,
+  transpose,
+  product,
+  complex_product,
+  sum,
+  maxval,
+  cumsum,
+  histogram,
+  one_bin_histogram,
+  fir,
+  iir,
+  convolution,
+  separable_convolution,
+  fft,
+  double_fft,
+  real_fft,
+  column_fft,
+  fft_2d,
+  pulse_compression
+};
+
+/// Of equal width, over [-1, 1).
+inline constexpr std::size_t histogram_bins = 256;
+
+struct Work
+{
+  Operation operation;
+  /// Of the first input. A vector has one row, and the matrices of a product are square.
+  std::size_t rows;
+  std::size_t columns;
+  /// The taps of a FIR filter, the sections of an IIR filter, or the side of a 2-D kernel.
+  std::size_t order = 0;
+
+  std::size_t size() const { return rows * columns; }
+};
+
+/// Row-major values on the host. Problems share them, so nothing may write to them.
+struct Array
+{
+  std::shared_ptr<void> memory;
+  std::size_t bytes;
+
+  template <typename T>
+  T* as() const
+  {
+    return static_cast<T*>(memory.get());
+  }
+};
+
+using Value = std::complex<double>;
+using Values = std::vector<Value>;
+/// Into the row-major output, in rising order.
+using Positions = std::vector<std::size_t>;
+
+enum class Format : std::uint8_t { real_float, complex_float, complex_double };
+
+std::size_t size_of(Format);
+
+struct Problem
+{
+  Work work;
+  std::vector<Array> inputs;
+  Format output_format = Format::real_float;
+  std::size_t output_size = work.size();
+
+  std::function<Values(Positions const&)> reference;
+  /// The terms that the reference adds for each position.
+  std::size_t reference_cost = 1;
+  /// The largest relative L2 error that passes.
+  double tolerance = 1e-5;
+  /// For a lone sum that may cancel: the error is relative to at least this.
+  double least_norm = 0;
+
+  std::size_t output_bytes() const { return output_size * size_of(output_format); }
+  /// Of one read of each input and one write of the output.
+  std::size_t traffic_bytes() const;
+};
+
+/// The same work always has the same data.
+Problem pose(Work const&);
+
+} // namespace measure
