@@ -84,7 +84,7 @@ int run(Arguments const& arguments)
   Roster roster(machine.device.value());
   if (arguments.warm)
   {
-    warm_opencl(tables, roster);
+    compile_rows(tables, roster);
     return 0;
   }
 

@@ -14,7 +14,7 @@ namespace
 
 /// Enough for the largest row.
 constexpr std::uint64_t memory_for_a_worker = std::uint64_t{6} << 30;
-constexpr std::uint64_t most_workers = 12;
+constexpr std::uint64_t most_workers = 16;
 
 void for_each_call(std::span<Table const> tables, auto const& visit)
 {
@@ -35,17 +35,10 @@ catch (std::exception const&)
   return;
 }
 
-void warm_peers(std::initializer_list<Peer_id> ids, Table const& table, Row const& row,
-                Roster& roster)
+/// The others are compiled ahead of time.
+bool compiles_at_run_time(Peer_id id)
 {
-  for (auto const id : ids)
-    attempt([&] {
-      if (std::ranges::count(table.peers, id) == 0 || !roster.find(id))
-        return;
-      auto const problem = measure::pose(row.work);
-      for (auto const& method : roster.find(id)->methods(problem))
-        method.start().batch(1);
-    });
+  return id == Peer_id::vkfft || id == Peer_id::clfft || id == Peer_id::cupy;
 }
 
 } // namespace
@@ -72,16 +65,28 @@ void warm_in_parallel(std::span<Table const> tables, Scale scale, Roster& roster
       command.push_back(names[n]);
     workers.emplace_back(command);
   }
+
+  attempt(measure::start_device);
   for_each_call(tables, [&](Table const& table, Row const& row) {
-    warm_peers({Peer_id::cupy, Peer_id::pytorch}, table, row, roster);
+    attempt([&] {
+      for (auto const id : table.peers)
+        roster.find(id);
+      measure::pose(row.work); // its random data is kept
+    });
   });
 }
 
-void warm_opencl(std::span<Table const> tables, Roster& roster)
+void compile_rows(std::span<Table const> tables, Roster& roster)
 {
   for_each_call(tables, [&](Table const& table, Row const& row) {
-    attempt([&] { measure::library_job(measure::pose(row.work)).resident.batch(1); });
-    warm_peers({Peer_id::vkfft, Peer_id::clfft}, table, row, roster);
+    auto const problem = measure::pose(row.work);
+    attempt([&] { measure::library_job(problem).resident.batch(1); });
+    for (auto const id : table.peers)
+      attempt([&] {
+        if (auto const* peer = compiles_at_run_time(id) ? roster.find(id) : nullptr)
+          for (auto const& method : peer->methods(problem))
+            method.start().batch(1);
+      });
   });
 }
 

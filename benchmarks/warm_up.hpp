@@ -7,10 +7,10 @@
 namespace versus
 {
 
-/// Runs this program with `--warm ROW...`, and meanwhile warms the Python peers.
+/// Runs this program with `--warm ROW...`, and meanwhile starts the peers and makes the data.
 void warm_in_parallel(std::span<Table const>, Scale, Roster&, std::uint64_t device_memory);
 
-/// A child's part: one call of each row, by clVSIP and by the peers that compile OpenCL.
-void warm_opencl(std::span<Table const>, Roster&);
+/// A child's part: one call of each row, by clVSIP and by the peers that compile at run time.
+void compile_rows(std::span<Table const>, Roster&);
 
 } // namespace versus

@@ -35,7 +35,8 @@ class Interpreter
 {
 public:
   Interpreter(std::string const& library, std::string const& uuid)
-    : process_({"python3", this_program().replace_filename("python_peers.py"), library},
+    : process_({"python3", "-Wignore::FutureWarning",
+                this_program().replace_filename("python_peers.py"), library},
                {"CUDA_VISIBLE_DEVICES=" + uuid})
   {}
 

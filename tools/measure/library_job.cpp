@@ -60,7 +60,8 @@ Values sample(View const& view, Positions const& positions)
 template <typename View>
 void bring_to_host(View const& view)
 {
-  dda::Data<typename View::block_type, dda::in> on_host(view.block());
+  // On the stack it draws a false warning of an uninitialised member from GCC 12.
+  std::ignore = std::make_unique<dda::Data<typename View::block_type, dda::in>>(view.block());
 }
 
 Batch proving_placement(Batch batch)

@@ -70,6 +70,11 @@ public:
 
   int steps() const { return steps_; }
   double tick(int n) const { return is_logarithmic_ ? std::pow(10, low_ + n) : n * step_; }
+  std::string label(int n) const
+  {
+    return is_logarithmic_ && std::abs(low_ + n) > 3 ? fmt::format("10^{}", low_ + n)
+                                                     : fmt::format("{:g}", tick(n));
+  }
   double fraction(double value) const
   {
     return (is_logarithmic_ ? std::log10(value) - low_ : value / step_) / steps_;
@@ -105,7 +110,7 @@ public:
       std::size_t const row = n / columns;
       auto const left = n % columns * panel_width;
       auto const top = y + row * panel_height;
-      panel(figure.panels[n], {left + 92, top + 44, left + panel_width, top + panel_height - 44});
+      panel(figure.panels[n], {left + 78, top + 44, left + panel_width, top + panel_height - 44});
       height_ = top + panel_height + 8;
     }
   }
@@ -138,12 +143,12 @@ private:
     markup(x, y, escaped(content), attributes);
   }
 
-  void tick_label(double x, double y, std::string_view label)
+  void tick_label(double x, double y, std::string_view label, std::string_view anchor)
   {
     auto content = escaped(label);
     if (auto const caret = content.find('^'); caret != content.npos)
       content.replace(caret, 1, R"(<tspan dy="-5" font-size="9">)") += "</tspan>";
-    markup(x, y, content, R"(text-anchor="middle" font-size="11")");
+    markup(x, y, content, fmt::format(R"(text-anchor="{}" font-size="11")", anchor));
   }
 
   void stroke(std::string const& path, std::size_t series)
@@ -189,13 +194,12 @@ private:
       auto const y = y_of(box, scale_.tick(n));
       add(R"(<path d="M{:.1f} {:.1f}H{:.1f}" stroke="{}"/>)", box.left, y, box.right,
           n == 0 ? "#555555" : "#dddddd");
-      text(box.left - 6, y + 4, fmt::format("{:.10g}", scale_.tick(n)),
-           R"(text-anchor="end" font-size="11")");
+      tick_label(box.left - 6, y + 4, scale_.label(n), "end");
     }
     for (std::size_t tick = 0; tick != figure_.ticks.size(); ++tick)
-      tick_label(x_of(box, tick), box.bottom + 17, figure_.ticks[tick]);
+      tick_label(x_of(box, tick), box.bottom + 17, figure_.ticks[tick], "middle");
     text((box.left + box.right) / 2, box.bottom + 36, figure_.x_label, R"(text-anchor="middle")");
-    text(-(box.top + box.bottom) / 2, box.left - 64, figure_.y_label,
+    text(-(box.top + box.bottom) / 2, box.left - 48, figure_.y_label,
          R"x(text-anchor="middle" transform="rotate(-90)")x");
   }
 

@@ -67,9 +67,7 @@ Figure times_plot(std::span<Sweep const> sweeps, Machine const& machine)
   if (sweeps.front().taps != 0)
     times.push_back(scalar_loop);
 
-  auto figure =
-      over_sizes(fmt::format("Time for one call: {} work (lower is better)", sweeps[0].kind),
-                 "Microseconds", sweeps, machine);
+  auto figure = over_sizes("Time for one call (lower is better)", "Microseconds", sweeps, machine);
   for (auto const& time : times)
     figure.legend.emplace_back(time.name);
   for (auto const& sweep : sweeps)
