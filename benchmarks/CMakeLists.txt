@@ -18,7 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(versus ${sources} peers/clfft.cpp peers/opencl.cpp peers/python.cpp peers/roster.cpp)
 target_include_directories(versus PRIVATE .)
 target_link_libraries(versus PRIVATE clvsip_measure CLI11::CLI11 OpenCL::OpenCL PkgConfig::clFFT)
-configure_file(peers/python_peers.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
+configure_file(peers/python_peers.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/python_peers.py" COPYONLY)
 
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
 if(VKFFT_INCLUDE_DIR)

@@ -34,7 +34,7 @@ public:
 /// A peer with one method, whose `Run` is made from a problem and has call(), wait() and
 /// copy_output(to, byte_offset, bytes).
 template <typename Run>
-Peer peer_of(std::string version, auto... context)
+Peer peer_of(std::string version, auto const&... context)
 {
   return {std::move(version), [=](measure::Problem const& problem) {
             auto const start = [=, &problem] {

@@ -64,6 +64,18 @@ void bring_to_host(View const& view)
   std::ignore = std::make_unique<dda::Data<typename View::block_type, dda::in>>(view.block());
 }
 
+/// The CPU backend fuses nothing that touches user memory, so it gets a copy in a block of its own.
+template <typename View>
+View at_best(View input)
+{
+  if (clvsip::backend() != clvsip::Backend::cpu)
+    return input;
+  if constexpr (View::dim == 1)
+    return View(input.size()) = input;
+  else
+    return View(input.size(0), input.size(1)) = input;
+}
+
 Batch proving_placement(Batch batch)
 {
   if (clvsip::backend() != clvsip::Backend::opencl)
@@ -91,13 +103,13 @@ public:
   template <typename T = float>
   Vector<T> vector()
   {
-    return Vector<T>(next<1, T>(problem_.inputs[used_].bytes / sizeof(T)));
+    return at_best(Vector<T>(next<1, T>(problem_.inputs[used_].bytes / sizeof(T))));
   }
 
   template <typename T = float>
   Matrix<T> matrix(Domain<2> const& shape)
   {
-    return Matrix<T>(next<2, T>(shape));
+    return at_best(Matrix<T>(next<2, T>(shape)));
   }
 
   /// `call` writes `output`.

@@ -49,7 +49,7 @@ auto wide(Array const& array)
   return [array](size_t i) { return Wide(array.as<T>()[i]); };
 }
 
-auto pointwise(auto value_at)
+auto pointwise(auto const& value_at)
 {
   return [=](Positions const& positions) {
     Values values(positions.size());
@@ -59,7 +59,7 @@ auto pointwise(auto value_at)
 }
 
 /// `step` gives output i, and is called for each i in turn.
-auto running(auto step)
+auto running(auto const& step)
 {
   return [=](Positions const& positions) {
     auto fresh = step;
