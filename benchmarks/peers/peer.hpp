@@ -36,7 +36,7 @@ public:
 template <typename Run>
 Peer peer_of(std::string version, auto const&... context)
 {
-  return {std::move(version), [=](measure::Problem const& problem) {
+  return {std::move(version), [... context = context](measure::Problem const& problem) {
             auto const start = [=, &problem] {
               auto const run = std::make_shared<Run>(problem, context...);
               auto const read = [=, &problem](measure::Positions const& positions) {
