@@ -1,58 +1,186 @@
-// Running sums along each line. LANES neighbouring items share a line, and walk it in steps in
-// which each takes RUN consecutive elements.
+// Running sums along each line. A line is cut into `parts` of `span` elements, and a *team* of
+// LANES neighbouring items walks each, in steps in which an item adds up RUN consecutive elements.
+// If there are several parts, a first kernel, for which TOTALS_ONLY is set, finds their totals.
 
-// Returns the sum of `mine` over the lanes before this one, and sets `total` to that over all.
-INLINE T sum_before(T mine, __local T* shared, T* total)
+#define STEP (LANES * RUN)
+
+typedef struct
+{
+  int lane;
+  idx line;
+  idx part;
+  idx first;
+  idx end;
+} Team;
+
+// Neighbouring teams take neighbouring lines, which may share cache lines.
+INLINE Team team_in(PARAMETERS, idx group)
 {
   int const item = get_local_id(0);
-  int const lane = item % LANES;
-  for (int reach = 1; reach < LANES; reach *= 2)
+  idx const number = group * (GROUP_SIZE / LANES) + item / LANES;
+  idx const part = RANK == 1 ? number : number / lines;
+  // Teams past the last part touch no memory, but must reach every barrier.
+  idx const first = part < parts ? part * span : length;
+  Team const team = {item % LANES, RANK == 1 ? 0 : number % lines, part, first,
+                     first + min(span, length - first)};
+  return team;
+}
+
+INLINE void meet_team(void)
+{
+#if LANES > 1
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+// Returns the sum of `mine` over the lanes before this one, and sets `total` to that over all.
+// Rounds take turns with the halves of `shared`, so that each needs one barrier.
+INLINE T sum_before(T mine, __local T* shared, T* total)
+{
+  int const lane = get_local_id(0) % LANES;
+  int slot = get_local_id(0);
+  T before = 0;
+  *total = mine;
+#pragma unroll
+  for (int width = 1; width < LANES; width *= 4)
   {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    shared[item] = mine;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane >= reach)
-      mine += shared[item - reach];
+    // Each block of `width` lanes knows its total. Up to four blocks join.
+    shared[slot] = *total;
+    meet_team();
+    int const block = lane / width % 4;
+    *total = 0;
+#pragma unroll
+    for (int other = 0; other < 4; ++other)
+      if (other * width < LANES)
+      {
+        before += other == block ? *total : (T)0;
+        *total += shared[slot + (other - block) * width];
+      }
+    slot ^= GROUP_SIZE;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  shared[item] = mine;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  *total = shared[item - lane + LANES - 1];
-  return lane == 0 ? (T)0 : shared[item - 1];
+  return before;
+}
+
+// An item loads and stores elements LANES apart, from `first` on, so that accesses are coalesced.
+INLINE bool has_element(Team team, idx first, int k) { return k * LANES < team.end - first; }
+
+// Past the end, the first element is read again: that is cheaper than a branch.
+INLINE idx element(Team team, idx first, int k)
+{
+  return has_element(team, first, k) ? first + k * LANES : first;
+}
+
+// Runs pass 0. Past the team's end it gives zeros.
+INLINE void read_step(PARAMETERS, Team team, idx first, T* feeds)
+{
+#pragma unroll
+  for (int k = 0; k < RUN; ++k)
+    feeds[k] = 0;
+  if (first >= team.end)
+    return;
+
+  Values0 values[RUN];
+#pragma unroll
+  for (int k = 0; k < RUN; ++k)
+    values[k] = evaluate0(ARGUMENTS, team.line, element(team, first, k));
+#pragma unroll
+  for (int k = 0; k < RUN; ++k)
+    if (has_element(team, first, k))
+    {
+      if (!TOTALS_ONLY)
+        store0(ARGUMENTS, team.line, first + k * LANES, values[k]);
+      feeds[k] = values[k].feed;
+    }
+}
+
+#if TOTALS_ONLY
+
+KERNEL scan(PARAMETERS)
+{
+  __local T shared[2 * GROUP_SIZE];
+  // Backwards, so that what the next kernel reads first is still in the cache.
+  Team const team = team_in(ARGUMENTS, get_num_groups(0) - 1 - get_group_id(0));
+
+  Partial sum = no_values();
+  for (idx first = team.first + team.lane; first < team.end; first += STEP)
+  {
+    T feeds[RUN];
+    read_step(ARGUMENTS, team, first, feeds);
+#pragma unroll
+    for (int k = 1; k < RUN; ++k)
+      feeds[0] += feeds[k];
+    sum = combine(sum, one_value(feeds[0]));
+  }
+
+  T total;
+  sum_before(sum.value, shared, &total);
+  if (team.lane == 0 && team.part < parts)
+    totals[team.part * lines + team.line] = total;
+}
+
+#else
+
+INLINE void write_step(PARAMETERS, Team team, idx first, __local T const* spread)
+{
+  if (first >= team.end)
+    return;
+  Values1 values[RUN];
+#pragma unroll
+  for (int k = 0; k < RUN; ++k)
+    values[k] = evaluate1(ARGUMENTS, team.line, element(team, first, k), spread[k * LANES]);
+#pragma unroll
+  for (int k = 0; k < RUN; ++k)
+    if (has_element(team, first, k))
+      store1(ARGUMENTS, team.line, first + k * LANES, values[k]);
+}
+
+// The sum of all that precedes the team's part.
+INLINE T start_of(PARAMETERS, Team team, __local T* shared)
+{
+  T start = 0;
+#if IN_PARTS
+  Partial sum = no_values();
+#pragma unroll 4
+  for (idx part = team.lane; part < min(team.part, parts); part += LANES)
+    sum = combine(sum, one_value(totals[part * lines + team.line]));
+  sum_before(sum.value, shared, &start);
+#endif
+  return start;
 }
 
 KERNEL scan(PARAMETERS)
 {
-  __local T shared[GROUP_SIZE];
-  int const lane = get_local_id(0) % LANES;
-  idx const line = (idx)get_group_id(0) * (GROUP_SIZE / LANES) + get_local_id(0) / LANES;
-  // Items past the last line touch no memory, but must reach every barrier.
-  idx const end = line < lines ? length : 0;
+  __local T shared[2 * GROUP_SIZE];
+  // RUN is odd, which keeps the items' runs off each other's banks.
+  __local T tile[GROUP_SIZE * RUN];
+  Team const team = team_in(ARGUMENTS, get_group_id(0));
+  __local T* const run = tile + get_local_id(0) * RUN;
+  __local T* const spread = run - team.lane * (RUN - 1);
 
-  Partial carried = no_values();
-  for (idx step = 0; step < length; step += LANES * RUN)
+  Partial carried = one_value(start_of(ARGUMENTS, team, shared));
+  for (idx done = 0; done < span; done += STEP)
   {
-    idx const first = step + lane * RUN;
+    idx const first = team.first + done + team.lane;
     T sums[RUN];
-    T total = 0;
+    read_step(ARGUMENTS, team, first, sums);
 #pragma unroll
     for (int k = 0; k < RUN; ++k)
-    {
-      if (first + k < end)
-      {
-        Values0 const values = evaluate0(ARGUMENTS, line, first + k);
-        store0(ARGUMENTS, line, first + k, values);
-        total += values.feed;
-      }
-      sums[k] = total;
-    }
+      spread[k * LANES] = sums[k];
+    meet_team();
 
-    T const before = LANES > 1 ? sum_before(total, shared, &total) : (T)0;
+    sums[0] = run[0];
+#pragma unroll
+    for (int k = 1; k < RUN; ++k)
+      sums[k] = sums[k - 1] + run[k];
+    T total;
+    T const before = sum_before(sums[RUN - 1], shared, &total);
 #pragma unroll
     for (int k = 0; k < RUN; ++k)
-      if (first + k < end)
-        store1(ARGUMENTS, line, first + k,
-               evaluate1(ARGUMENTS, line, first + k, carried.value + (before + sums[k])));
+      run[k] = carried.value + (before + sums[k]);
     carried = combine(carried, one_value(total));
+    meet_team();
+    write_step(ARGUMENTS, team, first, spread);
   }
 }
+
+#endif

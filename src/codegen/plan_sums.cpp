@@ -53,20 +53,4 @@ Plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limit
   return plan;
 }
 
-Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& limits)
-{
-  static constexpr Skeleton skeleton{"scan", {&files::partial, &files::scan}};
-  auto const lines = line_count(task.shape());
-  auto const length = line_length(task.shape());
-  bool const one_item_for_each_line = length < narrow_team || (runs_across(task) && lines >= 256);
-  auto plan = plan_teams(task, skeleton, scan.type, lines,
-                         one_item_for_each_line ? 1
-                         : length < 1024        ? narrow_team
-                                                : 256,
-                         limits);
-  plan.constants.push_back({"RUN", 4});
-  plan.arguments.push_back({{"lines"}, Argument::Index{lines}});
-  return plan;
-}
-
 } // namespace vsip::impl::codegen

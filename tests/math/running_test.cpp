@@ -34,6 +34,45 @@ TEST_CASE("a vector's running sums, of any length and in place")
   check_each(values_of(x), expected, 1e-6);
 }
 
+TEST_CASE("a long running sum stays accurate, and repeats bit for bit")
+{
+  ON_EACH_BACKEND;
+  length_type const n = 2'000'003;
+  Vector<float> const x(n, 0.1F);
+  Vector<float> const y(n);
+  Vector<float> const again(n);
+  cumsum(x, y);
+  cumsum(x, again);
+  CHECK(alltrue(y == again));
+  check_each(values_of(y), tabulate(n, [](double i) { return (i + 1) * double{0.1F}; }), 5e-7);
+}
+
+TEST_CASE("a running sum is not spoiled before a value that is not finite")
+{
+  ON_EACH_BACKEND;
+  length_type const n = 100'003;
+  Vector<float> x(n, 1.F);
+  auto const bad = GENERATE(poison<float>(), std::numeric_limits<float>::infinity());
+  x(50'001) = bad;
+  cumsum(x, x);
+  check_each(values_of(x), tabulate(n, [&](double i) { return i < 50'001 ? i + 1 : bad; }));
+}
+
+TEST_CASE("a long running sum joins the statements before and after it")
+{
+  ON_EACH_BACKEND;
+  length_type const n = 100'003;
+  Vector<int> x(n, 1);
+  Vector<int> y(n);
+  Meter const meter;
+  x += x;
+  cumsum(x, y);
+  y *= 3;
+  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 2 : 0));
+  check_each(values_of(x), Values(n, 2));
+  check_each(values_of(y), tabulate(n, [](double i) { return 6 * (i + 1); }));
+}
+
 TEST_CASE("running sums along rows and along columns")
 {
   ON_EACH_BACKEND;

@@ -1,0 +1,87 @@
+// Launch shapes for kernels/scan.cl.
+
+#include "codegen/cores.hpp"
+#include "core/arrange.hpp"
+
+#include <algorithm>
+
+namespace vsip::impl::codegen
+{
+namespace
+{
+
+struct Scan_tuning
+{
+  std::int64_t group_size;
+  /// What an item adds up in one step.
+  std::int64_t run_bytes;
+  /// Lines are cut into parts until each compute unit has this many items.
+  std::int64_t items_per_unit;
+};
+
+constexpr Tuned<Scan_tuning> tuned{.other = {256, 32, 2048}, .nvidia = {128, 64, 4096}};
+
+/// Enough neighbouring items to read whole cache lines.
+constexpr std::int64_t narrow_team = 32;
+/// A team adds up the totals of all parts before its own, so they are kept to this many a lane.
+constexpr std::int64_t totals_per_lane = 64;
+/// A line of fewer steps is done sooner than a second kernel is launched.
+constexpr std::int64_t steps_worth_cutting = 4;
+
+} // namespace
+
+Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"scan", {&files::partial, &files::scan}};
+  auto const& tuning = tuned(limits);
+  auto const lines = line_count(task.shape());
+  auto const length = line_length(task.shape());
+  auto const element = size_of(scan.type);
+
+  auto const run = (length < 256 ? 4 : tuning.run_bytes / std::max<std::int64_t>(element, 4)) | 1;
+  auto const group_size = group_size_up_to(
+      std::min(tuning.group_size, limits.local_memory / ((run + 2) * element)), limits);
+  bool const one_item_for_each_line = length < narrow_team || (runs_across(task) && lines >= 256);
+  auto const lanes = one_item_for_each_line ? 1
+                     : length < 2048        ? std::min(narrow_team, group_size)
+                                            : group_size;
+
+  auto const steps = ceil_div(length, lanes * run);
+  auto const most_parts =
+      steps < steps_worth_cutting
+          ? 1
+          : std::clamp<std::int64_t>(tuning.items_per_unit * limits.compute_units / (lines * lanes),
+                                     1, totals_per_lane * lanes);
+  auto const span = ceil_div(steps, most_parts) * lanes * run;
+  auto const parts = ceil_div(length, span);
+
+  Plan plan;
+  std::vector<Argument> arguments{{{"lines"}, Argument::Index{lines}},
+                                  {{"length"}, Argument::Index{length}},
+                                  {{"parts"}, Argument::Index{parts}},
+                                  {{"span"}, Argument::Index{span}}};
+  auto const add_kernel = [&](bool totals_only) {
+    plan.kernels.push_back({.task = &task,
+                            .skeleton = &skeleton,
+                            .type = scan.type,
+                            .group_size = group_size,
+                            .groups = ceil_div(lines * parts, group_size / lanes),
+                            .constants = {{"LANES", lanes},
+                                          {"RUN", run},
+                                          {"COMPENSATED", is_inexact(scan.type)},
+                                          {"IN_PARTS", parts > 1},
+                                          {"TOTALS_ONLY", totals_only}},
+                            .arguments = arguments,
+                            .passes = totals_only ? 0b01U : 0b11U,
+                            .wide_index = length + span > narrow_index_limit});
+  };
+  if (parts > 1)
+  {
+    arguments.push_back({{"totals"}, plan.add_scratch(scan.type, lines * parts)});
+    add_kernel(true);
+  }
+  add_kernel(false);
+  return plan;
+}
+
+} // namespace vsip::impl::codegen
