@@ -25,6 +25,8 @@ bool can_plan_fft(Fft_core const&, Device_limits const&);
 // One for each kind of first core.
 Plan plan_core(Task const&, Fft_core const&, Device_limits const&);
 Plan plan_core(Task const&, Fir_core const&, Device_limits const&);
+Plan plan_core(Task const&, Iir_core const&, Device_limits const&);
+Plan plan_core(Task const&, Stencil_core const&, Device_limits const&);
 Plan plan_core(Task const&, Sum_core const&, Device_limits const&);
 Plan plan_core(Task const&, Scan_core const&, Device_limits const&);
 Plan plan_core(Task const&, Gather_core const&, Device_limits const&);

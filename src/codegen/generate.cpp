@@ -28,7 +28,8 @@ std::string name_of(Argument::Name const& name)
 std::string type_of(Argument const& argument)
 {
   if (auto const* buffer = std::get_if<Argument::Buffer>(&argument.value))
-    return fmt::format("__global {}{}*", type_name(buffer->type), buffer->written ? "" : " const");
+    return fmt::format("{} {}{}*", buffer->is_constant ? "__constant" : "__global",
+                       type_name(buffer->type), buffer->written ? "" : " const");
   if (auto const* scalar = std::get_if<Scalar>(&argument.value))
     return std::string(type_name(scalar->type));
   return "idx";

@@ -51,6 +51,8 @@ struct Argument
     std::variant<Storage*, Scratch, Table> source;
     Type type;
     bool written;
+    /// In __constant memory, of which every device has 64 KB. Some Constant must tell of it.
+    bool is_constant = false;
   };
 
   /// Called `stem`, `stem3` or `stem3_1`, as the numbers are there or negative.

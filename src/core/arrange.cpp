@@ -32,7 +32,14 @@ Dimensions core_dimensions(Task const& task)
     return {scan->axis};
   if (auto const* sum = task.core<Sum_core>())
     return sum->summed == 1 ? Dimensions{last} : Dimensions{last - 1, last};
-  return task.core<Fir_core>() ? Dimensions{last} : Dimensions{};
+  if (task.core<Stencil_core>())
+  {
+    auto const& outputs = task.passes.back().shape.size;
+    bool const by_columns =
+        outputs[0] != 1 && (outputs[1] == 1 || width_of(task, 0) < width_of(task, 1));
+    return by_columns ? Dimensions{1, 0} : Dimensions{0, 1};
+  }
+  return task.core<Fir_core>() || task.core<Iir_core>() ? Dimensions{last} : Dimensions{};
 }
 
 Dimensions free_dimensions(Task const& task, Dimensions const& fixed)
@@ -102,6 +109,8 @@ void arrange(Task& task)
         [&](auto& kind) {
           if constexpr (requires { kind.axis; })
             kind.axis = shape.rank;
+          else if constexpr (requires { kind.axes; })
+            kind.axes = {kind.axes[fixed[0]], kind.axes[fixed[1]]};
         },
         core);
 }

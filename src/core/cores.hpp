@@ -2,6 +2,9 @@
 // it, and gives the `core_output` of the pass after it. `type` is the type that it works in.
 #pragma once
 
+#include "core/recurrence.hpp"
+#include "core/types.hpp"
+
 #include <vsip/impl/core/random_math.hpp>
 #include <vsip/impl/runtime.hpp>
 
@@ -43,8 +46,46 @@ struct Fir_core
   bool is_streaming() const { return history != nullptr; }
 };
 
-/// Adds up along the last `summed` dimensions, which the next pass lacks. Products and 2-D
-/// convolutions are such sums, over broadcast and overlapping operands.
+/// A cascade of second-order sections along the last dimension. Whatever `type` is, it computes in
+/// double, and its storages hold that precision. core/recurrence.hpp describes their values.
+struct Iir_core
+{
+  Type type;
+  std::int64_t sections;
+  Storage* coefficients;
+  Storage* powers;
+  Power_layout power_layout;
+  /// Unless `primed`, it counts as zeros.
+  Storage* state;
+  bool primed;
+  Storage* next_state;
+
+  Type wide_type() const { return is_complex(type) ? Type::cf64 : Type::f64; }
+};
+
+/// A convolution over a matrix, with zeros all around it. In each dimension,
+/// y[k] = sum of taps[i] x[phase + k decimation - i].
+struct Stencil_core
+{
+  struct Axis
+  {
+    std::int64_t length;
+    std::int64_t decimation;
+    std::int64_t phase;
+    /// Tap i lies at first_tap + i tap_stride.
+    std::int64_t first_tap;
+    std::int64_t tap_stride;
+  };
+
+  Type type;
+  std::array<Axis, 2> axes;
+  Storage* taps;
+  /// If so, each axis finds a factor of a tap. If not, the sum of their two places finds the tap.
+  bool separable = false;
+};
+
+/// Adds up along the last `summed` dimensions, which the next pass lacks. Products are such sums,
+/// over broadcast operands.
 struct Sum_core
 {
   Type type;
@@ -97,7 +138,7 @@ struct Histogram_core
   Region counts;
 };
 
-using Core = std::variant<Fft_core, Fir_core, Sum_core, Scan_core, Gather_core, Random_core,
-                          Reduce_core, Scatter_core, Histogram_core>;
+using Core = std::variant<Fft_core, Fir_core, Iir_core, Stencil_core, Sum_core, Scan_core,
+                          Gather_core, Random_core, Reduce_core, Scatter_core, Histogram_core>;
 
 } // namespace vsip::impl

@@ -22,7 +22,8 @@ bool is_private(Task const& task, int pass)
     return true;
   // A filter's tiles share their edges, and a real inverse transform reads most values twice.
   auto const* fft = task.core<Fft_core>();
-  return !task.core<Fir_core>() && !(fft && fft->kind == Fft_core::Kind::real_inverse);
+  return !task.core<Fir_core>() && !task.core<Stencil_core>() &&
+         !(fft && fft->kind == Fft_core::Kind::real_inverse);
 }
 
 bool conflict(Task const& task, Access const& write, Access const& other)
@@ -56,7 +57,8 @@ bool within_limits(Task const& task)
 bool cores_combine(Task const& chain, Task const& next)
 {
   // A convolution need not read every input, so it cannot make a producer's stores.
-  if (auto const* fir = next.core<Fir_core>(); fir && !fir->is_streaming())
+  if (auto const* fir = next.core<Fir_core>();
+      (fir && !fir->is_streaming()) || next.core<Stencil_core>())
     return false;
   if (chain.cores.empty() || next.cores.empty())
     return true;

@@ -127,9 +127,10 @@ bool overwrites_storage(Access const& access)
 
 bool uses_double(Task const& task)
 {
-  return std::ranges::any_of(task.passes, [](Pass const& pass) {
-    return std::ranges::any_of(pass.nodes, [](Node const& node) { return is_double(node.type); });
-  });
+  return task.core<Iir_core>() || std::ranges::any_of(task.passes, [](Pass const& pass) {
+           return std::ranges::any_of(pass.nodes,
+                                      [](Node const& node) { return is_double(node.type); });
+         });
 }
 
 namespace
@@ -141,6 +142,14 @@ std::string name_of(Fft_core const& fft)
 }
 
 std::string name_of(Fir_core const& fir) { return fmt::format("fir ({} taps)", fir.length); }
+std::string name_of(Iir_core const& iir) { return fmt::format("iir (order {})", 2 * iir.sections); }
+
+std::string name_of(Stencil_core const& stencil)
+{
+  return fmt::format("{}stencil ({} x {} taps)", stencil.separable ? "separable " : "",
+                     stencil.axes[0].length, stencil.axes[1].length);
+}
+
 std::string name_of(Sum_core const&) { return "sum"; }
 std::string name_of(Scan_core const&) { return "scan"; }
 std::string name_of(Gather_core const&) { return "gather"; }

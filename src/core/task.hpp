@@ -118,19 +118,27 @@ void for_each_access(Task const& task, auto&& visit)
       visit(Access{store.target, pass.shape, true, index});
     ++index;
   }
+  auto const visit_whole = [&](Storage* storage, Type type, bool writes) {
+    auto const shape = vector_shape(static_cast<std::int64_t>(storage->bytes()) / size_of(type));
+    visit(Access{packed_operand(storage, type, shape), shape, writes, -1});
+  };
   if (auto const* fir = task.core<Fir_core>())
   {
-    auto const visit_whole = [&](Storage* storage, std::int64_t length, bool writes) {
-      auto const shape = vector_shape(length);
-      visit(Access{packed_operand(storage, fir->type, shape), shape, writes, -1});
-    };
-    visit_whole(fir->taps, fir->length, false);
+    visit_whole(fir->taps, fir->type, false);
     if (fir->is_streaming())
     {
-      visit_whole(fir->history, fir->length - 1, false);
-      visit_whole(fir->next_history, fir->length - 1, true);
+      visit_whole(fir->history, fir->type, false);
+      visit_whole(fir->next_history, fir->type, true);
     }
   }
+  else if (auto const* iir = task.core<Iir_core>())
+  {
+    for (auto* storage : {iir->coefficients, iir->powers, iir->state})
+      visit_whole(storage, iir->wide_type(), false);
+    visit_whole(iir->next_state, iir->wide_type(), true);
+  }
+  else if (auto const* stencil = task.core<Stencil_core>())
+    visit_whole(stencil->taps, stencil->type, false);
   else if (auto const* gather = task.core<Gather_core>())
     visit(Access{gather->source.operand, gather->source.shape, false, -1});
   else if (auto const* scatter = task.core<Scatter_core>())

@@ -12,6 +12,8 @@ void run(Task const&);
 // One for each kind of first core.
 void run(Task const&, Fft_core const&);
 void run(Task const&, Fir_core const&);
+void run(Task const&, Iir_core const&);
+void run(Task const&, Stencil_core const&);
 void run(Task const&, Sum_core const&);
 void run(Task const&, Scan_core const&);
 void run(Task const&, Gather_core const&);

@@ -1,8 +1,11 @@
-// Convolution and Correlation: a filter in one dimension, and a sum over a padded copy in two.
+// Convolution and Correlation: a filter in one dimension, and a stencil in two.
 
+#include "core/arrange.hpp"
 #include "core/postfix.hpp"
+#include "core/separable.hpp"
 #include "core/types.hpp"
 #include "operations/bounded_formula.hpp"
+#include "operations/constant_storage.hpp"
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/signal/convolution_plan.hpp>
@@ -14,36 +17,74 @@ namespace vsip::impl
 namespace
 {
 
-void convolve_matrix(Convolution_plan const& plan, Storage& taps, Formula const& input,
+/// Beyond this many taps for each output along an axis, the work that tiles repeat at their edges
+/// costs more than a second pass over memory.
+constexpr std::int64_t longest_joint_factor = 17;
+
+/// A stencil shares out its outputs, and this many do not fill a device.
+constexpr std::int64_t few_outputs = 4096;
+
+/// Whether a few outputs have many terms each, all inside the input: a template nearly as large as
+/// its image.
+bool suits_sum(Convolution_plan const& plan, Shape const& outputs)
+{
+  auto const stays_inside = [&](int d) {
+    return (outputs.size[d] - 1) * plan.decimation + plan.kernel.size[d] <= plan.input.size[d];
+  };
+  return plan.support == support_min && stays_inside(0) && stays_inside(1) &&
+         outputs.count() <= few_outputs && plan.kernel.count() >= few_outputs;
+}
+
+/// Over (i, j, u, v): x[i D + u, j D + v] times the kernel, from its far corner backwards.
+void convolve_by_sum(Convolution_plan const& plan, Storage& taps, Formula const& input,
                      Region const& output)
 {
   auto const type = output.operand.type;
   auto const& kernel = plan.kernel.size;
-
-  // The input, with as many zeros around it as the kernel reaches.
-  std::array<std::int64_t, 2> lead{};
-  auto padded_shape = plan.input;
-  for (int d = 0; d != 2; ++d)
-  {
-    lead[d] = kernel[d] - 1 - plan.offset(d);
-    padded_shape.size[d] = std::max(lead[d] + plan.input.size[d],
-                                    (output.shape.size[d] - 1) * plan.decimation + kernel[d]);
-  }
-  Temporary const padded(type, padded_shape);
-  auto const pitch = padded_shape.size[1];
-  auto samples = padded.region().operand;
-  set_initial_value(*samples.storage, Scalar{type});
-  samples.offset = lead[0] * pitch + lead[1];
-  submit(plan.call, map_task(samples, input));
-
-  // Over (i, j, u, v): padded[i D + u, j D + v] times the kernel, from its far corner backwards.
-  samples.offset = 0;
-  samples.stride = {plan.decimation * pitch, plan.decimation, pitch, 1};
+  auto const samples = Postfix(input).reindexed([&](Operand operand) {
+    auto const down = operand.stride[0];
+    auto const across = operand.stride[1];
+    operand.stride = {plan.decimation * down, plan.decimation * across, down, across};
+    return operand;
+  });
   Operand const weights{&taps, type, plan.kernel.count() - 1, {0, 0, -kernel[1], -1}};
+  Postfix const products(Op::mul, type, {weights, samples});
   Shape const terms{4, {output.shape.size[0], output.shape.size[1], kernel[0], kernel[1]}};
   submit(plan.call,
-         {{input_pass(Postfix(Op::mul, type, {weights, samples}).over(terms)), output_pass(output)},
+         {{input_pass(Bounded_formula(plan.call, products.over(terms))), output_pass(output)},
           {Sum_core{type, 2}}});
+}
+
+void convolve_matrix(Convolution_plan const& plan, Storage& taps, Formula const& input,
+                     Region const& output)
+{
+  if (suits_sum(plan, output.shape))
+    return convolve_by_sum(plan, taps, input, output);
+
+  auto const type = output.operand.type;
+  auto const run = [&](Formula const& from, Stencil_core const& stencil, Region const& to) {
+    submit(plan.call, {{input_pass(from), output_pass(to)}, {stencil}});
+  };
+  auto const axis = [&](int d, std::int64_t first_tap, std::int64_t tap_stride) {
+    return Stencil_core::Axis{plan.kernel.size[d], plan.decimation, plan.offset(d), first_tap,
+                              tap_stride};
+  };
+  auto* const factors = plan.factors.get();
+  if (!factors)
+    return run(input, {type, {axis(0, 0, plan.kernel.size[1]), axis(1, 0, 1)}, &taps}, output);
+
+  auto const down = axis(0, 0, 1);
+  auto const across = axis(1, down.length, 1);
+  if (ceil_div(std::max(down.length, across.length), plan.decimation) <= longest_joint_factor)
+    return run(input, {type, {down, across}, factors, true}, output);
+
+  constexpr Stencil_core::Axis unfiltered{1, 1, 0, 0, 0};
+  Temporary const room(type, {2, {output.shape.size[0], input.shape.size[1]}});
+  auto halfway = room.region();
+  if (lies_across_lines(output.operand, 2))
+    halfway.operand.stride = {1, halfway.shape.size[0]};
+  run(input, {type, {down, unfiltered}, factors}, halfway);
+  run(Postfix(halfway.operand).over(halfway.shape), {type, {unfiltered, across}, factors}, output);
 }
 
 } // namespace
@@ -77,6 +118,24 @@ Shape Convolution_plan::output_shape() const
                     (support == support_min ? order / decimation : 0);
   }
   return shape;
+}
+
+void Convolution_plan::separate(Storage const& taps, Type type)
+{
+  auto const rows = kernel.size[0];
+  auto const columns = kernel.size[1];
+  if (rows * columns <= rows + columns)
+    return;
+  visit_type(type, [&]<typename T>() {
+    if constexpr (Inexact<T>)
+    {
+      auto const found =
+          rank_one_factors(std::span(reinterpret_cast<T const*>(taps.host()), kernel.count()),
+                           static_cast<std::size_t>(columns));
+      if (!found.empty())
+        factors = storage_holding(std::span(found));
+    }
+  });
 }
 
 void Convolution_plan::submit(Storage& taps, Formula const& values, Region const& output) const

@@ -1,49 +1,147 @@
-// Iir: second-order sections in transposed direct form II.
+// Iir: its tables and its state, and its calls as tasks.
 
-#include <vsip/impl/signal/iir.hpp>
+#include "core/postfix.hpp"
+#include "operations/bounded_formula.hpp"
+#include "operations/constant_storage.hpp"
+
+#include <vsip/impl/signal/iir_cascade.hpp>
 
 namespace vsip::impl
 {
+namespace
+{
 
 template <typename W>
-Iir_cascade<W>::Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a)
+std::vector<Section<W>> sections_of(Packed<2, W> const& b, Packed<2, W> const& a)
 {
   auto const count = b.sizes()[0];
   if (b.sizes()[1] != 3 || a.sizes() != Sizes<2>{count, 2})
     reject("Iir", "B is " + to_string(shape_of(b.sizes())) + " and A is " +
                       to_string(shape_of(a.sizes())) +
                       ", but M sections need M x 3 and M x 2. Leave the leading 1 out of A.");
-  sections_.reserve(count);
+  std::vector<Section<W>> sections;
+  sections.reserve(count);
   for (index_type m = 0; m != count; ++m)
   {
     auto const above = b.values().subspan(3 * m);
     auto const below = a.values().subspan(2 * m);
-    sections_.push_back({above[0], above[1], above[2], below[0], below[1]});
+    sections.push_back({above[0], above[1], above[2], below[0], below[1]});
   }
+  return sections;
+}
+
+Shape shape_for(length_type length) { return vector_shape(static_cast<std::int64_t>(length)); }
+
+/// As with the inline loop, the data must be on the host already.
+bool is_too_small_for_a_task(Formula const& input, Operand const& output)
+{
+  auto const* source = input.tokens.size() == 1 ? input.tokens.front().operand.storage : nullptr;
+  return std::cmp_less(input.shape.count(), inline_limit) && source && source->host_may_read() &&
+         output.storage->host_may_write();
+}
+
+} // namespace
+
+template <typename W>
+struct Iir_cascade<W>::Design
+{
+  Storage_ref coefficients;
+  Storage_ref powers;
+  Power_layout power_layout;
+};
+
+template <typename W>
+Iir_cascade<W>::Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a, Type type,
+                            length_type input_size)
+  : sections_(b.sizes()[0]), states_{fresh_state(), fresh_state()}
+{
+  auto const shape = shape_for(input_size);
+  auto const sections = sections_of(b, a);
+  auto const table = power_table(std::span(sections), shape.count());
+  design_ =
+      std::make_shared<Design>(Design{storage_holding(std::span(sections)),
+                                      storage_holding(std::span(table.values)), table.layout});
+  if (sections_ == 0)
+    return;
+  Temporary const input(type, shape);
+  Temporary const output(type, shape);
+  prepare(task_for(input.formula(), output.region().operand));
 }
 
 template <typename W>
-void Iir_cascade<W>::filter(std::span<W> samples)
+Iir_cascade<W>::Iir_cascade(Iir_cascade const& other)
+  : sections_(other.sections_), design_(other.design_), states_{fresh_state(), fresh_state()},
+    primed_(other.primed_)
 {
-  // With the sections innermost, the processor overlaps their recurrences.
-  for (auto& sample : samples)
-  {
-    W x = sample;
-    for (auto& [b0, b1, b2, a1, a2, state] : sections_)
-    {
-      W const y = b0 * x + state[0];
-      state = {b1 * x - a1 * y + state[1], b2 * x - a2 * y};
-      x = y;
-    }
-    sample = x;
-  }
+  if (!primed_)
+    return;
+  auto const shape = shape_for(order());
+  Postfix const source = packed_operand(other.states_[0].get(), type_of<W>, shape);
+  submit_assignment(packed_operand(states_[0].get(), type_of<W>, shape), source.over(shape));
 }
 
 template <typename W>
-void Iir_cascade<W>::reset()
+Iir_cascade<W>& Iir_cascade<W>::operator=(Iir_cascade const& other)
 {
-  for (auto& section : sections_)
-    section.state = {};
+  *this = Iir_cascade(other);
+  return *this;
+}
+
+template <typename W>
+Storage_ref Iir_cascade<W>::fresh_state() const
+{
+  return create_temporary_storage(shape_for(order()), sizeof(W));
+}
+
+template <typename W>
+Task Iir_cascade<W>::task_for(Formula const& input, Operand const& output) const
+{
+  return {{input_pass(input), output_pass({output, input.shape})},
+          {Iir_core{.type = output.type,
+                    .sections = static_cast<std::int64_t>(sections_),
+                    .coefficients = design_->coefficients.get(),
+                    .powers = design_->powers.get(),
+                    .power_layout = design_->power_layout,
+                    .state = states_[0].get(),
+                    .primed = primed_,
+                    .next_state = states_[1].get()}}};
+}
+
+template <typename W>
+void Iir_cascade<W>::filter_at_once(Region const& input, Operand const& output)
+{
+  auto& storage = *states_[0];
+  if (!storage.host_may_write())
+    acquire_for_writing(storage);
+  auto* const states = reinterpret_cast<Section_state<W>*>(storage.host());
+  if (!std::exchange(primed_, true))
+    std::fill_n(states, sections_, Section_state<W>{});
+
+  auto const filter = [&]<typename T>(T) {
+    auto const element = [](Operand const& vector, std::int64_t i) -> T& {
+      return reinterpret_cast<T*>(vector.storage->host())[vector.offset + i * vector.stride[0]];
+    };
+    std::vector<W> samples(input.shape.count());
+    for (std::int64_t i = 0; auto& sample : samples)
+      sample = element(input.operand, i++);
+    run_sections({reinterpret_cast<Section<W> const*>(design_->coefficients->host()), sections_},
+                 states, std::span(samples));
+    for (std::int64_t i = 0; auto const& sample : samples)
+      element(output, i++) = convert<T>(sample);
+  };
+  is_double(output.type) ? filter(W()) : filter(Like<W, float>());
+}
+
+template <typename W>
+void Iir_cascade<W>::submit(Formula const& input, Operand const& output)
+{
+  if (sections_ == 0 || input.shape.count() == 0)
+    return submit_assignment(output, input);
+  if (is_too_small_for_a_task(input, output))
+    return filter_at_once({input.tokens.front().operand, input.shape}, output);
+  impl::submit("Iir", task_for(Bounded_formula("Iir", input), output));
+  primed_ = true;
+  std::swap(states_[0], states_[1]);
 }
 
 template class Iir_cascade<double>;

@@ -16,7 +16,7 @@ constexpr std::size_t cheap_bytes = 1 << 16;
 /// only after that many keeps a loop within twice the cost of the best choice.
 constexpr unsigned passes_worth_a_transfer = 3;
 
-/// A matrix product or a 2-D convolution, which has far more terms than data.
+/// A sum with far more terms than data, such as a matrix product.
 bool reuses_operands(Task const& task)
 {
   auto const& pass = task.passes.front();
@@ -39,6 +39,16 @@ double arithmetic_of(Task const& task)
     return elements * std::log2(static_cast<double>(fft->length));
   if (auto const* fir = task.core<Fir_core>())
     return elements * static_cast<double>(fir->length) / static_cast<double>(4 * fir->decimation);
+  // A section's five terms wait for each other, so they do not vectorise.
+  if (auto const* iir = task.core<Iir_core>())
+    return elements * static_cast<double>(5 * iir->sections);
+  if (auto const* stencil = task.core<Stencil_core>())
+  {
+    auto const& [down, across] = stencil->axes;
+    auto const terms = stencil->separable ? down.length + across.length * down.decimation
+                                          : down.length * across.length;
+    return static_cast<double>(task.passes.back().shape.count()) * static_cast<double>(terms) / 4;
+  }
   return reuses_operands(task) ? elements / 4 : 0;
 }
 

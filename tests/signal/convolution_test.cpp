@@ -1,5 +1,8 @@
 #include "support/test.hpp"
 
+#include "core/separable.hpp"
+
+#include <vsip/math.hpp>
 #include <vsip/signal.hpp>
 
 using namespace vsip;
@@ -108,6 +111,46 @@ void check_supports(Axis rows, Axis columns, long decimation = 1, Striding layou
   check_support<V, T, support_min>(rows, columns, decimation, layout);
 }
 
+Values outer_product(Values const& column, Values const& row)
+{
+  return tabulate(column.size() * row.size(),
+                  [&](std::size_t n) { return column[n / row.size()] * row[n % row.size()]; });
+}
+
+/// Returns how many kernels it launched.
+template <typename T, support_region_type Support = support_same>
+auto check_kernel(Values const& h, Axis rows, Axis columns, long decimation = 1,
+                  Striding layout = Striding::dense)
+{
+  CAPTURE(rows.taps, rows.input, columns.taps, columns.input, decimation);
+  Matrix<T> const kernel(rows.taps, columns.taps);
+  set_values(kernel, h);
+  auto const input = make_matrix<T>(rows.input, columns.input, layout);
+  auto const output = make_matrix<T>(rows.outputs(Support, decimation),
+                                     columns.outputs(Support, decimation), layout);
+  auto const expected = by_definition(Kind::convolution, Support, rows, columns, decimation,
+                                      values_of(kernel), randomise(input));
+  Meter const meter;
+  Convolution<const_Matrix, nonsym, Support, T>(kernel, Domain<2>(rows.input, columns.input),
+                                                decimation)(input, output);
+  CHECK(relative_error(values_of(output), expected) < tolerance<T>(1e-5));
+  return meter.read().kernel_launches;
+}
+
+template <typename T>
+Values separable_kernel(Axis rows, Axis columns)
+{
+  return outer_product(random_values(rows.taps, impl::Complex<T>),
+                       random_values(columns.taps, impl::Complex<T>));
+}
+
+bool is_separable(Values const& h, std::size_t columns)
+{
+  std::vector<float> taps(h.size());
+  std::ranges::transform(h, taps.begin(), [](Value tap) { return static_cast<float>(tap.real()); });
+  return !impl::rank_one_factors<float>(taps, columns).empty();
+}
+
 } // namespace
 
 TEST_CASE("vectors are convolved and correlated over each support")
@@ -139,6 +182,120 @@ TEMPLATE_TEST_CASE("convolution and correlation take each value type", "", doubl
   ON_EACH_BACKEND;
   check_support<const_Vector, TestType, support_full>({}, {7, 1031}, 1, Striding::dense);
   check_support<const_Matrix, TestType, support_full>({4, 23}, {3, 37}, 1, Striding::dense);
+}
+
+TEST_CASE("an image of many tiles is convolved")
+{
+  ON_EACH_BACKEND;
+  check_kernel<float>(random_values(12, false), {4, 131}, {3, 4001});
+}
+
+TEST_CASE("a kernel is taken in chunks if it is large")
+{
+  ON_EACH_BACKEND;
+  check_kernel<float>(random_values(37L * 19, false), {37, 45}, {19, 41});
+  check_kernel<float, support_full>(random_values(37L * 41, false), {37, 45}, {41, 30}, 2);
+  // Too many taps for constant memory.
+  check_kernel<float>(random_values(131L * 129, false), {131, 9}, {129, 11});
+}
+
+TEST_CASE("a decimation may exceed the kernel and the image")
+{
+  ON_EACH_BACKEND;
+  check_kernel<float, support_full>(random_values(6, false), {2, 45}, {3, 300}, GENERATE(7, 1000));
+}
+
+TEST_CASE("a template may be nearly as large as its image")
+{
+  ON_EACH_BACKEND;
+  check_support<const_Matrix, float, support_min>({70, 73}, {65, 69}, GENERATE(1, 2),
+                                                  Striding::dense);
+}
+
+TEST_CASE("a kernel is separable if it is a column times a row, to within rounding")
+{
+  auto h = separable_kernel<float>({7}, {5});
+  CHECK(is_separable(h, 5));
+  h[12] *= 1.0001;
+  CHECK(!is_separable(h, 5));
+
+  CHECK(is_separable({-1, 0, 1, -2, 0, 2, -1, 0, 1}, 3));
+  CHECK(is_separable(tabulate(81,
+                              [](int n) {
+                                int const squared =
+                                    (n / 9 - 4) * (n / 9 - 4) + (n % 9 - 4) * (n % 9 - 4);
+                                return std::exp(static_cast<float>(squared) / -3.F);
+                              }),
+                     9));
+  CHECK(!is_separable({0, 1, 0, 1, -4, 1, 0, 1, 0}, 3));
+  CHECK(!is_separable({1, 0, 0, 0, 0, 1e-12}, 3));
+  CHECK(!is_separable({1, 1, 1, 1, 1, poison<double>()}, 3));
+  CHECK(!is_separable(Values(6), 3));
+}
+
+TEMPLATE_TEST_CASE("a small separable kernel takes one pass", "", float, Cdouble)
+{
+  ON_EACH_BACKEND;
+  auto const layout = GENERATE(Striding::dense, Striding::transposed);
+  Axis const rows{5, 41};
+  Axis const columns{4, 263};
+  CHECK(check_kernel<TestType>(separable_kernel<TestType>(rows, columns), rows, columns, 1,
+                               layout) == (backend == Backend::opencl ? 1 : 0));
+}
+
+TEST_CASE("a long separable kernel takes a pass for each axis, unless it decimates enough")
+{
+  ON_EACH_BACKEND;
+  Axis const rows{23, 31};
+  Axis const columns{40, 45};
+  auto const decimation = GENERATE(1, 2, 3);
+  auto const layout = decimation == 2 ? Striding::transposed : Striding::dense;
+  auto const launches = check_kernel<float, support_full>(separable_kernel<float>(rows, columns),
+                                                          rows, columns, decimation, layout);
+  CHECK(launches == (backend == Backend::cpu ? 0 : decimation == 3 ? 1 : 2));
+}
+
+TEST_CASE("a NaN spoils only the outputs that a tap brings it to")
+{
+  ON_EACH_BACKEND;
+  Axis const rows{19, 45};
+  Axis const columns{5, 41};
+  Matrix<float> const kernel(rows.taps, columns.taps);
+  Matrix<float> input(rows.input, columns.input);
+  set_values(kernel, GENERATE_COPY(random_values(kernel.size(), false),
+                                   separable_kernel<float>(rows, columns)));
+  randomise(input);
+  input(21, 17) = poison<float>();
+  Convolution<const_Matrix, nonsym, support_same> const convolution(kernel, Domain<2>(45, 41), 2);
+  auto expected = by_definition(Kind::convolution, support_same, rows, columns, 2,
+                                values_of(kernel), values_of(input));
+  for (auto& value : expected)
+    value.imag(0);
+  check_each(values_of(convolution(input, Matrix<float>(23, 21))), expected, 1e-5);
+}
+
+TEST_CASE("a 2-D convolution takes in an expression and the statement after it")
+{
+  ON_EACH_BACKEND;
+  Axis const rows{4, 23};
+  Axis const columns{3, 37};
+  Matrix<float> const kernel(4, 3);
+  Matrix<float> const x(23, 37);
+  Matrix<float> y(23, 37);
+  auto const h = randomise(kernel);
+  auto const input = randomise(x);
+  // The border is zero after the expression, not before.
+  auto const sums = by_definition(Kind::convolution, support_same, rows, columns, 1, h,
+                                  tabulate(x.size(), [&](auto n) { return input[n] + 1.0; }));
+  Convolution<const_Matrix, nonsym, support_same> const convolution(kernel, Domain<2>(23, 37));
+  Meter const meter;
+  convolution(x + 1.F, y);
+  y *= x;
+  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 1 : 0));
+  check_each(values_of(y), tabulate(x.size(), [&](auto n) { return sums[n] * input[n]; }), 1e-5);
+
+  y = x + 1.F;
+  check_each(values_of(convolution(y, y)), sums, 1e-5);
 }
 
 TEST_CASE("a symmetric kernel is unfolded in each dimension")

@@ -97,7 +97,10 @@ private:
     : Convolution::Convolution_base("Convolution", false, taps.impl_sizes(), input_size,
                                     decimation),
       taps_(std::move(taps))
-  {}
+  {
+    if constexpr (D == 2)
+      this->plan_.separate(taps_.impl_storage(), impl::type_of<T>);
+  }
 
   impl::Strided<D, T> taps_;
 };

@@ -17,13 +17,18 @@ struct Convolution_plan
   Shape input;
   support_region_type support;
   std::int64_t decimation;
+  /// If h is a column times a row, those two.
+  Storage_ref factors = {};
 
   /// Throws unless the sizes make sense.
   void check() const;
   std::int64_t offset(int dimension) const;
   Shape output_shape() const;
 
-  /// `taps` holds h, packed by rows.
+  // `taps` holds h, packed by rows.
+
+  /// For a matrix h that is on the host and never changes: finds `factors`, if there are any.
+  void separate(Storage const& taps, Type);
   void submit(Storage& taps, Formula const& values, Region const& output) const;
 };
 

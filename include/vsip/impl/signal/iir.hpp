@@ -1,40 +1,11 @@
 // [signal.iir]
 #pragma once
 
-#include <vsip/impl/packed.hpp>
-#include <vsip/impl/signal/types.hpp>
+#include <vsip/impl/signal/iir_cascade.hpp>
 #include <vsip/matrix.hpp>
-
-#include <vector>
 
 namespace vsip
 {
-namespace impl
-{
-
-/// The compiled part of Iir.
-template <typename W>
-class Iir_cascade
-{
-public:
-  Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a);
-
-  length_type order() const { return 2 * sections_.size(); }
-  void filter(std::span<W> samples);
-  void reset();
-
-private:
-  struct Section
-  {
-    W b0, b1, b2, a1, a2;
-    /// What the samples so far add to the next two outputs.
-    std::array<W, 2> state{};
-  };
-
-  std::vector<Section> sections_;
-};
-
-} // namespace impl
 
 /// A cascade of second-order sections, each (b0 + b1 / z + b2 / z^2) / (1 + a1 / z + a2 / z^2).
 template <typename T = VSIP_DEFAULT_VALUE_TYPE, obj_state Continuity = state_save, unsigned = 0,
@@ -49,7 +20,7 @@ public:
   /// Each section has a row (b0, b1, b2) of `b` and a row (a1, a2) of `a`.
   template <typename Block0, typename Block1>
   Iir(const_Matrix<T, Block0> const& b, const_Matrix<T, Block1> const& a, length_type input_size)
-    : cascade_(impl::pack(b), impl::pack(a)), size_(input_size)
+    : cascade_(impl::pack(b), impl::pack(a), impl::type_of<T>, input_size), size_(input_size)
   {}
 
   length_type kernel_size() const { return cascade_.order(); }
@@ -63,11 +34,12 @@ public:
     auto const shape = impl::shape_of(impl::Sizes<1>{size_});
     impl::require_shape("Iir", "input", impl::shape_of(input.impl_sizes()), shape);
     impl::require_shape("Iir", "output", impl::shape_of(output.impl_sizes()), shape);
-    auto const samples = impl::pack(input);
     if constexpr (Continuity == state_no_save)
       reset();
-    cascade_.filter(samples.values());
-    impl::unpack("Iir", samples, output);
+    auto const values = impl::native_input(input.impl_term());
+    impl::write_through_storage(output.impl_term(), [&](auto const& target) {
+      cascade_.submit(impl::Described(values), target.impl_operand());
+    });
     return output;
   }
 

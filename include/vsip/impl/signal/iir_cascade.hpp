@@ -1,0 +1,48 @@
+// The compiled part of Iir.
+#pragma once
+
+#include <vsip/impl/packed.hpp>
+#include <vsip/impl/signal/types.hpp>
+
+#include <memory>
+
+namespace vsip::impl
+{
+
+struct Task;
+
+/// A copy shares the coefficients, which never change, and owns its state. W is the type that it
+/// computes in.
+template <typename W>
+class Iir_cascade
+{
+public:
+  /// Each call will have `input_size` samples of that type.
+  Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a, Type, length_type input_size);
+  Iir_cascade(Iir_cascade const&);
+  Iir_cascade& operator=(Iir_cascade const&);
+  Iir_cascade(Iir_cascade&&) = default;
+  Iir_cascade& operator=(Iir_cascade&&) = default;
+  ~Iir_cascade() = default;
+
+  length_type order() const { return 2 * sections_; }
+
+  void submit(Formula const& input, Operand const& output);
+  void reset() { primed_ = false; }
+
+private:
+  struct Design;
+
+  Storage_ref fresh_state() const;
+  Task task_for(Formula const& input, Operand const& output) const;
+  void filter_at_once(Region const& input, Operand const& output);
+
+  length_type sections_;
+  std::shared_ptr<Design const> design_;
+  /// Each task reads the first and writes the second, and then they change places.
+  std::array<Storage_ref, 2> states_;
+  /// If not, the state counts as zeros.
+  bool primed_ = false;
+};
+
+} // namespace vsip::impl
