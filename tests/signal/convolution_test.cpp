@@ -164,9 +164,15 @@ TEST_CASE("vectors are convolved and correlated over each support")
 TEST_CASE("matrices are convolved and correlated over each support")
 {
   ON_EACH_BACKEND;
-  check_supports<const_Matrix, float>(GENERATE(Axis{1, 1}, Axis{4, 23}),
-                                      GENERATE(Axis{1, 1}, Axis{5, 5}, Axis{3, 263}, Axis{67, 70}),
-                                      GENERATE(1, 3));
+  // Not every combination, because each size of kernel has its own programs.
+  auto const [rows, columns, decimation] =
+      GENERATE(table<Axis, Axis, long>({{{1, 1}, {1, 1}, 1},
+                                        {{4, 23}, {1, 1}, 3},
+                                        {{1, 1}, {67, 70}, 3},
+                                        {{4, 23}, {5, 5}, 3},
+                                        {{4, 23}, {3, 263}, 1},
+                                        {{4, 23}, {3, 263}, 3}}));
+  check_supports<const_Matrix, float>(rows, columns, decimation);
 }
 
 TEST_CASE("convolution and correlation take any layout")
