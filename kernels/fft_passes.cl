@@ -52,6 +52,9 @@ typedef struct
 {
   C value;
   Values0 values;
+#if RUNS_PASS_padding
+  Values_padding padding;
+#endif
 } enter_step;
 
 INLINE idx input_index(PARAMETERS, idx i)
@@ -61,8 +64,16 @@ INLINE idx input_index(PARAMETERS, idx i)
 
 INLINE enter_step enter_read(PARAMETERS, Place at, C nothing)
 {
+  idx const i = input_index(ARGUMENTS, at.i);
   enter_step step;
-  step.values = evaluate0(ARGUMENTS, at.line, input_index(ARGUMENTS, at.i));
+#if RUNS_PASS_padding
+  step.values = evaluate0(ARGUMENTS, at.line, min(i, padding_start - 1));
+  step.padding = evaluate_padding(ARGUMENTS, at.line, max(i - padding_start, (idx)0));
+  if (i >= padding_start)
+    step.values.feed = step.padding.feed;
+#else
+  step.values = evaluate0(ARGUMENTS, at.line, i);
+#endif
 #if REAL_FORWARD
   C value = (C)(step.values.feed, 0);
 #else
@@ -79,7 +90,13 @@ INLINE enter_step enter_read(PARAMETERS, Place at, C nothing)
 
 INLINE void enter_write(PARAMETERS, Place at, enter_step step)
 {
-  if (owns(ARGUMENTS, at.i, REAL_INVERSE))
+  if (!owns(ARGUMENTS, at.i, REAL_INVERSE))
+    return;
+#if RUNS_PASS_padding
+  if (at.i >= padding_start)
+    store_padding(ARGUMENTS, at.line, at.i - padding_start, step.padding);
+  else
+#endif
     store0(ARGUMENTS, at.line, input_index(ARGUMENTS, at.i), step.values);
 }
 #endif

@@ -9,6 +9,8 @@
 // Values<n>.feed is the next core's input. A kernel evaluates several elements before it stores
 // any, so that their loads overlap. It declares PARAMETERS, and passes them on as ARGUMENTS.
 //
+// A transform's padding is a pass like pass 0, with _padding for <n>.
+//
 // A plan may take some loads out of evaluate0, whose last argument is then the result of
 //
 //   Fetched fetch(ARGUMENTS, line, i)

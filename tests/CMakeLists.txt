@@ -52,6 +52,7 @@ endfunction()
 
 set(small_device CLVSIP_LIMITS=local_memory=8192,work_group=64)
 rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
+rerun(signal fft_padding_test clfft CLVSIP_FFT=clfft)
 rerun(signal fft_engine_test small_device ${small_device})
 rerun(signal fir_test small_device ${small_device})
 

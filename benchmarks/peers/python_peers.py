@@ -89,6 +89,8 @@ class CuPy:
             "convolve1d": partial(
                 self.ndimage.convolve1d, x, taps, mode="constant", origin=-(taps.size // 2)
             ),
+            "direct": partial(self.signal.convolve, x, taps, method="direct"),
+            "upfirdn": partial(self.signal.upfirdn, taps, x),
             "fftconvolve": partial(self.signal.fftconvolve, x, taps),
             "oaconvolve": partial(self.signal.oaconvolve, x, taps),
         }

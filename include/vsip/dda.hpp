@@ -5,6 +5,8 @@
 #include <vsip/impl/dda/access.hpp>
 #include <vsip/layout.hpp>
 
+#include <variant>
+
 namespace vsip
 {
 
@@ -181,7 +183,7 @@ private:
   }
 
   Values values_;
-  std::optional<impl::Host_pin> pin_;
+  std::conditional_t<writes, std::optional<impl::Host_pin>, std::monostate> pin_;
   impl::Geometry geometry_;
   impl::Copy_memory<Format> memory_;
   /// None if access is direct.

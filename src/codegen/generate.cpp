@@ -57,10 +57,11 @@ void define_precision(Source& out, Type type)
 void emit_complex_library(Source& out, Task const& task)
 {
   std::set<Type> precisions;
-  for (auto const& pass : task.passes)
+  for_each_pass(task, [&](Pass const& pass, int) {
     for (auto const& node : pass.nodes)
       if (calls_complex_library(node, pass))
         precisions.insert(node.type);
+  });
   for (auto const type : precisions)
   {
     define_precision(out, type);
@@ -75,10 +76,12 @@ class Pass_emitter
 public:
   Pass_emitter(Source& out, Kernel_plan const& plan) : out_(out), plan_(plan) {}
 
-  void emit(Pass const& pass, std::size_t number)
+  void emit(Pass const& pass, int number)
   {
     number_ = number;
-    out_.line("#define RUNS_PASS{} 1\n", number);
+    name_ =
+        number == 0 && &pass != &plan_.task->passes.front() ? "_padding" : fmt::to_string(number);
+    out_.line("#define RUNS_PASS{} 1\n", name_);
     rank_ = pass.shape.rank;
     emit_values(pass);
     if (number == 0 && plan_.fetched_loads)
@@ -101,7 +104,7 @@ private:
       out_.line("{} feed;", type_name(pass.nodes[*pass.feed].type));
     if (pass.position)
       out_.line("idx position;");
-    out_.close_block(fmt::format(" Values{};", number_));
+    out_.close_block(fmt::format(" Values{};", name_));
   }
 
   void emit_fetch(Pass const& pass)
@@ -136,7 +139,7 @@ private:
     std::string input = plan_.fetched_loads ? ", Fetched fetched" : "";
     if (number_ != 0)
       input = fmt::format(", {} core_output", type_name(pass.nodes.front().type));
-    out_.line("INLINE Values{0} evaluate{0}(PARAMETERS, idx line, idx i{1})", number_, input);
+    out_.line("INLINE Values{0} evaluate{0}(PARAMETERS, idx line, idx i{1})", name_, input);
     out_.open_block();
     emit_coordinates();
     for (std::size_t n = 0; n != pass.nodes.size(); ++n)
@@ -150,14 +153,14 @@ private:
     for (auto const& result : {pass.feed, pass.position})
       if (result)
         results.push_back(*result);
-    out_.line("Values{} const values = {{v{}}};", number_, fmt::join(results, ", v"));
+    out_.line("Values{} const values = {{v{}}};", name_, fmt::join(results, ", v"));
     out_.line("return values;");
     out_.close_block();
   }
 
   void emit_store(Pass const& pass)
   {
-    out_.line("INLINE void store{0}(PARAMETERS, idx line, idx i, Values{0} values)", number_);
+    out_.line("INLINE void store{0}(PARAMETERS, idx line, idx i, Values{0} values)", name_);
     out_.open_block();
     if (!pass.stores.empty())
       emit_coordinates();
@@ -230,7 +233,8 @@ private:
   Source& out_;
   Kernel_plan const& plan_;
   int rank_ = 0;
-  std::size_t number_ = 0;
+  int number_ = 0;
+  std::string name_;
   int first_operand_ = 0;
   int first_constant_ = 0;
 };
@@ -259,9 +263,10 @@ std::string generate_source(Kernel_plan const& plan)
   emit_complex_library(out, *plan.task);
   emit_parameters(out, plan);
   Pass_emitter emitter(out, plan);
-  for (std::size_t n = 0; n != plan.task->passes.size(); ++n)
-    if (plan.runs_pass(n))
-      emitter.emit(plan.task->passes[n], n);
+  for_each_pass(*plan.task, [&](Pass const& pass, int number) {
+    if (plan.runs_pass(number))
+      emitter.emit(pass, number);
+  });
   emit_core(out, plan);
   return out.take();
 }

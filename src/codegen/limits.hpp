@@ -7,12 +7,16 @@
 namespace vsip::impl::codegen
 {
 
+/// Neighbouring items that run in step on a GPU, and between them use whole cache lines.
+inline constexpr std::int64_t team_size = 32;
+
 /// The kinds of device that have tuned values of their own.
 enum class Device_family : std::uint8_t { other, nvidia };
 
 struct Device_limits
 {
   std::int64_t max_group_size;
+  /// What a kernel may declare.
   std::int64_t local_memory;
   std::int64_t compute_units;
   bool has_double;

@@ -8,7 +8,6 @@
 #include "core/types.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace vsip::impl::codegen
 {
@@ -57,10 +56,9 @@ void bind_passes(Kernel_plan& plan)
 {
   auto const& task = *plan.task;
   int constants = 0;
-  for (std::size_t n = 0; auto const& pass : task.passes)
-  {
-    if (!plan.runs_pass(n++))
-      continue;
+  for_each_pass(task, [&](Pass const& pass, int number) {
+    if (!plan.runs_pass(number))
+      return;
     int const first = static_cast<int>(plan.bindings.size());
     for (auto const& load : pass.loads)
     {
@@ -74,7 +72,7 @@ void bind_passes(Kernel_plan& plan)
       bind(plan, store.target, pass.shape, true, static_cast<int>(plan.bindings.size()));
     for (auto const& constant : pass.constants)
       plan.arguments.push_back({{"constant", constants++}, constant});
-  }
+  });
   for (int d = 1; d < task.shape().rank - 1; ++d)
     plan.arguments.push_back({{"size", d}, Argument::Index{task.shape().size[d]}});
 }
@@ -82,18 +80,19 @@ void bind_passes(Kernel_plan& plan)
 class Key
 {
 public:
-  Key() { text_.reserve(256); }
-
   template <typename... Ts>
   void add(Ts... values)
   {
-    (text_.append(reinterpret_cast<char const*>(&values), sizeof values), ...);
+    auto const size = bytes_.size();
+    bytes_.resize(size + (sizeof values + ...), boost::container::default_init);
+    auto* next = bytes_.data() + size;
+    ((next = std::copy_n(reinterpret_cast<char const*>(&values), sizeof values, next)), ...);
   }
 
-  std::string take() { return std::move(text_); }
+  std::string text() const { return {bytes_.data(), bytes_.size()}; }
 
 private:
-  std::string text_;
+  small_vector<char, 1024> bytes_;
 };
 
 } // namespace
@@ -117,8 +116,7 @@ bool needs_wide_index(Region const& region)
 
 std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const& limits)
 {
-  return static_cast<std::int64_t>(
-      std::bit_floor(static_cast<std::uint64_t>(std::min(wanted, limits.max_group_size))));
+  return power_of_two_below(std::min(wanted, limits.max_group_size));
 }
 
 bool can_generate(Task const& task, Device_limits const& limits)
@@ -142,8 +140,6 @@ Plan plan_task(Task const& task, Device_limits const& limits)
   auto plan = plan_launches(task, limits);
   for (auto& kernel : plan.kernels)
   {
-    kernel.arguments.reserve(32);
-    kernel.bindings.reserve(8);
     bind_passes(kernel);
     kernel.constants.insert(kernel.constants.end(),
                             {{"GROUP_SIZE", kernel.group_size},
@@ -159,15 +155,15 @@ std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
   key.add(reinterpret_cast<std::uintptr_t>(plan.skeleton), plan.type, plan.passes,
-          plan.constants.size(), plan.bindings.size(), plan.fetched_loads.value_or(0));
+          plan.constants.size(), plan.arguments.size(), plan.bindings.size(),
+          plan.fetched_loads.value_or(0));
   for (auto const& constant : plan.constants)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)
     key.add(binding.base, binding.step);
-  for (std::size_t n = 0; auto const& pass : plan.task->passes)
-  {
-    if (!plan.runs_pass(n++))
-      continue;
+  for_each_pass(*plan.task, [&](Pass const& pass, int number) {
+    if (!plan.runs_pass(number))
+      return;
     key.add(pass.shape.rank, pass.nodes.size(), pass.stores.size(), pass.feed.value_or(-1),
             pass.position.value_or(-1));
     for (auto const& node : pass.nodes)
@@ -176,8 +172,8 @@ std::string structure_key(Kernel_plan const& plan)
       key.add(load.storage != nullptr);
     for (auto const& store : pass.stores)
       key.add(store.value);
-  }
-  return key.take();
+  });
+  return key.text();
 }
 
 } // namespace vsip::impl::codegen

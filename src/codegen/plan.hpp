@@ -4,8 +4,13 @@
 #include "codegen/limits.hpp"
 #include "core/task.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 namespace vsip::impl::codegen
 {
+
+/// Planning happens at every launch, so the usual sizes stay off the heap.
+using boost::container::small_vector;
 
 /// A kernel's fixed code. Its address identifies it.
 struct Skeleton
@@ -78,6 +83,8 @@ struct Binding
   std::array<Step, max_rank> step;
 };
 
+using Arguments = small_vector<Argument, 16>;
+
 struct Kernel_plan
 {
   Task const* task;
@@ -86,19 +93,19 @@ struct Kernel_plan
   Type type;
   std::int64_t group_size;
   std::int64_t groups;
-  std::vector<Constant> constants = {};
-  std::vector<Argument> arguments = {};
+  small_vector<Constant, 16> constants = {};
+  Arguments arguments = {};
   /// Bit n is set if the kernel runs pass n. It gets no code or arguments for the others.
   unsigned passes = ~0U;
   /// One for each operand of those passes, in the order of for_each_operand.
-  std::vector<Binding> bindings = {};
+  small_vector<Binding, 8> bindings = {};
   bool wide_index = false;
   /// If not zero, a cap on each item's registers, for a device that takes one.
   std::int64_t max_registers = 0;
   /// If set, pass 0 has a `fetch` that makes load n ahead of the rest, for each bit n.
   std::optional<std::uint64_t> fetched_loads = {};
 
-  bool runs_pass(std::size_t n) const { return (passes >> n & 1U) != 0; }
+  bool runs_pass(int n) const { return (passes >> n & 1U) != 0; }
   bool fetches(int n) const { return n < 64 && (fetched_loads.value_or(0) >> n & 1U) != 0; }
 };
 
@@ -106,12 +113,12 @@ struct Kernel_plan
 struct Plan
 {
   Plan() = default;
-  Plan(Kernel_plan only) { kernels.push_back(std::move(only)); }
+  Plan(Kernel_plan&& only) { kernels.push_back(std::move(only)); }
 
   /// A new buffer of `count` values, as an argument that may be read and written.
   Argument::Buffer add_scratch(Type, std::int64_t count);
 
-  std::vector<Kernel_plan> kernels;
+  small_vector<Kernel_plan, 1> kernels;
   std::vector<std::int64_t> scratch_bytes;
 };
 

@@ -41,19 +41,6 @@ constexpr Tuned<Tuning> tuning{
     .nvidia = {
         .map = {256, 16}, .reduce = {1024, 64, 1}, .histogram = {1024, 64, 1}, .counters = 2048}};
 
-/// Neighbouring items that use whole cache lines.
-constexpr std::int64_t coalesced_lanes = 32;
-
-std::int64_t power_of_two_below(std::int64_t n)
-{
-  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(n)));
-}
-
-std::int64_t power_of_two_above(std::int64_t n)
-{
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(n)));
-}
-
 Argument::Index exponent_of(std::int64_t power_of_two)
 {
   return {std::countr_zero(static_cast<std::uint64_t>(power_of_two))};
@@ -94,13 +81,13 @@ Kernel_plan plan_tiles(Task const& task, Skeleton const& skeleton, Type type, Ti
   auto const lines = line_count(shape);
   auto const group_size = group_size_up_to(tiling.group_size, limits);
   auto const unroll = unroll_for(task, tiling);
-  bool const short_lines = shape.rank > 1 && length < coalesced_lanes * unroll;
+  bool const short_lines = shape.rank > 1 && length < team_size * unroll;
   auto lanes = group_size;
   if (shape.rank > 1)
   {
     // Several tiles to a line keep the last, partial one from counting for much.
-    lanes = short_lines ? std::min(power_of_two_above(length), coalesced_lanes)
-                        : std::max(power_of_two_below(length / (4 * unroll)), coalesced_lanes);
+    lanes = short_lines ? std::min(power_of_two_above(length), team_size)
+                        : std::max(power_of_two_below(length / (4 * unroll)), team_size);
     // A square tile lets the cache serve an operand that lies across the lines.
     bool across = false;
     for_each_operand(
@@ -238,7 +225,7 @@ Plan plan_core(Task const& task, Histogram_core const& histogram, Device_limits 
   auto count = plan_tile_loop(task, counting, histogram.type, tuned.histogram, limits);
   // Rounded up, so that near sizes share a program.
   auto const room = power_of_two_above(std::max(bins + 1, tuned.counters));
-  auto const copies = std::min(power_of_two_below(room / (bins + 1)), coalesced_lanes);
+  auto const copies = std::min(power_of_two_below(room / (bins + 1)), team_size);
   count.constants.push_back(
       {"LOCAL_COUNTERS", room * size_of(Type::i32) <= limits.local_memory ? room : 0});
   count.arguments.push_back({{"copy_shift"}, exponent_of(copies)});

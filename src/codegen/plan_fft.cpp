@@ -58,10 +58,10 @@ Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limi
   // Bluestein's convolution begins and ends on the time side.
   bool const across = runs_across(task);
   auto const length = fft::working_length(core.type, core.length, {across, across}, limits);
-  bool const is_padded = length != core.length;
+  bool const by_bluestein = length != core.length;
 
   Kernel_plan common{&task, nullptr, core.type, 0, 0};
-  common.constants = {{"BLUESTEIN", is_padded},
+  common.constants = {{"BLUESTEIN", by_bluestein},
                       {"REAL_FORWARD", core.kind == Fft_core::Kind::real_forward},
                       {"REAL_INVERSE", core.kind == Fft_core::Kind::real_inverse},
                       {"TRANSFORMS", std::ssize(task.cores)},
@@ -69,7 +69,7 @@ Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limi
                       {"INVERSE1", std::get<Fft_core>(task.cores.back()).is_inverse()}};
 
   fft::Pipeline pipeline{core.type, length, {across, across}, {}, {&files::fft_passes}, {}};
-  if (is_padded)
+  if (by_bluestein)
   {
     pipeline.junctions = {enter, fft::filter, leave};
     if (has_two)
@@ -88,6 +88,9 @@ Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limi
     if (has_two)
       pipeline.junctions = {enter, between, leave};
   }
+
+  if (task.padding)
+    common.arguments.push_back({{"padding_start"}, Argument::Index{line_length(task.shape())}});
 
   Plan plan;
   fft::add_kernels(plan, pipeline, line_count(task.shape()), common, limits);

@@ -8,7 +8,6 @@
 #include "core/types.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace vsip::impl::codegen
 {
@@ -29,11 +28,6 @@ struct Fir_tuning
 constexpr Tuned<Fir_tuning> tuning{.other = {40, 24, 128, 8, 1024},
                                    .nvidia = {40, 24, 128, 8, 1024}};
 
-std::int64_t power_of_two_from(std::int64_t least)
-{
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
-}
-
 bool is_direct(Fir_core const& fir, Device_limits const& limits)
 {
   return ceil_div(fir.length, fir.decimation) <= (is_complex(fir.type)
@@ -49,7 +43,7 @@ std::int64_t longest_segment(Fir_core const& fir, Device_limits const& limits)
 {
   auto const overlap = overlap_of(fir);
   return std::max(tuning(limits).min_segment,
-                  power_of_two_from(overlap * (overlap <= 512 ? 6 : 3)));
+                  power_of_two_above(overlap * (overlap <= 512 ? 6 : 3)));
 }
 
 std::int64_t outputs_of(Task const& task) { return line_length(task.passes.back().shape); }
@@ -118,7 +112,7 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
       fir.is_streaming() ? line_length(task.shape()) : reach_of(task, fir) - fir.phase;
   auto const segment =
       std::min(longest_segment(fir, limits),
-               std::max(tuning(limits).min_segment, power_of_two_from(overlap + span)));
+               std::max(tuning(limits).min_segment, power_of_two_above(overlap + span)));
   auto const lines = ceil_div(ceil_div(span, segment - overlap), is_complex(fir.type) ? 1 : 2);
 
   Plan plan;

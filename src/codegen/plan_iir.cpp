@@ -50,16 +50,16 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
   auto const groups = ceil_div(length, group_size << span_level);
 
   Plan plan;
-  std::vector<Argument> shared{{{"length"}, Argument::Index{length}},
-                               {{"span_level"}, Argument::Index{span_level}},
-                               {{"levels"}, Argument::Index{layout.levels}},
-                               {{"primed"}, Argument::Index{iir.primed}},
-                               {{"coefficients"}, Argument::Buffer{iir.coefficients, wide, false}},
-                               {{"powers"}, Argument::Buffer{iir.powers, wide, false}},
-                               {{"state"}, Argument::Buffer{iir.state, wide, false}},
-                               {{"next_state"}, Argument::Buffer{iir.next_state, wide, true}},
-                               {{"span_ends"}, plan.add_scratch(wide, order * groups * group_size)},
-                               {{"group_ends"}, plan.add_scratch(wide, order * groups)}};
+  Arguments shared{{{"length"}, Argument::Index{length}},
+                   {{"span_level"}, Argument::Index{span_level}},
+                   {{"levels"}, Argument::Index{layout.levels}},
+                   {{"primed"}, Argument::Index{iir.primed}},
+                   {{"coefficients"}, Argument::Buffer{iir.coefficients, wide, false}},
+                   {{"powers"}, Argument::Buffer{iir.powers, wide, false}},
+                   {{"state"}, Argument::Buffer{iir.state, wide, false}},
+                   {{"next_state"}, Argument::Buffer{iir.next_state, wide, true}},
+                   {{"span_ends"}, plan.add_scratch(wide, order * groups * group_size)},
+                   {{"group_ends"}, plan.add_scratch(wide, order * groups)}};
   if (stages > 1)
     shared.push_back({{"staged"}, plan.add_scratch(wide, length)});
 

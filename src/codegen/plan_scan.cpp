@@ -21,8 +21,6 @@ struct Scan_tuning
 
 constexpr Tuned<Scan_tuning> tuned{.other = {256, 32, 2048}, .nvidia = {128, 64, 4096}};
 
-/// Enough neighbouring items to read whole cache lines.
-constexpr std::int64_t narrow_team = 32;
 /// A team adds up the totals of all parts before its own, so they are kept to this many a lane.
 constexpr std::int64_t totals_per_lane = 64;
 /// A line of fewer steps is done sooner than a second kernel is launched.
@@ -41,9 +39,9 @@ Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& lim
   auto const run = (length < 256 ? 4 : tuning.run_bytes / std::max<std::int64_t>(element, 4)) | 1;
   auto const group_size = group_size_up_to(
       std::min(tuning.group_size, limits.local_memory / ((run + 2) * element)), limits);
-  bool const one_item_for_each_line = length < narrow_team || (runs_across(task) && lines >= 256);
+  bool const one_item_for_each_line = length < team_size || (runs_across(task) && lines >= 256);
   auto const lanes = one_item_for_each_line ? 1
-                     : length < 2048        ? std::min(narrow_team, group_size)
+                     : length < 2048        ? std::min(team_size, group_size)
                                             : group_size;
 
   auto const steps = ceil_div(length, lanes * run);
@@ -56,24 +54,24 @@ Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& lim
   auto const parts = ceil_div(length, span);
 
   Plan plan;
-  std::vector<Argument> arguments{{{"lines"}, Argument::Index{lines}},
-                                  {{"length"}, Argument::Index{length}},
-                                  {{"parts"}, Argument::Index{parts}},
-                                  {{"span"}, Argument::Index{span}}};
+  Arguments arguments{{{"lines"}, Argument::Index{lines}},
+                      {{"length"}, Argument::Index{length}},
+                      {{"parts"}, Argument::Index{parts}},
+                      {{"span"}, Argument::Index{span}}};
   auto const add_kernel = [&](bool totals_only) {
-    plan.kernels.push_back({.task = &task,
-                            .skeleton = &skeleton,
-                            .type = scan.type,
-                            .group_size = group_size,
-                            .groups = ceil_div(lines * parts, group_size / lanes),
-                            .constants = {{"LANES", lanes},
-                                          {"RUN", run},
-                                          {"COMPENSATED", is_inexact(scan.type)},
-                                          {"IN_PARTS", parts > 1},
-                                          {"TOTALS_ONLY", totals_only}},
-                            .arguments = arguments,
-                            .passes = totals_only ? 0b01U : 0b11U,
-                            .wide_index = length + span > narrow_index_limit});
+    plan.kernels.push_back(Kernel_plan{.task = &task,
+                                       .skeleton = &skeleton,
+                                       .type = scan.type,
+                                       .group_size = group_size,
+                                       .groups = ceil_div(lines * parts, group_size / lanes),
+                                       .constants = {{"LANES", lanes},
+                                                     {"RUN", run},
+                                                     {"COMPENSATED", is_inexact(scan.type)},
+                                                     {"IN_PARTS", parts > 1},
+                                                     {"TOTALS_ONLY", totals_only}},
+                                       .arguments = arguments,
+                                       .passes = totals_only ? 0b01U : 0b11U,
+                                       .wide_index = length + span > narrow_index_limit});
   };
   if (parts > 1)
   {

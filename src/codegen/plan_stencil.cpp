@@ -21,8 +21,6 @@ struct Stencil_tuning
 
 constexpr Tuned<Stencil_tuning> tuned{.other = {64, 32, 9}, .nvidia = {128, 128, 17}};
 
-/// Enough neighbouring items to read whole cache lines.
-constexpr std::int64_t narrow_team = 32;
 /// Runs are cut down to this if the tiles are too few to give each compute unit several.
 constexpr std::int64_t short_run = 4;
 
@@ -68,7 +66,7 @@ Tiling choose_tiling(Stencil_core const& stencil, Shape const& outputs, Device_l
     auto const longest = tuning.chunk * (down.length == 1 || across.length == 1 ? 2 : 1);
     Tiling tiling{.group_size = group_size,
                   .lanes =
-                      outputs.size[1] < group_size ? std::min(narrow_team, group_size) : group_size,
+                      outputs.size[1] < group_size ? std::min(team_size, group_size) : group_size,
                   .run = ceil_div(tuning.run_bytes, element),
                   .chunk = {chunk_of(down, longest), chunk_of(across, longest)}};
     // With several chunks, an item keeps two sets of sums.
@@ -80,7 +78,7 @@ Tiling choose_tiling(Stencil_core const& stencil, Shape const& outputs, Device_l
         std::max({group_size, tiling.run, tuning.chunk}) == 1)
       return tiling;
 
-    if (group_size > narrow_team)
+    if (group_size > team_size)
       tuning.group_size = group_size / 2;
     else if (tuning.chunk > 1)
       tuning.chunk = ceil_div(tuning.chunk, 2);

@@ -1,4 +1,4 @@
-// Launch shapes for kernels/sum.cl and kernels/scan.cl.
+// Launch shapes for kernels/sum.cl.
 
 #include "codegen/cores.hpp"
 #include "core/arrange.hpp"
@@ -11,21 +11,6 @@ namespace vsip::impl::codegen
 namespace
 {
 
-/// Enough neighbouring items to read whole cache lines.
-constexpr std::int64_t narrow_team = 32;
-
-/// `lanes` items, at most a group, share each of `teams` jobs.
-Kernel_plan plan_teams(Task const& task, Skeleton const& skeleton, Type type, std::int64_t teams,
-                       std::int64_t lanes, Device_limits const& limits)
-{
-  auto const group_size = group_size_up_to(256, limits);
-  lanes = std::min(lanes, group_size);
-  Kernel_plan plan{&task, &skeleton, type, group_size, ceil_div(teams, group_size / lanes)};
-  plan.constants = {{"LANES", lanes}, {"COMPENSATED", is_inexact(type)}};
-  plan.arguments = {{{"length"}, Argument::Index{line_length(task.shape())}}};
-  return plan;
-}
-
 struct Sum_tuning
 {
   std::int64_t group_size;
@@ -35,7 +20,7 @@ struct Sum_tuning
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Sum_tuning> sum_tuning{.other = {256, 4, 1024}, .nvidia = {256, 8, 4096}};
+constexpr Tuned<Sum_tuning> tuning{.other = {256, 4, 1024}, .nvidia = {256, 8, 4096}};
 
 /// Each output adds up `rows` lines of `length` terms.
 struct Sums
@@ -66,7 +51,7 @@ bool lies_across_outputs(Operand const& load, Task const& task)
 
 Sharing share_out(Sums const& sums, Device_limits const& limits)
 {
-  auto const& tuned = sum_tuning(limits);
+  auto const& tuned = tuning(limits);
   auto const group_size = group_size_up_to(tuned.group_size, limits);
   auto const items_per_output = ceil_div(limits.compute_units * tuned.items_per_unit, sums.outputs);
 
@@ -76,13 +61,13 @@ Sharing share_out(Sums const& sums, Device_limits const& limits)
   std::int64_t lanes = 1;
   if (sums.across)
   {
-    if (items_per_output > 1 && sums.length >= narrow_team)
-      lanes = group_size / (sums.outputs > 2 * quad ? narrow_team : quad);
+    if (items_per_output > 1 && sums.length >= team_size)
+      lanes = group_size / (sums.outputs > 2 * quad ? team_size : quad);
   }
-  else if (sums.length >= group_size * tuned.unroll && items_per_output > 2 * narrow_team)
+  else if (sums.length >= group_size * tuned.unroll && items_per_output > 2 * team_size)
     lanes = group_size;
-  else if (sums.length >= narrow_team)
-    lanes = sums.length >= narrow_team * tuned.unroll ? narrow_team : quad;
+  else if (sums.length >= team_size)
+    lanes = sums.length >= team_size * tuned.unroll ? team_size : quad;
   lanes = std::clamp<std::int64_t>(lanes, 1, group_size);
 
   // A second kernel must save each item many trips to memory to be worth its launch.
@@ -96,7 +81,7 @@ Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sha
                       Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"sum", {&files::partial, &files::pairwise, &files::sum}};
-  auto const& tuned = sum_tuning(limits);
+  auto const& tuned = tuning(limits);
   auto const group_size = group_size_up_to(tuned.group_size, limits);
   auto const groups_per_part = ceil_div(sums.outputs, group_size / sharing.lanes);
   auto const unroll = task.passes.front().nodes.size() > 16 ? 2 : tuned.unroll;

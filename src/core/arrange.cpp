@@ -97,13 +97,12 @@ void arrange(Task& task)
     for (std::size_t d = 0; d != innermost.size(); ++d)
       operand.stride[d] = old[innermost[d]];
   });
-  for (auto& pass : task.passes)
-  {
+  for_each_pass(task, [&](Pass& pass, int) {
     auto const old = std::exchange(pass.shape, shape);
     for (int const d : fixed)
       if (d < old.rank)
         pass.shape.size[pass.shape.rank++] = old.size[d];
-  }
+  });
   for (auto& core : task.cores)
     std::visit(
         [&](auto& kind) {

@@ -26,9 +26,35 @@ bool is_private(Task const& task, int pass)
          !(fft && fft->kind == Fft_core::Kind::real_inverse);
 }
 
+bool is_of_padding(Task const& task, Access const& access)
+{
+  return task.padding && &access.shape == &task.padding->shape;
+}
+
+/// As overlap(), but `same` goes by the index in a transform's whole line, padding included.
+Overlap overlap_within(Task const& task, Access const& a, Access const& b)
+{
+  auto const found = overlap(a.operand, a.shape, b.operand, b.shape);
+  if (!task.padding || found == Overlap::none)
+    return found;
+  auto const& fft = *task.core<Fft_core>();
+  auto const whole = [&](Access const& access) {
+    Region region{access.operand, access.shape};
+    if (access.pass == 0)
+      region.shape.size[fft.axis] = fft.length;
+    if (is_of_padding(task, access))
+      region.operand.offset -= task.shape().size[fft.axis] * access.operand.stride[fft.axis];
+    return region;
+  };
+  auto const [first, second] = std::pair(whole(a), whole(b));
+  return overlap(first.operand, first.shape, second.operand, second.shape) == Overlap::same
+             ? Overlap::same
+             : Overlap::partial;
+}
+
 bool conflict(Task const& task, Access const& write, Access const& other)
 {
-  switch (overlap(write.operand, write.shape, other.operand, other.shape))
+  switch (overlap_within(task, write, other))
   {
   case Overlap::none: return false;
   case Overlap::same:
@@ -43,13 +69,12 @@ bool within_limits(Task const& task)
 {
   int cost = 0;
   std::size_t nodes = 0;
-  for (auto const& pass : task.passes)
-  {
+  for_each_pass(task, [&](Pass const& pass, int) {
     cost +=
         static_cast<int>(pass.loads.size() + pass.stores.size()) * operand_cost(pass.shape.rank) +
         static_cast<int>(pass.constants.size()) * constant_cost;
     nodes += pass.nodes.size();
-  }
+  });
   return cost <= argument_budget && nodes <= max_nodes && task.statements <= max_statements;
 }
 
@@ -84,7 +109,8 @@ bool reads_through_memory(Task const& chain, Task const& next)
 {
   bool found = false;
   for_each_access(next, [&](Access const& read) {
-    if (read.writes || (read.pass == 0 && producer_of(read.operand, chain.passes.back())))
+    if (read.writes || (read.pass == 0 && !is_of_padding(next, read) &&
+                        producer_of(read.operand, chain.passes.back())))
       return;
     for_each_access(chain, [&](Access const& write) {
       found |= write.writes &&
@@ -129,16 +155,18 @@ void append(Pass& pass, Pass const& next)
 bool drop_overwritten(Task& task)
 {
   auto const last = task.passes.back().stores.back();
-  auto const last_shape = task.passes.back().shape;
+  Access const overwriting{last.target, task.passes.back().shape, true,
+                           static_cast<int>(task.cores.size())};
   task.passes.back().stores.pop_back();
   bool all_consumed = true;
-  for (auto& pass : task.passes)
+  for_each_pass(task, [&](Pass& pass, int number) {
     std::erase_if(pass.stores, [&](Store const& store) {
-      bool const overwritten =
-          overlap(store.target, pass.shape, last.target, last_shape) == Overlap::same;
+      bool const overwritten = overlap_within(task, {store.target, pass.shape, true, number},
+                                              overwriting) == Overlap::same;
       all_consumed &= store.consumed || !overwritten;
       return overwritten;
     });
+  });
   task.passes.back().stores.push_back(last);
   return all_consumed;
 }
@@ -175,6 +203,8 @@ std::optional<Task> fuse(Task const& chain, Task const& next)
   fused.passes.insert(fused.passes.end(), next.passes.begin() + 1, next.passes.end());
   fused.cores.insert(fused.cores.end(), next.cores.begin(), next.cores.end());
   fused.statements += next.statements;
+  if (next.padding)
+    fused.padding = next.padding;
 
   bool const stores = !next.passes.back().stores.empty();
   if ((stores && !drop_overwritten(fused)) || !within_limits(fused) || has_hazard(fused))
@@ -184,10 +214,11 @@ std::optional<Task> fuse(Task const& chain, Task const& next)
 
 void drop_unseen_stores(Task& task, std::function<bool(Storage const&)> const& is_unseen)
 {
-  for (auto& pass : task.passes)
+  for_each_pass(task, [&](Pass& pass, int) {
     std::erase_if(pass.stores, [&](Store const& store) {
       return store.consumed && is_unseen(*store.target.storage);
     });
+  });
 }
 
 } // namespace vsip::impl

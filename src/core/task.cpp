@@ -39,6 +39,7 @@ Node_id Pass::constant(Scalar const& value)
 Node_id Pass::evaluate(std::span<Token const> tokens)
 {
   nodes.reserve(nodes.size() + tokens.size());
+  loads.reserve(loads.size() + tokens.size() / 2 + 1);
   std::vector<Node_id> stack;
   stack.reserve(tokens.size());
   for (auto const& token : tokens)
@@ -127,10 +128,11 @@ bool overwrites_storage(Access const& access)
 
 bool uses_double(Task const& task)
 {
-  return task.core<Iir_core>() || std::ranges::any_of(task.passes, [](Pass const& pass) {
-           return std::ranges::any_of(pass.nodes,
-                                      [](Node const& node) { return is_double(node.type); });
-         });
+  bool found = task.core<Iir_core>();
+  for_each_pass(task, [&](Pass const& pass, int) {
+    found |= std::ranges::any_of(pass.nodes, [](Node const& node) { return is_double(node.type); });
+  });
+  return found;
 }
 
 namespace

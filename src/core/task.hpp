@@ -59,6 +59,8 @@ struct Task
   std::vector<Pass> passes;
   std::vector<Core> cores = {};
   int statements = 1;
+  /// If a transform has this, passes[0] gives only the start of each line, and this the rest.
+  std::optional<Pass> padding = {};
 
   Shape const& shape() const { return passes.front().shape; }
 
@@ -69,6 +71,16 @@ struct Task
     return cores.empty() ? nullptr : std::get_if<Kind>(&cores.front());
   }
 };
+
+/// Calls `visit` with each pass and its number. The padding comes last, as a second pass 0.
+template <typename Some_task>
+void for_each_pass(Some_task& task, auto&& visit)
+{
+  for (int number = 0; auto& pass : task.passes)
+    visit(pass, number++);
+  if (task.padding)
+    visit(*task.padding, 0);
+}
 
 /// Row-major, with no gaps.
 Operand packed_operand(Storage*, Type, Shape const&);
@@ -108,16 +120,13 @@ bool overwrites_storage(Access const&);
 /// Calls `visit` with an Access for each use of a storage.
 void for_each_access(Task const& task, auto&& visit)
 {
-  int index = 0;
-  for (auto const& pass : task.passes)
-  {
+  for_each_pass(task, [&](Pass const& pass, int number) {
     for (auto const& load : pass.loads)
       if (load.storage)
-        visit(Access{load, pass.shape, false, index});
+        visit(Access{load, pass.shape, false, number});
     for (auto const& store : pass.stores)
-      visit(Access{store.target, pass.shape, true, index});
-    ++index;
-  }
+      visit(Access{store.target, pass.shape, true, number});
+  });
   auto const visit_whole = [&](Storage* storage, Type type, bool writes) {
     auto const shape = vector_shape(static_cast<std::int64_t>(storage->bytes()) / size_of(type));
     visit(Access{packed_operand(storage, type, shape), shape, writes, -1});
@@ -156,13 +165,12 @@ void for_each_access(Task const& task, auto&& visit)
 template <typename Some_task>
 void for_each_operand(Some_task& task, auto&& visit)
 {
-  for (auto& pass : task.passes)
-  {
+  for_each_pass(task, [&](auto& pass, int) {
     for (auto& load : pass.loads)
       visit(load);
     for (auto& store : pass.stores)
       visit(store.target);
-  }
+  });
 }
 
 bool uses_double(Task const&);

@@ -3,6 +3,7 @@
 
 #include <vsip/impl/core/value_type.hpp>
 
+#include <bit>
 #include <stdexcept>
 #include <string_view>
 
@@ -54,5 +55,16 @@ constexpr bool is_inexact(Type type) { return is_double(type) || real_type(type)
 constexpr Type complex_type(Type type) { return is_double(type) ? Type::cf64 : Type::cf32; }
 
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// The nearest powers of two, which may be n itself.
+constexpr std::int64_t power_of_two_below(std::int64_t n)
+{
+  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(n)));
+}
+
+constexpr std::int64_t power_of_two_above(std::int64_t n)
+{
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(n)));
+}
 
 } // namespace vsip::impl

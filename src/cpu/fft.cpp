@@ -22,9 +22,9 @@ public:
 
   std::byte* line(std::int64_t index) const { return memory_.data() + index * pitch_; }
 
-  Window window(Tile const& tile, Type type) const
+  Window window(Tile const& tile, Type type, std::int64_t start = 0) const
   {
-    return {memory_.data() + tile.first * size_of(type), pitch_ / size_of(type)};
+    return {memory_.data() + (start + tile.first) * size_of(type), pitch_ / size_of(type)};
   }
 
 private:
@@ -42,6 +42,9 @@ void run(Task const& task, Fft_core const& first)
       first.kind == Fft_core::Kind::real_inverse ? real_type(first.type) : first.type;
 
   std::vector<Evaluator> passes(task.passes.begin(), task.passes.end());
+  std::optional<Evaluator> padding;
+  if (task.padding)
+    padding.emplace(*task.padding);
   std::vector<Line_transform const*> transforms;
   transforms.reserve(task.cores.size());
   for (auto const& core : task.cores)
@@ -52,6 +55,11 @@ void run(Task const& task, Fft_core const& first)
   Lines const outputs(band_lines, first);
 
   for_each_band(task.shape(), band_lines, [&](Tile const& band) {
+    if (auto const start = line_length(task.shape()); padding)
+      for_each_tile(band, 0, first.length - start, [&](Tile const& tile) {
+        padding->run(tile);
+        padding->feed(inputs.window(tile, input_type, start), tile);
+      });
     for (std::size_t p = 0; p != passes.size(); ++p)
     {
       bool const feeds_a_core = p != transforms.size();

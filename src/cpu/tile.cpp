@@ -48,7 +48,8 @@ void copy_tile(Window to, Window from, Tile const& tile, std::int64_t element_si
 std::int64_t lines_per_tile(Task const& task)
 {
   auto const& shape = task.shape();
-  auto lines = std::max<std::int64_t>(1, tile_capacity / line_length(shape));
+  auto const length = line_length(shape) + (task.padding ? line_length(task.padding->shape) : 0);
+  auto lines = std::max<std::int64_t>(1, tile_capacity / length);
   for_each_operand(task, [&](Operand const& operand) {
     if (lies_across_lines(operand, shape.rank))
       lines = std::max(lines, lines_across);

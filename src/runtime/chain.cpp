@@ -11,15 +11,16 @@ namespace vsip::impl
 void Chain::add(Task task, Placement placement)
 {
   std::scoped_lock const lock(mutex_);
-  auto fused = task_ && placement.side == placement_.side ? fuse(*task_, task) : std::nullopt;
+  auto fused =
+      pending_ && placement.side == placement_.side ? extend(*pending_, task) : std::nullopt;
   if (!fused)
   {
     launch_locked();
     placement_ = placement;
   }
   hold_storages_of(task, placement.side);
-  task_ = fused ? std::move(*fused) : std::move(task);
-  if (!may_stay_pending(*task_, placement.side))
+  pending_ = fused ? std::move(*fused) : Pending{std::move(task)};
+  if (!may_stay_pending(pending_->task, placement.side))
     launch_locked();
 }
 
@@ -31,15 +32,18 @@ void Chain::launch()
 
 void Chain::launch_locked()
 {
-  if (!task_)
+  if (!pending_)
     return;
-  auto task = std::move(*task_);
-  task_.reset();
+  auto task = std::move(pending_->task);
+  auto fill = std::move(pending_->fill);
+  pending_.reset();
   drop_unseen_stores(task, [&](Storage const& storage) {
     return std::ranges::find(storages_, &storage, &Storage_ref::get)->is_sole_owner();
   });
   try
   {
+    if (fill)
+      execute(*fill, placement_);
     execute(task, placement_);
   }
   catch (...)

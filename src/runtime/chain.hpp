@@ -1,6 +1,7 @@
 // A thread's pending statements, fused into one task.
 #pragma once
 
+#include "core/padding.hpp"
 #include "runtime/placement.hpp"
 #include "runtime/tracked_storage.hpp"
 
@@ -21,7 +22,7 @@ private:
   void drop_storages() noexcept;
 
   std::mutex mutex_;
-  std::optional<Task> task_;
+  std::optional<Pending> pending_;
   Placement placement_{};
   /// One reference to each storage, so a sole owner means that the user has let go of it.
   std::vector<Storage_ref> storages_;

@@ -76,6 +76,8 @@ Tracked_storage::Chains Tracked_storage::chains_before(Use use)
 
 void Tracked_storage::make_ready(Side side, bool needs_values, char const* reason)
 {
+  if (side == Side::device && (state() & (device_current | released | lost)) == device_current)
+    return;
   std::scoped_lock const lock(mutex_);
   if (needs_values)
     require_usable();

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 namespace vsip::impl::opencl
 {
@@ -135,10 +136,10 @@ void run_with_clblast(Task const& task, Matrix_product const& product, Launcher&
   auto const scratch = pool.borrow(scratch_bytes(gemm, launcher.queue()()));
 
   // A replay is safe: only the last step writes the user's data, and CLBlast reads none of that.
-  for (auto& launch : std::span(launches).first(staged.leading_maps))
+  for (auto& launch : std::views::take(launches, staged.leading_maps))
     launcher.enqueue(launch);
   enqueue(gemm, scratch->buffer(), launcher);
-  for (auto& launch : std::span(launches).subspan(staged.leading_maps))
+  for (auto& launch : std::views::drop(launches, staged.leading_maps))
     launcher.enqueue(launch);
 }
 

@@ -10,6 +10,8 @@ namespace
 {
 
 constexpr cl_uint nvidia_vendor_id = 0x10DE;
+/// Compilers keep a few bytes for themselves.
+constexpr std::int64_t reserved_local_memory = 64;
 
 codegen::Device_limits limits_of(cl::Device const& device, clvsip::Device_info const& info)
 {
@@ -20,7 +22,7 @@ codegen::Device_limits limits_of(cl::Device const& device, clvsip::Device_info c
   auto const local_memory =
       std::min<std::size_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), caps.local_memory);
   return {.max_group_size = static_cast<std::int64_t>(group_size),
-          .local_memory = static_cast<std::int64_t>(local_memory),
+          .local_memory = static_cast<std::int64_t>(local_memory) - reserved_local_memory,
           .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
           .has_double = info.has_double && caps.fp64 != 0,
           .family = device.getInfo<CL_DEVICE_VENDOR_ID>() == nvidia_vendor_id

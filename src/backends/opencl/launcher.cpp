@@ -3,6 +3,8 @@
 #include "core/monitor.hpp"
 #include "core/types.hpp"
 
+#include <future>
+
 namespace vsip::impl::opencl
 {
 
@@ -13,11 +15,19 @@ cl::Buffer const& Launcher::use(Buffer& buffer, bool writes)
   return buffer.handle();
 }
 
-Launcher::Kernel& Launcher::kernel_for(codegen::Kernel_plan const& plan)
+Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t number)
 {
+  auto const& plan = whole.kernels[number];
   auto key = codegen::structure_key(plan);
   if (auto const found = kernels_.find(key); found != kernels_.end())
     return found->second;
+
+  // The later kernels compile meanwhile. If one fails, it fails again when its turn comes.
+  std::vector<std::future<void>> building;
+  for (auto const& later :
+       std::span(whole.kernels.data(), whole.kernels.size()).subspan(number + 1))
+    building.push_back(
+        std::async([&] { context_.programs().find(codegen::structure_key(later), later); }));
 
   cl::Kernel const kernel(context_.programs().find(key, plan), plan.skeleton->kernel_name);
   // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.
@@ -36,7 +46,7 @@ Launcher::Launch Launcher::build(Task const& task)
     Launch launch{codegen::plan_task(task, limits)};
     for (auto const& plan : launch.plan.kernels)
     {
-      auto& kernel = kernel_for(plan);
+      auto& kernel = kernel_for(launch.plan, launch.kernels.size());
       if (plan.group_size > kernel.max_group_size)
       {
         limits.max_group_size = kernel.max_group_size;

@@ -4,8 +4,6 @@
 
 #include "backends/opencl/context.hpp"
 
-#include <boost/container/small_vector.hpp>
-
 namespace vsip::impl::opencl
 {
 
@@ -23,7 +21,7 @@ public:
   struct Launch
   {
     codegen::Plan plan;
-    boost::container::small_vector<Kernel*, 4> kernels = {};
+    codegen::small_vector<Kernel*, 4> kernels = {};
     std::vector<std::unique_ptr<Pooled_buffer>> scratch = {};
   };
 
@@ -41,7 +39,7 @@ public:
   cl::CommandQueue const& queue() const { return queue_; }
 
 private:
-  Kernel& kernel_for(codegen::Kernel_plan const&);
+  Kernel& kernel_for(codegen::Plan const&, std::size_t number);
   void enqueue(Launch const&, std::size_t kernel);
 
   Context& context_;

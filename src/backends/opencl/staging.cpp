@@ -117,6 +117,8 @@ Staged_task::Staged_task(Task const& task, Fft_core const& fft)
     return;
   }
   add_map(feeding(to, task.passes.front()));
+  if (task.padding)
+    add_map(feeding({to.storage, to.type, line_length(task.shape()), to.stride}, *task.padding));
   if (task.cores.size() == 2)
     add_map(feeding(to, reading(from, task.passes[1])));
   add_map(reading(from, task.passes.back()));
@@ -129,10 +131,9 @@ void Staged_task::allocate(Buffer_pool& pool)
       scratch->device_memory = pool.borrow(scratch->needed_bytes);
 }
 
-std::vector<Launcher::Launch> Staged_task::build(Launcher& launcher) const
+std::deque<Launcher::Launch> Staged_task::build(Launcher& launcher) const
 {
-  std::vector<Launcher::Launch> launches;
-  launches.reserve(maps.size());
+  std::deque<Launcher::Launch> launches;
   for (auto const& map : maps)
     launches.push_back(launcher.build(map));
   return launches;
@@ -182,7 +183,7 @@ Staged_product::Staged_product(Task const& task, Matrix_product const& product,
     pack_right(product.right);
   if (more_inner)
     clear_from(exact.inner);
-  leading_maps = maps.size();
+  leading_maps = std::ssize(maps);
 
   auto const& last = task.passes.back();
   if (!adopt(plain_target(last, type), result, output, more_rows || more_columns))

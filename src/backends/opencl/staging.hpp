@@ -3,6 +3,8 @@
 
 #include "backends/opencl/launcher.hpp"
 
+#include <deque>
+
 namespace vsip::impl::opencl
 {
 
@@ -22,7 +24,7 @@ public:
 
   void allocate(Buffer_pool&);
   /// One for each of the maps.
-  std::vector<Launcher::Launch> build(Launcher&) const;
+  std::deque<Launcher::Launch> build(Launcher&) const;
 
   Scratch input;
   Scratch second_input;
@@ -62,7 +64,7 @@ public:
   /// By rows.
   Operand result;
   /// So many of the maps come before the product.
-  std::size_t leading_maps = 0;
+  std::ptrdiff_t leading_maps = 0;
 
 private:
   void pack_left(Region const&);

@@ -6,7 +6,6 @@
 #include "core/types.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <tuple>
 
@@ -81,9 +80,9 @@ bool has_large_prime_factor(std::int64_t length)
 std::int64_t sure_length(Type type, Device_limits const& limits)
 {
   auto const& tuned = tuning(limits);
-  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(
+  return power_of_two_below(
       std::min({std::min(limits.max_group_size, tuned.max_group_size) * max_radix,
-                tuned.max_group_bytes() / size_of(type), limits.local_memory / size_of(type)}))));
+                tuned.max_group_bytes() / size_of(type), limits.local_memory / size_of(type)}));
 }
 
 std::int64_t padded_length(Type type, std::int64_t length, Sides sides, Device_limits const& limits)

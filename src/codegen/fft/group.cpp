@@ -5,7 +5,6 @@
 #include "core/types.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -17,8 +16,6 @@ namespace
 
 constexpr std::size_t max_stages = 5;
 constexpr int max_points = 32;
-/// Items run in teams of this many, and memory moves in lines of this many bytes.
-constexpr int team = 32;
 constexpr int cache_line = 128;
 constexpr int register_step = 8;
 
@@ -83,23 +80,25 @@ bool fit_exchanges(Group& group, Device_limits const& limits)
          (std::all_of(group.stages.begin() + 1, group.stages.end(), is_even) && fits(2, 2));
 }
 
-/// The registers that an item would like: for its points, and for the work on them.
-std::int64_t wanted_registers(Group const& group)
-{
-  auto const values = group.points() + std::min(group.points() * 3 / 2, 18);
-  return ceil_div(values * size_of(group.type) / 4, register_step) * register_step;
-}
-
 /// A compute unit has four quarters, and each shares its registers among whole teams.
 std::int64_t registers_per_lane(Device_limits const& limits)
 {
-  return tuning(limits).registers / 4 / team;
+  return tuning(limits).registers / 4 / team_size;
 }
 
 /// How many such groups a compute unit can hold at once.
 std::int64_t resident_groups(Group const& group, Device_limits const& limits)
 {
-  return 4 * (registers_per_lane(limits) / wanted_registers(group)) / ceil_div(group.size(), team);
+  auto const with_room_for = [&](int values) {
+    auto const registers =
+        ceil_div(values * size_of(group.type) / 4, register_step) * register_step;
+    return 4 * (registers_per_lane(limits) / registers) / ceil_div(group.size(), team_size);
+  };
+  // An item needs room for its points and for the work on them. Small butterflies can do with
+  // less, which is worth it for a second group.
+  auto const points = group.points();
+  return std::max(with_room_for(points + std::min(points * 3 / 2, 18)),
+                  points <= 18 ? std::min<std::int64_t>(with_room_for(points + 10), 2) : 0);
 }
 
 /// What it costs to use only part of each cache line. Along a line, the next accesses use the rest.
@@ -122,11 +121,11 @@ double cost_of(Group const& group, std::int64_t usual_size, Device_limits const&
       work += twiddle_cost + exchange_cost + extra_turn_cost * (group.parts * group.halves - 1);
     cost += work * group.points(stage) * group.items / group.length;
   }
-  cost *= static_cast<double>(ceil_div(group.size(), team) * team) / group.size();
+  cost *= static_cast<double>(ceil_div(group.size(), team_size) * team_size) / group.size();
 
   // Many points leave room for few items, and a large group for few others to run while it waits.
   cost *= 1 + 0.4 * std::max(0.0, group.points() / (is_double(group.type) ? 12.0 : 16.0) - 1);
-  cost *= 1 + 0.1 * std::max(0.0, group.size() / 256.0 - 1);
+  cost *= 1 + 0.13 * std::max(0.0, group.size() / 256.0 - 1);
   cost *= resident_groups(group, limits) < 2 ? 1.15 : 1;
   cost *= 1 + 0.02 * std::abs(std::log2(group.size() / static_cast<double>(usual_size)));
   return cost + access_cost(group, group.stages.front()) + access_cost(group, group.stages.back());
@@ -169,8 +168,7 @@ int Group::place_bytes() const { return static_cast<int>(size_of(type)) / parts;
 
 std::int64_t Group::room(Device_limits const& limits) const
 {
-  // Compilers keep a few bytes for themselves.
-  return (limits.local_memory - 64) / place_bytes();
+  return limits.local_memory / place_bytes();
 }
 
 std::int64_t Group::max_registers(Device_limits const& limits) const
@@ -178,7 +176,7 @@ std::int64_t Group::max_registers(Device_limits const& limits) const
   // Left alone, the compiler often takes a few too many for the second group.
   if (!tuning(limits).caps_registers || resident_groups(*this, limits) != 2)
     return 0;
-  auto const teams_per_quarter = ceil_div(2 * ceil_div(size(), team), 4);
+  auto const teams_per_quarter = ceil_div(2 * ceil_div(size(), team_size), 4);
   return std::min<std::int64_t>(255, registers_per_lane(limits) / teams_per_quarter /
                                          register_step * register_step);
 }
