@@ -146,6 +146,8 @@ INLINE leave_step leave_read(PARAMETERS, Place at, C value)
   step.value = stored_value(ARGUMENTS, i, step.value);
   i = stored_bin(ARGUMENTS, i);
 #endif
+  if (!owns(ARGUMENTS, at.i, REAL_FORWARD))
+    return step;
 #if REAL_INVERSE
   step.values = LAST_PASS(evaluate)(ARGUMENTS, at.line, i, step.value.x);
 #else

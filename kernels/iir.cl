@@ -12,11 +12,9 @@
 typedef double2 W;
 #define CONVERT(real, x) CONVERT_EXPANDED(real, x)
 #define CONVERT_EXPANDED(real, x) convert_##real##2(x)
-#define REAL_PART(z) (z).x
 #else
 typedef double W;
 #define CONVERT(real, x) (real)(x)
-#define REAL_PART(z) (z)
 #endif
 
 #if FIRST_STAGE && LAST_STAGE
@@ -94,10 +92,7 @@ INLINE State join(PARAMETERS, State earlier, int level, State later)
 #pragma unroll
     for (int c = 0; c < ORDER; ++c)
       if (c <= (r | 1))
-      {
-        double const factor = SCALED ? REAL_PART(power[(PITCH + r) * PITCH + c]) : 1;
-        later.s[r] = multiply_add(power[r * PITCH + c], earlier.s[c] * factor, later.s[r]);
-      }
+        later.s[r] = multiply_add(power[r * PITCH + c], earlier.s[c], later.s[r]);
   return later;
 }
 

@@ -61,7 +61,8 @@ KERNEL transpose(PARAMETERS)
     for (int k = 0; k < FETCHES; ++k)
       tile[first + k * COLUMN_STEP][fetched_row] = fetched[k];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  // One item may store the element that another has fetched.
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
   int const lane = item % LANES;
 #pragma unroll 1

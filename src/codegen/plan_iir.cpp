@@ -80,8 +80,7 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
                                     {"PIECE", piece},
                                     {"GROUP_LEVEL", ceil_log2(group_size)},
                                     {"PITCH", Power_layout::pitch},
-                                    {"LEVEL_SIZE", layout.level_size()},
-                                    {"SCALED", layout.scaled},
+                                    {"LEVEL_SIZE", Power_layout::level_size},
                                     {"FIRST_STAGE", first},
                                     {"LAST_STAGE", last},
                                     {"OUTPUTS", outputs}},
@@ -91,7 +90,7 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
       kernel.arguments.insert(
           kernel.arguments.end(),
           {{{"first_section"}, Argument::Index{first_section}},
-           {{"first_power"}, Argument::Index{stage * layout.levels * layout.level_size()}}});
+           {{"first_power"}, Argument::Index{stage * layout.levels * Power_layout::level_size}}});
     }
   return plan;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace vsip::impl
 {
@@ -20,9 +21,11 @@ using Extended = Like<W, long double>;
 template <typename X>
 using Transition = std::array<std::array<X, pitch>, pitch>;
 
-/// The table splits an entry in two factors of at most this size. An entry larger than their
-/// product overflows with any state but zero, so it may as well stop there.
-constexpr long double largest_factor = 0x1p1023L;
+/// Where one section's zeros cancel another's growing response, as in a CIC filter, the serial form
+/// may be exact while a jump is a small difference of terms this many times larger.
+constexpr long double most_growth = 0x1p32L;
+/// Of a stable cascade. It leaves room for the state that an entry multiplies.
+constexpr long double most_gain = 0x1p500L;
 
 /// p^2 - a, which nearly cancels when a section's poles are close together.
 long double square_less(long double p, long double a) { return std::fma(p, p, -a); }
@@ -36,6 +39,14 @@ complex<long double> square_less(complex<long double> p, complex<long double> a)
 long double largest_part(auto entry)
 {
   return std::max(std::abs(std::real(entry)), std::abs(std::imag(entry)));
+}
+
+template <typename W>
+bool decays(Section<W> const& section)
+{
+  auto const centre = complex<long double>(section.a1) / -2.0L;
+  auto const spread = std::sqrt(square_less(centre, complex<long double>(section.a2)));
+  return std::max(std::abs(centre + spread), std::abs(centre - spread)) < 1 - 1e-12L;
 }
 
 template <typename W>
@@ -71,7 +82,6 @@ auto one_step(std::span<Section<W> const> stage)
 template <typename X>
 Transition<X> squared(Transition<X> const& matrix, std::size_t order)
 {
-  constexpr auto ceiling = largest_factor * largest_factor;
   Transition<X> square{};
   for (std::size_t row = 0; row != order; ++row)
     for (std::size_t column = 0; column <= (row | 1); ++column)
@@ -79,9 +89,7 @@ Transition<X> squared(Transition<X> const& matrix, std::size_t order)
       auto& entry = square[row][column];
       for (auto k = column - column % 2; k <= (row | 1); ++k)
         entry += matrix[row][k] * matrix[k][column];
-      if (largest_part(entry) > ceiling)
-        entry *= ceiling / largest_part(entry);
-      else if (largest_part(entry) < 1 / ceiling) // denormals are slow
+      if (largest_part(entry) < std::numeric_limits<double>::min()) // denormals are slow
         entry = 0;
     }
   return square;
@@ -113,6 +121,7 @@ Power_table<W> power_table(std::span<Section<W> const> sections, std::int64_t le
 {
   Power_table<W> table;
   table.layout.levels = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)));
+  auto const most = std::ranges::all_of(sections, decays<W>) ? most_gain : most_growth;
   std::vector<Transition<Extended<W>>> powers;
   while (!sections.empty())
   {
@@ -121,24 +130,14 @@ Power_table<W> power_table(std::span<Section<W> const> sections, std::int64_t le
     for (std::int64_t level = 0; level != table.layout.levels; ++level)
       powers.push_back(level == 0 ? one_step(stage) : squared(powers.back(), 2 * stage.size()));
   }
+  table.values.reserve(powers.size() * Power_layout::level_size);
   for (auto const& power : powers)
     for (auto const& row : power)
       for (auto const& entry : row)
-        table.layout.scaled |= largest_part(entry) > largest_factor;
-
-  table.values.resize(powers.size() * table.layout.level_size());
-  for (auto* level = table.values.data(); auto const& power : powers)
-  {
-    for (std::size_t n = 0; n != pitch * pitch; ++n)
-    {
-      auto const entry = power[n / pitch][n % pitch];
-      auto const factor = largest_part(entry) > largest_factor ? largest_factor : 1;
-      level[n] = W(entry / factor);
-      if (table.layout.scaled)
-        level[pitch * pitch + n] = static_cast<double>(factor);
-    }
-    level += table.layout.level_size();
-  }
+      {
+        table.layout.is_usable &= largest_part(entry) <= most;
+        table.values.push_back(table.layout.is_usable ? W(entry) : W());
+      }
   return table;
 }
 

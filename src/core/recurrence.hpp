@@ -35,13 +35,11 @@ struct Power_layout
 {
   static constexpr std::int64_t stage_sections = 4;
   static constexpr std::int64_t pitch = 2 * stage_sections;
+  static constexpr std::int64_t level_size = pitch * pitch;
 
   std::int64_t levels = 0;
-  /// Whether some power is too large for a double. Each matrix is then followed by another, of
-  /// real factors for its entries.
-  bool scaled = false;
-
-  std::int64_t level_size() const { return pitch * pitch * (scaled ? 2 : 1); }
+  /// False if a jump could be far less exact than the serial filter.
+  bool is_usable = true;
 };
 
 template <typename W>

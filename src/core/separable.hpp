@@ -4,7 +4,9 @@
 #include <vsip/impl/core/value_type.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -27,6 +29,20 @@ std::vector<T> rank_one_factors(std::span<T const> taps, std::size_t columns)
     factors[i] = taps[i * columns + pivot % columns];
   for (std::size_t j = 0; j != columns; ++j)
     factors[rows + j] = T(Wide(taps[pivot - pivot % columns + j]) / Wide(taps[pivot]));
+
+  // Either factor may be applied first. With like gains, neither makes much more than the result.
+  auto const [column, row] =
+      std::pair(std::span(factors).first(rows), std::span(factors).last(columns));
+  auto const gain = [](std::span<T const> factor) {
+    return std::transform_reduce(factor.begin(), factor.end(), 0.0, std::plus(),
+                                 [](T tap) { return std::abs(Wide(tap)); });
+  };
+  auto const balance =
+      static_cast<Real_of<T>>(std::exp2(std::round(std::log2(gain(row) / gain(column)) / 2)));
+  for (auto& tap : column)
+    tap *= balance;
+  for (auto& tap : row)
+    tap /= balance;
 
   // The sum must be as close as rounding makes it. A single tap has more room, because the tails of
   // a computed Gaussian are that far off, but none is lost beside a larger one. NaN fails both.

@@ -103,7 +103,6 @@ TEST_CASE("pulses are compressed with no wrap, whatever the replica's length")
 TEST_CASE("odd and prime sizes keep Doppler bin 0 in row pulses / 2")
 {
   ON_EACH_BACKEND;
-  forced.expect_fallbacks();
   check({2, 15, 149, 0, true, true, true}, {});
   check({1, 37, 40, 7, true, false, true}, {});
 }

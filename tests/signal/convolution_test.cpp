@@ -249,6 +249,15 @@ TEMPLATE_TEST_CASE("a small separable kernel takes one pass", "", float, Cdouble
                                layout) == (backend == Backend::opencl ? 1 : 0));
 }
 
+TEST_CASE("averaging huge values does not overflow midway")
+{
+  ON_EACH_BACKEND;
+  Matrix<float> input(4, 4, 0.F);
+  input(1, 1) = input(1, 2) = input(2, 1) = -3.4e38F;
+  Convolution<const_Matrix, nonsym, support_min> const box(Matrix<float>(3, 3, 1.F / 9), {4, 4});
+  check_each(values_of(box(input, Matrix<float>(2, 2))), Values(4, -3.4e38 / 3), 1e-6);
+}
+
 TEST_CASE("a long separable kernel takes a pass for each axis, unless it decimates enough")
 {
   ON_EACH_BACKEND;

@@ -127,7 +127,7 @@ TEST_CASE("a filter with a long memory is as accurate as its difference equation
        {"low-pass at 1e-6", butterworth(1e-6)},
        {"poles near -1", butterworth(0.9999)},
        {"poles on the unit circle",
-        {{1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0}, {-1.9, 1, -2, 1, -1, 0, 0, -1}}}}));
+        {{1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0}, {-1.9, 1, -2, 1, 1, 0, 0, 1}}}}));
   CAPTURE(name);
   auto const x = random_values(100'003, false, -1, 2);
   auto const exact = cascade<long double>(design.b, design.a, x);
@@ -162,6 +162,7 @@ TEST_CASE("an integrator counts exactly through a long signal")
 TEST_CASE("an unstable filter rests until it is struck, and overflows when the serial one does")
 {
   ON_EACH_BACKEND;
+  forced.expect_fallbacks();
   // The response doubles with each sample, for more samples than a double has exponents above 1.
   int const struck = 70'001;
   int const overflows = struck + 1000 + 1024;
@@ -173,6 +174,15 @@ TEST_CASE("an unstable filter rests until it is struck, and overflows when the s
   for (int i = struck; i != overflows; ++i)
     y[i] = std::ldexp(y[i].real(), struck + 1000 - i);
   check_each(y, tabulate(overflows, [](int i) { return i < struck ? 0 : 1; }));
+}
+
+TEST_CASE("combs cancel the integrators that follow them, exactly")
+{
+  ON_EACH_BACKEND;
+  forced.expect_fallbacks();
+  auto const x = tabulate(200'000, [](std::size_t i) { return static_cast<double>(i * i % 1009); });
+  Design const cic{{1, -2, 1, 1, -2, 1, 1, 0, 0, 1, 0, 0}, {0, 0, 0, 0, -2, 1, -2, 1}};
+  CHECK(relative_error(cic.filter<double>(x), x) == 0);
 }
 
 TEST_CASE("a sample that is not finite spoils nothing before it, and all after it")

@@ -48,6 +48,8 @@ std::optional<std::string> Context::refusal(Task const& task) const
 {
   if (!limits_.has_double && uses_double(task))
     return "the device has no double precision";
+  if (auto const* iir = task.core<Iir_core>(); iir && !iir->power_layout.is_usable)
+    return "the filter's response grows so fast that only its serial form is exact";
   if (!codegen::can_generate(task, limits_) && !uses_clfft(task))
     return "it is too large for the device's work-groups";
   return std::nullopt;

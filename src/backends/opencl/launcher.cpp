@@ -22,12 +22,14 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
   if (auto const found = kernels_.find(key); found != kernels_.end())
     return found->second;
 
-  // The later kernels compile meanwhile. If one fails, it fails again when its turn comes.
+  // The later kernels compile meanwhile, on a driver that is known to bear it. If one fails, it
+  // fails again when its turn comes.
+  bool const is_nvidia = context_.limits().family == codegen::Device_family::nvidia;
   std::vector<std::future<void>> building;
-  for (auto const& later :
-       std::span(whole.kernels.data(), whole.kernels.size()).subspan(number + 1))
-    building.push_back(
-        std::async([&] { context_.programs().find(codegen::structure_key(later), later); }));
+  for (auto n = number + 1; is_nvidia && n != whole.kernels.size(); ++n)
+    building.push_back(std::async([this, &later = whole.kernels[n]] {
+      context_.programs().find(codegen::structure_key(later), later);
+    }));
 
   cl::Kernel const kernel(context_.programs().find(key, plan), plan.skeleton->kernel_name);
   // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.

@@ -1,0 +1,90 @@
+// What the generator plans for devices that need not be here. Nothing is compiled.
+
+#include "codegen/plan.hpp"
+#include "core/postfix.hpp"
+#include "support/catch.hpp"
+
+#include <numeric>
+
+using namespace vsip::impl;
+using namespace vsip::impl::codegen;
+
+namespace
+{
+
+constexpr Device_limits nvidia{1024, 49088, 132, true, Device_family::nvidia};
+constexpr Device_limits handheld{64, 16320, 2, false, Device_family::other};
+constexpr Device_limits serial{1, 8128, 1, true, Device_family::other};
+
+constexpr std::int64_t lines = 3;
+
+struct No_memory : Storage
+{};
+
+/// That many forward transforms of each row.
+Task transforms(std::int64_t length, int count)
+{
+  static No_memory input;
+  static No_memory output;
+  Shape const shape{2, {lines, length}};
+  Task task{{input_pass(Postfix(packed_operand(&input, Type::cf32, shape)).over(shape))}};
+  for (int n = 0; n != count; ++n)
+  {
+    task.cores.emplace_back(Fft_core{Fft_core::Kind::forward, Type::cf32, 1, length});
+    task.passes.push_back(output_pass({packed_operand(&output, Type::cf32, shape), shape}));
+    if (n + 1 != count)
+      task.passes.back().feed = 0;
+  }
+  return task;
+}
+
+std::int64_t macro_in(std::string const& source, std::string const& name)
+{
+  auto const definition = "#define " + name + ' ';
+  return std::stoll(source.substr(source.find(definition) + definition.size(), 20));
+}
+
+} // namespace
+
+TEST_CASE("a transform keeps to the device's limits, and to one copy of scratch memory")
+{
+  auto const limits = GENERATE(nvidia, handheld, serial);
+  std::vector<std::int64_t> lengths{15625, 16381, 16384, 65537, 1'000'000, 1 << 24, 4'826'809};
+  for (std::int64_t length = 1; length < 16000; length += 1 + length / 50)
+    lengths.push_back(length);
+
+  for (auto const length : lengths)
+  {
+    CAPTURE(length, limits.max_group_size);
+    auto const task = transforms(length, 1);
+    REQUIRE(can_generate(task, limits) == (limits != serial || length <= 16384));
+    if (!can_generate(task, limits))
+      continue;
+    auto const plan = plan_task(task, limits);
+    for (auto const& kernel : plan.kernels)
+    {
+      auto const source = generate_source(kernel);
+      REQUIRE(kernel.group_size <= limits.max_group_size);
+      REQUIRE(macro_in(source, "SHARED_VALUES") * 8 / macro_in(source, "PARTS") <=
+              limits.local_memory);
+
+      auto const padded = macro_in(source, "SIZE");
+      REQUIRE((macro_in(source, "BLUESTEIN") ? padded >= 2 * length : padded == length));
+      REQUIRE(std::reduce(plan.scratch_bytes.begin(), plan.scratch_bytes.end()) <=
+              lines * padded * 8);
+    }
+  }
+}
+
+TEST_CASE("two transforms share the kernel in which they meet")
+{
+  auto const kernels = [](std::int64_t length, int count) {
+    return plan_task(transforms(length, count), nvidia).kernels.size();
+  };
+  for (std::int64_t const length : {1000, 1009, 4099, 16384})
+    CHECK(kernels(length, 2) == 1);
+  CHECK(kernels(65536, 1) == 2);
+  CHECK(kernels(65536, 2) == 3);
+  CHECK(kernels(1 << 24, 1) == 3);
+  CHECK(kernels(1 << 24, 2) == 5);
+}
