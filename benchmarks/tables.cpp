@@ -153,11 +153,13 @@ private:
 
   Table pulse_long() const
   {
-    return {"pulse-long",
-            "Pulse compression of long and mixed-radix rows, " + in_all(),
-            {cufft},
-            of_lengths(Operation::pulse_compression,
-                       {8192, 16384, 32768, 65536, 1000, 3000, 1200, 3072}, at_least(1.4, cufft))};
+    return {
+        "pulse-long",
+        "Pulse compression of long and mixed-radix rows, " + in_all(),
+        {cufft},
+        of_lengths(Operation::pulse_compression,
+                   {8192, 16384, 32768, 65536, 1000, 3000, 1200, 3072, 10000, 12288, 24576, 50000},
+                   at_least(1.4, cufft))};
   }
 
   Table fir() const
@@ -243,7 +245,7 @@ private:
   static Table construction()
   {
     Table table{"construction", "Constructing an `Fft`, once the context exists", {}};
-    for (size_t const length : {4096, 3000, 1 << 20, 4099})
+    for (size_t const length : {4096, 3000, 1 << 20, 4099, 8191})
     {
       Work const work{Operation::fft, 1, length};
       table.rows.push_back({fmt::format("cold-{}", length), size_text(length) + ", cold", work,

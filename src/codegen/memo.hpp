@@ -7,22 +7,22 @@
 namespace vsip::impl::codegen
 {
 
-/// `find(key)`, computed once for each place that calls this. The answer is never moved or
-/// destroyed: structure keys hold its address.
+/// `find()`, computed once for each key and each place that calls this. The answer is never moved
+/// or destroyed: structure keys hold its address.
 template <typename Key, typename Find>
-auto const& remembered(Key const& key, Find const& find)
+auto const& remembered(Key key, Find find)
 {
   struct Memo
   {
     std::mutex mutex;
-    std::map<Key, std::invoke_result_t<Find, Key>> answers;
+    std::map<Key, std::invoke_result_t<Find>> answers;
   };
   static auto& memo = *new Memo;
 
   std::scoped_lock const lock(memo.mutex);
   auto found = memo.answers.find(key);
   if (found == memo.answers.end())
-    found = memo.answers.emplace(key, find(key)).first;
+    found = memo.answers.emplace(key, find()).first;
   return found->second;
 }
 

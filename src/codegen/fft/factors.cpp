@@ -54,9 +54,8 @@ std::optional<Factors> factors_for(Type type, Lengths const& lengths, Sides side
     // Only the last factor's strands are rows of scratch memory. Their frequencies interleave.
     if (lengths.size() > 1)
       sides = {factors.interleaved || &length != &lengths.back(), true};
-    auto const& group = remembered(std::tuple(type, length, sides, limits), [&](auto const&) {
-      return best_group(type, length, sides, limits);
-    });
+    auto const& group = remembered(std::tuple(type, length, sides, limits),
+                                   [&] { return best_group(type, length, sides, limits); });
     if (!group)
       return std::nullopt;
     factors.cost += group->cost + pass_cost;
@@ -137,7 +136,7 @@ std::optional<Factors> best_factors(Type type, std::int64_t length, Sides sides,
 std::int64_t working_length(Type type, std::int64_t length, Sides sides,
                             Device_limits const& limits)
 {
-  return remembered(std::tuple(type, length, sides, limits), [&](auto const&) {
+  return remembered(std::tuple(type, length, sides, limits), [&] {
     return best_factors(type, length, sides, limits) ? length
                                                      : padded_length(type, length, sides, limits);
   });

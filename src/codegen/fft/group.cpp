@@ -97,8 +97,9 @@ std::int64_t resident_groups(Group const& group, Device_limits const& limits)
   // An item needs room for its points and for the work on them. Small butterflies can do with
   // less, which is worth it for a second group.
   auto const points = group.points();
+  bool const is_small = points <= 18 && group.stages.front().radix <= 16;
   return std::max(with_room_for(points + std::min(points * 3 / 2, 18)),
-                  points <= 18 ? std::min<std::int64_t>(with_room_for(points + 10), 2) : 0);
+                  is_small ? std::min<std::int64_t>(with_room_for(points + 10), 2) : 0);
 }
 
 /// What it costs to use only part of each cache line. Along a line, the next accesses use the rest.

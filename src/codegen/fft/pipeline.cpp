@@ -222,8 +222,8 @@ private:
 void add_kernels(Plan& plan, Pipeline const& pipeline, std::int64_t lines,
                  Kernel_plan const& common, Device_limits const& limits)
 {
-  auto const& schedule = remembered(std::pair(pipeline, limits),
-                                    [&](auto const&) { return Scheduler(pipeline, limits).run(); });
+  auto const& schedule =
+      remembered(std::pair(pipeline, limits), [&] { return Scheduler(pipeline, limits).run(); });
   std::optional<Argument::Buffer> scratch;
   if (schedule.scratch_length != 0)
     scratch = plan.add_scratch(pipeline.type, lines * schedule.scratch_length);
