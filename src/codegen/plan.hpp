@@ -85,6 +85,7 @@ struct Binding
 
 using Arguments = small_vector<Argument, 16>;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector never allocates
 struct Kernel_plan
 {
   Task const* task;
@@ -110,7 +111,7 @@ struct Kernel_plan
 };
 
 /// The kernels that do a task, in order.
-struct Plan
+struct Plan // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
   Plan() = default;
   Plan(Kernel_plan&& only) { kernels.push_back(std::move(only)); }

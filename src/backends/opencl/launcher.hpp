@@ -18,7 +18,7 @@ public:
   };
 
   /// A task's plan with its kernels built. The task must outlive it.
-  struct Launch
+  struct Launch // NOLINT(bugprone-exception-escape): as Kernel_plan
   {
     codegen::Plan plan;
     codegen::small_vector<Kernel*, 4> kernels = {};

@@ -6,6 +6,7 @@
 #include "core/types.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <tuple>
 
@@ -86,12 +87,20 @@ std::int64_t sure_length(Type type, Device_limits const& limits)
 
 std::int64_t padded_length(Type type, std::int64_t length, Sides sides, Device_limits const& limits)
 {
+  std::array<std::int64_t, 6> candidates{2, 6, 10, 14, 18, 30};
+  for (auto& padded : candidates)
+    while (padded < 2 * length)
+      padded *= 2;
+  std::ranges::sort(candidates);
+
   std::int64_t best = 0;
   double least = std::numeric_limits<double>::infinity();
-  for (std::int64_t padded : {2, 3, 5, 7, 9, 15})
+  for (auto const padded : candidates)
   {
-    while (padded < 2 * length || padded % 2 != 0)
-      padded *= 2;
+    // Past one group, every value costs its trips through memory, whatever the factors.
+    if (best != 0 && padded > best + best / 7 &&
+        padded * size_of(type) > tuning(limits).max_group_bytes())
+      break;
     if (auto const factors = best_factors(type, padded, sides, limits))
       if (auto const cost = factors->cost * static_cast<double>(padded); cost < least)
       {

@@ -112,16 +112,28 @@ double access_cost(Group const& group, Stage const& stage)
   return stage.across ? 1.5 * (accesses * accesses - 1) : 4 * (accesses - 1);
 }
 
+/// For each value that an item has in the stage.
+double work_of(Stage const& stage, int turns)
+{
+  auto const joining = twiddle_cost + exchange_cost + extra_turn_cost * (turns - 1);
+  return butterfly_cost(stage.radix) + (stage.span > 1 ? joining : 0);
+}
+
+/// No way to share out these stages costs less.
+double least_cost_of(std::vector<Stage> const& stages)
+{
+  double cost = 0;
+  for (auto const& stage : stages)
+    cost += work_of(stage, 1);
+  return cost;
+}
+
 double cost_of(Group const& group, std::int64_t usual_size, Device_limits const& limits)
 {
   double cost = 0;
   for (auto const& stage : group.stages)
-  {
-    auto work = butterfly_cost(stage.radix);
-    if (stage.span > 1)
-      work += twiddle_cost + exchange_cost + extra_turn_cost * (group.parts * group.halves - 1);
-    cost += work * group.points(stage) * group.items / group.length;
-  }
+    cost += work_of(stage, group.parts * group.halves) * group.points(stage) * group.items /
+            group.length;
   cost *= static_cast<double>(ceil_div(group.size(), team_size) * team_size) / group.size();
 
   // Many points leave room for few items, and a large group for few others to run while it waits.
@@ -204,6 +216,8 @@ std::optional<Group> best_group(Type type, std::int64_t length, Sides sides,
   std::vector<int> radices;
   for_each_split(static_cast<int>(length), radices, [&] {
     Group group{type, static_cast<int>(length), stages_of(radices, sides), 0};
+    if (best && least_cost_of(group.stages) > best->cost)
+      return;
     for (int const items : item_counts(group.stages, group.length))
       if (group.items = items; group.points() <= max_points && items <= max_size)
         for (int const strands : strand_counts(group, sides, usual_size))
