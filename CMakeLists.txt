@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLVSIP_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CLVSIP_WITH_FFTW "Use FFTW, which is under the GPL, for transforms on the CPU" ON)
 option(CLVSIP_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

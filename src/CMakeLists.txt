@@ -8,9 +8,6 @@ find_package(Threads REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 pkg_check_modules(CLBlast REQUIRED IMPORTED_TARGET clblast)
 pkg_check_modules(clFFT REQUIRED IMPORTED_TARGET clFFT)
-pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-find_library(FFTW_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
-find_library(FFTWF_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
 
 file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
 add_custom_command(
@@ -22,6 +19,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/fftw_transform\\.cpp$")
 add_library(clvsip SHARED ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp")
 add_library(clvsip::clvsip ALIAS clvsip)
 
@@ -33,8 +31,17 @@ target_include_directories(clvsip
 target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   Eigen3::Eigen PkgConfig::CLBlast
-  fmt::fmt OpenCL::OpenCL PkgConfig::clFFT PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}"
+  fmt::fmt OpenCL::OpenCL PkgConfig::clFFT
   nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
+
+if(CLVSIP_WITH_FFTW)
+  pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+  find_library(FFTW_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+  find_library(FFTWF_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+  target_sources(clvsip PRIVATE cpu/fftw_transform.cpp)
+  target_link_libraries(clvsip PRIVATE PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}")
+  set_property(SOURCE cpu/line_transform.cpp PROPERTY COMPILE_DEFINITIONS CLVSIP_WITH_FFTW)
+endif()
 
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)

@@ -5,9 +5,6 @@
 
 #include <fftw3.h>
 
-#include <map>
-#include <mutex>
-
 namespace vsip::impl::cpu
 {
 namespace
@@ -74,41 +71,19 @@ private:
   typename Fftw::Plan plan_;
 };
 
-class Plans
-{
-public:
-  Plans()
-  {
-    // Our lock does not cover the application's own planning.
-    fftwf_make_planner_thread_safe();
-    fftw_make_planner_thread_safe();
-  }
-
-  Line_transform const& find(Fft_core const& fft)
-  {
-    std::scoped_lock const lock(mutex_);
-    auto& plan = plans_[{fft.kind, fft.type, fft.length}];
-    if (plan)
-      return *plan;
-    if (is_double(fft.type))
-      plan = std::make_unique<Fftw_transform<Double>>(fft);
-    else
-      plan = std::make_unique<Fftw_transform<Single>>(fft);
-    return *plan;
-  }
-
-private:
-  std::mutex mutex_;
-  std::map<std::tuple<Fft_core::Kind, Type, std::int64_t>, std::unique_ptr<Line_transform>> plans_;
-};
-
 } // namespace
 
-Line_transform const& line_transform(Fft_core const& fft)
+std::unique_ptr<Line_transform> fftw_transform(Fft_core const& fft)
 {
-  // Never destroyed: the destructors of the user's static objects may still transform.
-  static auto& plans = *new Plans;
-  return plans.find(fft);
+  // Our lock does not cover the application's own planning.
+  [[maybe_unused]] static bool const is_safe = [] {
+    fftwf_make_planner_thread_safe();
+    fftw_make_planner_thread_safe();
+    return true;
+  }();
+  if (is_double(fft.type))
+    return std::make_unique<Fftw_transform<Double>>(fft);
+  return std::make_unique<Fftw_transform<Single>>(fft);
 }
 
 } // namespace vsip::impl::cpu

@@ -4,6 +4,8 @@
 #include "core/aligned_buffer.hpp"
 #include "core/task.hpp"
 
+#include <memory>
+
 namespace vsip::impl::cpu
 {
 
@@ -19,5 +21,10 @@ public:
 
 /// Planned on first use, and kept for good.
 Line_transform const& line_transform(Fft_core const&);
+
+// The engines. A build uses the first unless it is without FFTW. Only one thread may plan at a
+// time.
+std::unique_ptr<Line_transform> fftw_transform(Fft_core const&);
+std::unique_ptr<Line_transform> eigen_transform(Fft_core const&);
 
 } // namespace vsip::impl::cpu

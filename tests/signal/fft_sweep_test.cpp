@@ -54,7 +54,7 @@ std::vector<length_type> chosen_lengths()
   return lengths;
 }
 
-/// By the definition, or where that would take too long, by FFTW in double.
+/// By the definition, or where that would take too long, by the CPU backend in double.
 Values spectra_of(Values const& rows, length_type length)
 {
   auto const lines = rows.size() / length;

@@ -1,6 +1,7 @@
 #include "backends/opencl/clfft.hpp"
 
 #include "backends/opencl/quiet_compiler.hpp"
+#include "core/chirp.hpp"
 #include "core/monitor.hpp"
 #include "core/types.hpp"
 
@@ -57,12 +58,9 @@ void configure(clfftPlanHandle plan, Fft_core const& fft, std::int64_t lines)
 
 bool Clfft::supports(Fft_core const& fft)
 {
-  auto rest = fft.length;
-  for (int const factor : {2, 3, 5, 7, 11, 13})
-    while (rest % factor == 0)
-      rest /= factor;
   // The limits are those of clFFT's manual.
-  return rest == 1 && fft.length > 1 && fft.length <= (is_double(fft.type) ? 1 << 22 : 1 << 24);
+  return !has_factor_above(fft.length, 13) && fft.length > 1 &&
+         fft.length <= (is_double(fft.type) ? 1 << 22 : 1 << 24);
 }
 
 Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)

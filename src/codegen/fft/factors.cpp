@@ -3,6 +3,7 @@
 #include "codegen/fft/butterflies.hpp"
 #include "codegen/fft/tuning.hpp"
 #include "codegen/memo.hpp"
+#include "core/chirp.hpp"
 #include "core/types.hpp"
 
 #include <algorithm>
@@ -68,14 +69,6 @@ std::optional<Factors> factors_for(Type type, Lengths const& lengths, Sides side
   return factors;
 }
 
-bool has_large_prime_factor(std::int64_t length)
-{
-  for (int factor = 2; factor <= max_radix; ++factor)
-    while (length % factor == 0)
-      length /= factor;
-  return length != 1;
-}
-
 /// A power of two that any group can do.
 std::int64_t sure_length(Type type, Device_limits const& limits)
 {
@@ -116,7 +109,7 @@ std::int64_t padded_length(Type type, std::int64_t length, Sides sides, Device_l
 std::optional<Factors> best_factors(Type type, std::int64_t length, Sides sides,
                                     Device_limits const& limits)
 {
-  if (has_large_prime_factor(length))
+  if (has_factor_above(length, max_radix))
     return std::nullopt;
 
   auto best = factors_for(type, {length}, sides, limits);

@@ -1,8 +1,7 @@
 #include "codegen/fft/tables.hpp"
 
+#include "core/chirp.hpp"
 #include "core/types.hpp"
-
-#include <unsupported/Eigen/FFT>
 
 #include <numbers>
 
@@ -74,34 +73,14 @@ std::vector<std::byte> compute_turns(Table const& table)
   return bytes_of(values, table.type);
 }
 
-Values chirp(std::int64_t length, Type type)
-{
-  Values values(length);
-  for (std::int64_t n = 0, square = 0; n != length; ++n)
-  {
-    values[n] = root(square, 2 * length, type);
-    square = (square + 2 * n + 1) % (2 * length);
-  }
-  return values;
-}
-
 std::vector<std::byte> compute_chirp(Table const& table)
 {
-  return bytes_of(chirp(table.parameters[0], table.type), table.type);
+  return bytes_of(chirp(table.parameters[0]), table.type);
 }
 
 std::vector<std::byte> compute_chirp_spectrum(Table const& table)
 {
-  auto const [length, padded, unused] = table.parameters;
-  Values wrapped(padded);
-  for (std::int64_t n = 0; auto const value : chirp(length, table.type))
-  {
-    wrapped[n] = wrapped[(padded - n) % padded] = conj(value) / static_cast<double>(padded);
-    ++n;
-  }
-  Values spectrum;
-  Eigen::FFT<double>().fwd(spectrum, wrapped);
-  return bytes_of(spectrum, table.type);
+  return bytes_of(chirp_spectrum(table.parameters[0], table.parameters[1]), table.type);
 }
 
 } // namespace

@@ -19,9 +19,8 @@ Twiddles twiddles_of(Group const&);
 /// For turn_columns in kernels/fft.cl.
 Table turns_of(Group const&, std::int64_t stride);
 
-/// exp(-pi i n^2 / length), for each n below the length.
+// See core/chirp.hpp.
 Table chirp_of(Type, std::int64_t length);
-/// The transform of that chirp's conjugate, wrapped around `padded` values, over `padded`.
 Table chirp_spectrum_of(Type, std::int64_t length, std::int64_t padded);
 
 } // namespace vsip::impl::codegen::fft
