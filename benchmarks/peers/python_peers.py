@@ -1,6 +1,6 @@
 """Runs PyTorch or CuPy for `versus`, which chooses the batches and checks the results.
 
-Each message is a line of JSON. A request names a method of Session and gives its arguments. A reply
+Each message is a line of JSON. A request names a method of Server and gives its arguments. A reply
 has a "result" or an "error". The first reply comes unasked, with the library's version.
 """
 
@@ -106,7 +106,7 @@ class CuPy:
         self.cupy.cuda.runtime.deviceSynchronize()
 
 
-class Session:
+class Server:
     def __init__(self) -> None:
         self.library: Library
         self.methods: Methods = {}
@@ -146,11 +146,11 @@ def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
-    session = Session()
-    print(reply_to(partial(session.start, sys.argv[1])), file=replies)
+    server = Server()
+    print(reply_to(partial(server.start, sys.argv[1])), file=replies)
     for line in sys.stdin:
         message = json.loads(line)
-        action = partial(getattr(session, message["request"]), **message["arguments"])
+        action = partial(getattr(server, message["request"]), **message["arguments"])
         print(reply_to(action), file=replies)
 
 

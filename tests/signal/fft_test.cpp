@@ -29,8 +29,8 @@ TEMPLATE_TEST_CASE("every power of two is transformed along rows and along colum
   CHECK(relative_error(values_of(z), scaled(dft(columns, {n, lines}, 0, +1), 0.25)) <
         tolerance<T>(1e-6));
 
-  // No copies or transposes. Only long columns may take two kernels.
-  CHECK(meter.read().kernel_launches <= (n < 2048 ? 2 : 3));
+  // One kernel each, with no copies or transposes.
+  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 2 : 0));
 }
 
 TEST_CASE("a matrix is transformed between any two layouts")

@@ -128,7 +128,8 @@ std::optional<Factors> best_factors(Type type, std::int64_t length, Sides sides,
     }
   };
   // Rows that fit a group stay in one. Long columns would use little of each cache line.
-  if (!best || (sides.any() && best->groups.front().strands * size_of(type) < 64))
+  if (!best || (sides.any() && length > tuning(limits).max_unsplit_column &&
+                best->groups.front().strands * size_of(type) < 64))
     try_splits(2, tuning(limits).max_factor);
   if (!best)
     try_splits(3, sure_length(type, limits));

@@ -18,11 +18,13 @@ struct Tuning
   bool caps_registers;
   /// A line that needs a longer factor than this is split in three.
   std::int64_t max_factor;
+  /// Columns up to this long stay in one kernel if they fit, whatever the model of costs says.
+  std::int64_t max_unsplit_column;
 
   std::int64_t max_group_bytes() const { return std::int64_t{registers} * 4 / 2; }
 };
 
-inline constexpr Tuned<Tuning> tuning{.other = {128, 256, 256, 32768, false, 512},
-                                      .nvidia = {128, 256, 1024, 65536, true, 2048}};
+inline constexpr Tuned<Tuning> tuning{.other = {128, 256, 256, 32768, false, 512, 4096},
+                                      .nvidia = {128, 256, 1024, 65536, true, 2048, 0}};
 
 } // namespace vsip::impl::codegen::fft
