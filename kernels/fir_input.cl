@@ -5,14 +5,11 @@
 
 #if COMPLEX
 typedef C Sample;
-INLINE Sample multiply_add(Sample tap, Sample x, Sample sum)
-{
-  return sum + tap.x * x + tap.y * (C)(-x.y, x.x);
-}
 #else
 typedef R Sample;
-INLINE Sample multiply_add(Sample tap, Sample x, Sample sum) { return sum + tap * x; }
 #endif
+
+DEFINE_MULTIPLY_ADD(Sample)
 
 #if RUNS_PASS0
 typedef struct

@@ -41,14 +41,7 @@ typedef struct
   W s[ORDER];
 } State;
 
-INLINE W multiply_add(W a, W x, W sum)
-{
-#if COMPLEX
-  return sum + a.x * x + a.y * (W)(-x.y, x.x);
-#else
-  return sum + a * x;
-#endif
-}
+DEFINE_MULTIPLY_ADD(W)
 
 INLINE W multiply(W a, W x)
 {

@@ -39,14 +39,7 @@ INLINE Chunk chunk_at(int n, int taps, idx decimation, int size)
   return chunk;
 }
 
-INLINE T multiply_add(T tap, T x, T sum)
-{
-#if COMPLEX
-  return sum + tap.x * x + tap.y * (T)(-x.y, x.x);
-#else
-  return sum + tap * x;
-#endif
-}
+DEFINE_MULTIPLY_ADD(T)
 
 // The input, with its border. Reading the nearest element is cheaper than a branch.
 INLINE T input(PARAMETERS, idx row, idx column, bool known_inside)

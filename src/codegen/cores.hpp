@@ -10,8 +10,11 @@ namespace vsip::impl::codegen
 /// Half of what `int` holds, which leaves room for the indices of a last, partial tile.
 inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
 
-/// Whether more of the task's memory traffic lies across its lines than along them.
-bool runs_across(Task const&);
+/// Positive if more of the memory traffic of that pass, or of the whole task, lies across its lines
+/// than along them. Zero if it has none that matters.
+int across_balance(Task const&, std::optional<int> pass = {});
+
+inline bool runs_across(Task const& task) { return across_balance(task) > 0; }
 
 bool needs_wide_index(Region const&);
 

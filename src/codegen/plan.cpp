@@ -97,15 +97,17 @@ private:
 
 } // namespace
 
-bool runs_across(Task const& task)
+int across_balance(Task const& task, std::optional<int> pass)
 {
   int balance = 0;
   int const rank = task.shape().rank;
   for_each_access(task, [&](Access const& access) {
-    if (rank > 1 && access.operand.stride[rank - 2] != 0 && access.operand.stride[rank - 1] != 0)
+    auto const& stride = access.operand.stride;
+    if ((!pass || access.pass == pass) && rank > 1 && stride[rank - 2] != 0 &&
+        stride[rank - 1] != 0)
       balance += (lies_across_lines(access.operand, rank) ? 1 : -1) * (access.writes ? 3 : 2);
   });
-  return balance > 0;
+  return balance;
 }
 
 bool needs_wide_index(Region const& region)

@@ -11,25 +11,11 @@ namespace vsip::impl::codegen
 namespace
 {
 
-/// Positive if more of the pass's traffic lies across its lines than along them. Zero if it has
-/// none that matters.
-int balance_of(Task const& task, int pass)
-{
-  int balance = 0;
-  int const rank = task.shape().rank;
-  for_each_access(task, [&](Access const& access) {
-    auto const& stride = access.operand.stride;
-    if (access.pass == pass && rank > 1 && stride[rank - 2] != 0 && stride[rank - 1] != 0)
-      balance += (lies_across_lines(access.operand, rank) ? 1 : -1) * (access.writes ? 3 : 2);
-  });
-  return balance;
-}
-
 /// The passes take turns on the two sides. A side with no wish follows the other.
 fft::Sides sides_of(Task const& task, Fft_core const& core)
 {
-  int time = balance_of(task, 0) + balance_of(task, 2);
-  int frequency = balance_of(task, 1);
+  int time = across_balance(task, 0) + across_balance(task, 2);
+  int frequency = across_balance(task, 1);
   if (core.kind == Fft_core::Kind::real_inverse)
     std::swap(time, frequency);
   return {(time != 0 ? time : frequency) > 0, (frequency != 0 ? frequency : time) > 0};

@@ -81,7 +81,7 @@ Kernel_plan common_plan(Task const& task, Fir_core const& fir)
 
 Plan plan_direct(Task const& task, Fir_core const& fir, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"fir", {&files::fir_input, &files::fir}};
+  static constexpr Skeleton skeleton{"fir", {&files::multiply_add, &files::fir_input, &files::fir}};
   auto const element = size_of(fir.type);
   // Enough neighbouring branches to use whole sectors of memory.
   auto const branches = ceil_div(fir.decimation, ceil_div(fir.decimation, 32 / element));
@@ -139,7 +139,7 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
                     segment,
                     {},
                     {},
-                    {&files::fir_input, &files::overlap_save},
+                    {&files::multiply_add, &files::fir_input, &files::overlap_save},
                     {enter, fft::filter, leave}},
                    std::max<std::int64_t>(lines, 1), common, limits);
   return plan;

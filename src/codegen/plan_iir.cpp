@@ -32,7 +32,7 @@ std::int64_t ceil_log2(std::int64_t n)
 
 Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"iir", {&files::iir}};
+  static constexpr Skeleton skeleton{"iir", {&files::multiply_add, &files::iir}};
   auto const& tuning = tuned(limits);
   auto const& layout = iir.power_layout;
   auto const wide = iir.wide_type();

@@ -91,7 +91,7 @@ Tiling choose_tiling(Stencil_core const& stencil, Shape const& outputs, Device_l
 
 Plan plan_core(Task const& task, Stencil_core const& stencil, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"stencil", {&files::stencil}};
+  static constexpr Skeleton skeleton{"stencil", {&files::multiply_add, &files::stencil}};
   auto const& inputs = task.shape();
   auto const& outputs = task.passes.back().shape;
   auto const tiling = choose_tiling(stencil, outputs, limits);

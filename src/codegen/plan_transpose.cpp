@@ -25,9 +25,6 @@ struct Tuning
 
 constexpr Tuned<Tuning> tuning{.other = {256, 32, 32, 20'000}, .nvidia = {512, 32, 128, 40'000}};
 
-/// Neighbouring items that use whole cache lines.
-constexpr std::int64_t row_lanes = 32;
-
 /// With a shorter side than this, tiles are mostly empty, and the cache does better.
 constexpr std::int64_t least_side = 16;
 
@@ -89,7 +86,7 @@ std::optional<Kernel_plan> plan_transposing_map(Task const& task, Device_limits 
   while (height >= least_side &&
          width * (height + 1) * crossing.bytes > std::min(tile_bytes, limits.local_memory))
     (height >= width ? height : width) /= 2;
-  auto const lanes = std::min(width, row_lanes);
+  auto const lanes = std::min(width, team_size);
   group_size = group_size_up_to(std::min(group_size, height * lanes), limits);
   if (height < least_side || group_size < std::max(height, lanes))
     return std::nullopt;

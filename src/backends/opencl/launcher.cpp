@@ -34,10 +34,9 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
   cl::Kernel const kernel(context_.programs().find(key, plan), plan.skeleton->kernel_name);
   // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.
   auto const allowed =
-      context_.limits().family == codegen::Device_family::nvidia
-          ? plan.group_size
-          : static_cast<std::int64_t>(
-                kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
+      is_nvidia ? plan.group_size
+                : static_cast<std::int64_t>(
+                      kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
   return kernels_.emplace(std::move(key), Kernel{kernel, allowed}).first->second;
 }
 
@@ -81,7 +80,7 @@ void Launcher::enqueue(Launch const& launch, std::size_t number)
   auto& kernel = launch.kernels[number]->handle;
 
   // Setting an argument does not retain its buffer.
-  boost::container::small_vector<std::shared_ptr<cl::Buffer const>, 8> tables;
+  codegen::small_vector<std::shared_ptr<cl::Buffer const>, 8> tables;
   auto const memory_for = [&](Argument::Buffer const& buffer) -> cl::Buffer const& {
     if (auto const* storage = std::get_if<Storage*>(&buffer.source))
       return use(buffer_of(**storage), buffer.written);

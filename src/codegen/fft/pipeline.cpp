@@ -180,7 +180,8 @@ private:
     kernel.generated_view = kernel.generated = generate(twiddles);
     kernel.skeleton = {"fft",
                        {&files::rotations, &kernel.generated_view, &files::fft_stages,
-                        &files::junction, pipeline_.files[0], pipeline_.files[1], &files::fft}};
+                        &files::junction, pipeline_.files[0], pipeline_.files[1],
+                        pipeline_.files[2], &files::fft}};
     kernel.group_size = group().size();
     // For a lone transform, the compiler takes few registers unasked.
     if (transforms_ > 1)

@@ -35,8 +35,8 @@ struct Pipeline
   std::int64_t length;
   Sides sides;
   Symmetry symmetry;
-  /// The files that define the junctions. The second may be null.
-  std::array<std::string_view const*, 2> files;
+  /// The files that define the junctions. Nulls are skipped.
+  std::array<std::string_view const*, 3> files;
   /// There is a transform between each two. Unused ones have no name.
   std::array<Junction, 5> junctions;
 
