@@ -91,6 +91,19 @@ Limit_caps limit_caps(std::string const& text)
   return caps;
 }
 
+std::optional<int> thread_count(std::string_view text)
+{
+  constexpr int most = 1024;
+  if (text.empty())
+    return std::nullopt;
+  int count = 0;
+  auto const [end, error] = std::from_chars(text.begin(), text.end(), count);
+  if (error != std::errc() || end != text.end() || count < 1 || count > most)
+    throw std::invalid_argument(fmt::format(
+        "CLVSIP_THREADS is \"{}\", but must be a whole number from 1 to {}", text, most));
+  return count;
+}
+
 } // namespace
 
 Settings parse_settings(std::function<char const*(char const*)> const& variable)
@@ -108,6 +121,10 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
       .trace = environment.choice<bool>("CLVSIP_TRACE", {{"0", false}, {"1", true}}),
       .cache_directory = cache_directory(environment),
       .limits = limit_caps(environment.text("CLVSIP_LIMITS")),
+      .threads = thread_count(environment.text("CLVSIP_THREADS")),
+      .simd = environment.choice<Simd>(
+          "CLVSIP_SIMD",
+          {{"avx512", Simd::avx512}, {"avx2", Simd::avx2}, {"portable", Simd::portable}}),
   };
 }
 

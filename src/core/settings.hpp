@@ -4,12 +4,16 @@
 #include <clvsip/control.hpp>
 
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace vsip::impl
 {
 
 enum class Fft_engine : std::uint8_t { generated, clfft };
+
+/// Levels of the host's vector instructions. Each includes those before it.
+enum class Simd : std::uint8_t { portable, avx2, avx512 };
 
 /// Caps on what the library believes of its device.
 struct Limit_caps
@@ -30,6 +34,8 @@ struct Settings
   /// Empty if there is nowhere to keep a cache.
   std::string cache_directory;
   Limit_caps limits;
+  std::optional<int> threads;
+  Simd simd = Simd::avx512;
 };
 
 /// `variable` gives a value or null, like getenv. A bad value throws std::invalid_argument.
