@@ -8,6 +8,7 @@ if(CMAKE_CUDA_COMPILER)
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
@@ -15,9 +16,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(clFFT REQUIRED IMPORTED_TARGET clFFT)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(versus ${sources} peers/clfft.cpp peers/opencl.cpp peers/python.cpp peers/roster.cpp)
+add_executable(versus ${sources}
+  peers/clfft.cpp peers/host.cpp peers/host/loop.cpp peers/opencl.cpp peers/python.cpp peers/roster.cpp)
 target_include_directories(versus PRIVATE .)
-target_link_libraries(versus PRIVATE clvsip_measure CLI11::CLI11 OpenCL::OpenCL PkgConfig::clFFT)
+target_link_libraries(versus PRIVATE
+  clvsip_measure CLI11::CLI11 OpenCL::OpenCL PkgConfig::clFFT ${CMAKE_DL_LIBS})
+set_property(SOURCE peers/host/loop.cpp PROPERTY COMPILE_OPTIONS -O2)
 configure_file(peers/python_peers.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/python_peers.py" COPYONLY)
 
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
@@ -38,4 +42,48 @@ if(CMAKE_CUDA_COMPILER)
 else()
   message(STATUS "No CUDA compiler, so no comparison with cuFFT and cuBLAS")
   target_sources(versus PRIVATE peers/cuda_absent.cpp)
+endif()
+
+# A peer on the host is a module that versus loads only for a table that needs it. So none of its
+# inline functions, compiled for this processor, can replace the program's or be replaced by them.
+set(CLVSIP_PEER_FLAGS -O3 -march=native CACHE STRING "How the benchmarks' host peers are compiled")
+list(JOIN CLVSIP_PEER_FLAGS " " peer_flags_text)
+function(add_host_peer name)
+  set(module versus_${name})
+  add_library(${module} MODULE peers/host/${name}.cpp)
+  set_target_properties(${module} PROPERTIES
+    PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  target_compile_features(${module} PRIVATE cxx_std_20)
+  target_compile_options(${module} PRIVATE ${CLVSIP_PEER_FLAGS})
+  target_compile_definitions(${module} PRIVATE NDEBUG "VERSUS_PEER_FLAGS=\"${peer_flags_text}\"")
+  target_include_directories(${module} PRIVATE . "${PROJECT_SOURCE_DIR}/tools")
+  target_link_libraries(${module} PRIVATE ${ARGN})
+  target_link_options(${module} PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)
+  add_dependencies(versus ${module})
+endfunction()
+
+add_host_peer(eigen Eigen3::Eigen)
+# GCC 12 and 13 warn of their own AVX-512 intrinsics, which leave unused lanes undefined.
+target_compile_options(versus_eigen PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+
+pkg_check_modules(fftw3f IMPORTED_TARGET fftw3f)
+if(fftw3f_FOUND)
+  add_host_peer(fftw PkgConfig::fftw3f)
+else()
+  message(STATUS "No FFTW, so no comparison with it")
+endif()
+
+find_path(VOLK_INCLUDE_DIR volk/volk.h)
+find_library(VOLK_LIBRARY volk)
+if(VOLK_INCLUDE_DIR AND VOLK_LIBRARY)
+  add_library(volk INTERFACE IMPORTED)
+  target_include_directories(volk INTERFACE "${VOLK_INCLUDE_DIR}")
+  target_link_libraries(volk INTERFACE "${VOLK_LIBRARY}")
+  add_host_peer(volk volk)
+  if(fftw3f_FOUND)
+    add_host_peer(fftw_volk PkgConfig::fftw3f volk)
+  endif()
+else()
+  message(STATUS "No VOLK, so no comparison with it")
 endif()

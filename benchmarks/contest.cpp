@@ -2,6 +2,7 @@
 
 #include "measure/library_job.hpp"
 #include "peers/opencl.hpp"
+#include "threads.hpp"
 
 #include <fmt/format.h>
 
@@ -14,6 +15,9 @@ using enum Result::Status;
 
 /// Long enough that a launch and a wait, even from Python, are about 1% of it.
 constexpr double batch_seconds = 6e-3;
+
+/// On the host. Short, so that both sides meet the machine in the same state.
+double turn_seconds(Scale scale) { return scale == Scale::full ? 2e-3 : 1e-4; }
 
 Result catching_failure(auto const& action, std::string const& method = "")
 {
@@ -71,18 +75,60 @@ void Contest::run(Table const& table, Row& row)
     row.peers[id] = {.status = failed, .detail = "the problem could not be set up"};
 
   row.ours = catching_failure([&] {
-    if (row.timing != Timing::call)
-      return construction_.measure(row.work.columns, row.timing);
-
-    auto const problem = measure::pose(row.work);
-    measure::Answer const answer(problem);
-    auto ours = result_of({"", [&] { return measure::library_job(problem).resident; }}, answer);
-    for (auto const id : table.peers)
-      row.peers[id] = catching_failure([&] {
-        return id == Peer_id::copy ? copy_of(problem) : fastest(roster_.find(id), problem, answer);
-      });
-    return ours;
+    switch (row.timing)
+    {
+    case Timing::call: return on_device(table, row);
+    case Timing::cold_construction:
+    case Timing::cached_construction: return construction_.measure(row.work.columns, row.timing);
+    case Timing::host_call:
+    case Timing::host_call_on_two_threads: return on_host(table, row);
+    }
+    throw std::logic_error("no such timing");
   });
+}
+
+/// Returns clVSIP's result, and fills in the peers'.
+Result Contest::on_device(Table const& table, Row& row)
+{
+  auto const problem = measure::pose(row.work);
+  measure::Answer const answer(problem);
+  auto ours = result_of({"", [&] { return measure::library_job(problem).resident; }}, answer);
+  for (auto const id : table.peers)
+    row.peers[id] = catching_failure([&] {
+      return id == Peer_id::copy ? copy_of(problem) : fastest(roster_.find(id), problem, answer);
+    });
+  return ours;
+}
+
+/// Likewise. A host table has one peer with one method, which takes turns with clVSIP.
+Result Contest::on_host(Table const& table, Row& row)
+{
+  auto const problem = measure::pose(row.work);
+  measure::Answer const answer(problem);
+  std::vector<measure::Job> jobs;
+  std::vector<measure::Batch> batches;
+  auto const enter = [&](measure::Job job) {
+    job.batch(1);
+    batches.push_back(job.batch);
+    jobs.push_back(std::move(job));
+    return Result{measured};
+  };
+
+  enter(row.timing == Timing::host_call ? measure::library_job(problem).resident
+                                        : job_on_threads(2, table.name + '/' + row.name, scale_));
+  auto const id = table.peers.at(0);
+  auto const entry = catching_failure([&] {
+    auto const* peer = roster_.find(id);
+    return peer ? enter(peer->methods(problem).at(0).start()) : Result{absent};
+  });
+
+  auto const seconds = measure::seconds_per_call_in_turns(batches, turn_seconds(scale_));
+  auto const checked = [&](std::size_t side) {
+    return catching_failure(
+        [&] { return Result{measured, seconds[side], answer.check(jobs[side])}; });
+  };
+  row.peers[id] = entry.status == measured ? checked(1) : entry;
+  return checked(0);
 }
 
 std::optional<double> Contest::copy_bandwidth() const

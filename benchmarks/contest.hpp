@@ -18,6 +18,8 @@ public:
   std::optional<double> copy_bandwidth() const;
 
 private:
+  Result on_device(Table const&, Row&);
+  Result on_host(Table const&, Row&);
   Result copy_of(measure::Problem const&);
 
   Roster& roster_;

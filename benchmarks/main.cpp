@@ -1,8 +1,9 @@
-// clVSIP beside the fastest other libraries, on one device, in one run.
+// clVSIP beside the fastest other libraries, on one device or on the host, in one run.
 
 #include "contest.hpp"
 #include "measure/outputs.hpp"
 #include "report.hpp"
+#include "threads.hpp"
 #include "warm_up.hpp"
 
 #include <vsip/initfin.hpp>
@@ -22,24 +23,29 @@ constexpr int usage_status = 2;
 struct Arguments
 {
   Words names;
+  bool host = false;
   bool list = false;
   bool small = false;
   std::optional<std::string> json;
   std::optional<std::string> plots;
   // For this program's own children.
   bool warm = false;
+  bool serve = false;
   std::size_t construct = 0;
 };
 
 void declare(CLI::App& app, Arguments& to)
 {
   app.add_option("names", to.names, "What to run, as TABLE or TABLE/ROW (default all)");
+  app.add_flag("--host", to.host, "The CPU backend's tables, in place of the device's");
   app.add_flag("--list", to.list, "Print the rows' names, and run nothing");
   app.add_flag("--small", to.small, "About 1/1000 of the data, and no targets");
   app.add_option("--json", to.json, "Write the results")->type_name("FILE");
   app.add_option("--plots", to.plots, "Draw the FFT and pulse-compression results as SVG files")
-      ->type_name("DIR");
+      ->type_name("DIR")
+      ->excludes("--host");
   app.add_flag("--warm", to.warm)->group("");
+  app.add_flag("--serve", to.serve)->group("");
   app.add_option("--construct", to.construct)->group("");
 }
 
@@ -64,7 +70,8 @@ bool run_rows(std::span<Table> tables, Contest& contest)
 int run(Arguments const& arguments)
 {
   auto const scale = arguments.small ? Scale::small : Scale::full;
-  auto tables = choose_tables(arguments.names, scale);
+  auto tables = choose_tables(arguments.host ? host_tables(scale) : device_tables(scale),
+                              arguments.names, scale);
   if (arguments.list)
   {
     for (auto const& table : tables)
@@ -73,15 +80,23 @@ int run(Arguments const& arguments)
     return 0;
   }
 
+  if (arguments.host && !arguments.serve)
+    keep_to_one_thread();
   vsip::vsipl const library;
-  clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);
+  clvsip::Scoped_backend const backend(arguments.host ? clvsip::Backend::cpu
+                                                      : clvsip::Backend::opencl);
+  if (arguments.serve)
+  {
+    serve_job(tables.at(0).rows.at(0).work);
+    return 0;
+  }
   if (arguments.construct != 0)
   {
     construct_and_report(arguments.construct);
     return 0;
   }
   measure::Machine const machine;
-  Roster roster(machine.device.value());
+  Roster roster(machine.device);
   if (arguments.warm)
   {
     compile_rows(tables, roster);
@@ -89,10 +104,13 @@ int run(Arguments const& arguments)
   }
 
   measure::Outputs outputs(arguments.json, arguments.plots, plot_names(tables));
-  fmt::print(stderr, "{}\n", machine.device_text());
-  auto const warming = measure::seconds_of(
-      [&] { warm_in_parallel(tables, scale, roster, machine.device->memory_bytes); });
-  fmt::print(stderr, "compiling ahead took {:.1f} s\n", warming);
+  if (machine.device)
+  {
+    fmt::print(stderr, "{}\n", machine.device_text());
+    auto const warming = measure::seconds_of(
+        [&] { warm_in_parallel(tables, scale, roster, machine.device->memory_bytes); });
+    fmt::print(stderr, "compiling ahead took {:.1f} s\n", warming);
+  }
   Contest contest(roster, scale);
   bool const is_sound = run_rows(tables, contest);
 

@@ -31,9 +31,7 @@ std::string verdict_text(std::optional<bool> met)
 class Table_writer
 {
 public:
-  explicit Table_writer(Table const& table)
-    : table_(table), in_microseconds_(std::ranges::count(table.peers, Peer_id::bare_launch) != 0),
-      has_targets_(table.rows.front().target)
+  explicit Table_writer(Table const& table) : table_(table), has_targets_(table.rows.front().target)
   {}
 
   std::string text() const
@@ -54,8 +52,8 @@ public:
   }
 
 private:
-  char const* unit() const { return in_microseconds_ ? "µs" : "ms"; }
-  double in_unit(double seconds) const { return seconds * (in_microseconds_ ? 1e6 : 1e3); }
+  char const* unit() const { return table_.unit.name; }
+  double in_unit(double seconds) const { return seconds * table_.unit.per_second; }
 
   std::string text_of(Result const& result) const
   {
@@ -102,7 +100,6 @@ private:
   }
 
   Table const& table_;
-  bool in_microseconds_;
   bool has_targets_;
 };
 

@@ -12,6 +12,8 @@ namespace
 /// The plot that shows a table, if any.
 std::optional<std::string> plot_for(Table const& table)
 {
+  if (table.rows.front().timing != Timing::call)
+    return std::nullopt;
   if (table.name == "fft")
     return "versus-fft";
   if (table.name.starts_with("pulse"))

@@ -24,6 +24,8 @@ struct Target
   std::optional<Peer_id> peer = {};
 };
 
+inline Target at_least(double ratio, Peer_id peer) { return {Target::Kind::ratio, ratio, peer}; }
+
 struct Result
 {
   enum class Status : std::uint8_t { measured, absent, refused, failed };
@@ -40,7 +42,13 @@ struct Result
   }
 };
 
-enum class Timing : std::uint8_t { call, cold_construction, cached_construction };
+enum class Timing : std::uint8_t {
+  call,
+  cold_construction,
+  cached_construction,
+  host_call,
+  host_call_on_two_threads
+};
 
 struct Row
 {
@@ -66,6 +74,16 @@ struct Mean
   std::optional<double> least = {};
 };
 
+struct Unit
+{
+  char const* name;
+  double per_second;
+};
+
+inline constexpr Unit milliseconds{"ms", 1e3};
+inline constexpr Unit microseconds{"µs", 1e6};
+inline constexpr Unit nanoseconds{"ns", 1e9};
+
 struct Table
 {
   std::string name;
@@ -73,6 +91,7 @@ struct Table
   std::vector<Peer_id> peers;
   std::vector<Row> rows = {};
   std::vector<Mean> means = {};
+  Unit unit = milliseconds;
 
   /// Over the rows that the peer does not refuse. There is none if one of those has no ratio.
   std::optional<double> mean(Peer_id) const;
@@ -85,11 +104,18 @@ std::optional<bool> is_met(Table const&, Mean const&);
 /// The full size is that of the targets. The small one proves quickly that everything runs.
 enum class Scale : std::uint8_t { full, small };
 
+/// A row whose label ends in the shape of its work.
+Row sized(std::string name, std::string const& label, measure::Work const&,
+          std::optional<Target> const& = {});
+
+std::vector<Table> device_tables(Scale);
+std::vector<Table> host_tables(Scale);
+
 /// The work whose speed is the copy bandwidth.
 measure::Work copy_work(Scale);
 
 /// Those that `names` choose, as TABLE or TABLE/ROW; all if there are none. Targets that do not
 /// apply to the choice or the scale are left out.
-std::vector<Table> choose_tables(std::span<std::string const> names, Scale);
+std::vector<Table> choose_tables(std::vector<Table>, std::span<std::string const> names, Scale);
 
 } // namespace versus

@@ -8,6 +8,8 @@ add_library(clvsip_measure STATIC ${sources})
 target_include_directories(clvsip_measure PUBLIC .)
 target_link_libraries(clvsip_measure PUBLIC clvsip::clvsip fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(clvsip_measure PUBLIC "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
+# clVSIP is measured as a user's program is commonly compiled.
+set_property(SOURCE measure/library_job.cpp PROPERTY COMPILE_OPTIONS -O2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS clvsip/*.cpp)
 add_executable(clvsip_tool ${sources})

@@ -1,6 +1,7 @@
 #include "peers/roster.hpp"
 
 #include "peers/cuda.hpp"
+#include "peers/host.hpp"
 #include "peers/opencl.hpp"
 #include "peers/python.hpp"
 
@@ -9,15 +10,18 @@ namespace versus
 
 char const* name_of(Peer_id id)
 {
-  constexpr std::array names{"copy",  "bare launch", "cuFFT",   "cuBLAS",
-                             "VkFFT", "clFFT",       "PyTorch", "CuPy"};
+  constexpr std::array names{"copy",  "bare launch", "cuFFT",         "cuBLAS",    "VkFFT",
+                             "clFFT", "PyTorch",     "CuPy",          "loop",      "Eigen",
+                             "FFTW",  "VOLK",        "FFTW and VOLK", "one thread"};
   return names.at(static_cast<std::size_t>(id));
 }
 
 class Roster::Starter
 {
 public:
-  explicit Starter(clvsip::Device_info const& device) : device_(find_device(device)) {}
+  explicit Starter(std::optional<clvsip::Device_info> const& device)
+    : device_(device ? find_device(*device) : cl::Device())
+  {}
 
   Peer start(Peer_id id)
   {
@@ -31,6 +35,12 @@ public:
     case Peer_id::clfft: return clfft(queue());
     case Peer_id::pytorch:
     case Peer_id::cupy: return python_peer(name_of(id), cuda_uuid(device_));
+    case Peer_id::loop: return plain_loop();
+    case Peer_id::eigen: return host_module("eigen");
+    case Peer_id::fftw: return host_module("fftw");
+    case Peer_id::volk: return host_module("volk");
+    case Peer_id::fftw_volk: return host_module("fftw_volk");
+    case Peer_id::one_thread: return clvsip_itself();
     }
     throw std::logic_error("no such peer");
   }
@@ -65,7 +75,9 @@ private:
   cl::CommandQueue queue_;
 };
 
-Roster::Roster(clvsip::Device_info const& device) : starter_(std::make_unique<Starter>(device)) {}
+Roster::Roster(std::optional<clvsip::Device_info> const& device)
+  : starter_(std::make_unique<Starter>(device))
+{}
 Roster::~Roster() = default;
 
 Peer const* Roster::find(Peer_id id)

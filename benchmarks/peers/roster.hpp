@@ -1,4 +1,4 @@
-// Every peer, each started when it is first wanted, all on one device.
+// Every peer, each started when it is first wanted, and all that use a device on the same one.
 #pragma once
 
 #include "peers/peer.hpp"
@@ -11,7 +11,22 @@
 namespace versus
 {
 
-enum class Peer_id : std::uint8_t { copy, bare_launch, cufft, cublas, vkfft, clfft, pytorch, cupy };
+enum class Peer_id : std::uint8_t {
+  copy,
+  bare_launch,
+  cufft,
+  cublas,
+  vkfft,
+  clfft,
+  pytorch,
+  cupy,
+  loop,
+  eigen,
+  fftw,
+  volk,
+  fftw_volk,
+  one_thread
+};
 
 char const* name_of(Peer_id);
 
@@ -24,7 +39,8 @@ public:
     std::string why_absent;
   };
 
-  explicit Roster(clvsip::Device_info const&);
+  /// With no device, it has only the peers on the host.
+  explicit Roster(std::optional<clvsip::Device_info> const&);
   ~Roster();
 
   Roster(Roster const&) = delete;

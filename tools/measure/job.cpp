@@ -13,6 +13,8 @@ namespace
 {
 
 constexpr std::size_t most_batches = 7;
+constexpr int fewest_turns = 5;
+constexpr int most_turns = 15;
 /// Slow work gets fewer batches.
 constexpr double enough_seconds = 0.2;
 
@@ -31,9 +33,13 @@ Positions sample_of(Problem const& problem)
   return {chosen.begin(), chosen.end()};
 }
 
-} // namespace
+struct Timed_batch
+{
+  int calls;
+  double seconds;
+};
 
-double seconds_per_call(Batch const& batch, double batch_seconds)
+Timed_batch first_long_batch(Batch const& batch, double batch_seconds)
 {
   int calls = 1;
   auto spent = batch(calls);
@@ -42,12 +48,45 @@ double seconds_per_call(Batch const& batch, double batch_seconds)
     calls = static_cast<int>(std::ceil(calls * std::min(1.25 * batch_seconds / spent, 10.0)));
     spent = batch(calls);
   }
+  return {calls, spent};
+}
 
+double median(std::vector<double> values)
+{
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+} // namespace
+
+double seconds_per_call(Batch const& batch, double batch_seconds)
+{
+  auto [calls, spent] = first_long_batch(batch, batch_seconds);
   std::vector times{spent};
   while (times.size() != most_batches && spent < enough_seconds)
     spent += times.emplace_back(batch(calls));
-  std::ranges::sort(times);
-  return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2 / calls;
+  return median(times) / calls;
+}
+
+std::vector<double> seconds_per_call_in_turns(std::span<Batch const> rivals, double batch_seconds)
+{
+  std::vector<int> calls;
+  for (auto const& batch : rivals)
+    calls.push_back(first_long_batch(batch, batch_seconds).calls);
+
+  std::vector<std::vector<double>> times(rivals.size());
+  double spent = 0;
+  for (int turn = 0; turn < fewest_turns || (turn < most_turns && spent < enough_seconds); ++turn)
+    for (std::size_t i = 0; i != rivals.size(); ++i)
+    {
+      spent += rivals[i](1);
+      spent += times[i].emplace_back(rivals[i](calls[i]));
+    }
+
+  std::vector<double> medians(rivals.size());
+  for (std::size_t i = 0; i != rivals.size(); ++i)
+    medians[i] = median(times[i]) / calls[i];
+  return medians;
 }
 
 Answer::Answer(Problem const& problem)

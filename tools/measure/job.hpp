@@ -4,6 +4,7 @@
 #include "measure/problem.hpp"
 
 #include <chrono>
+#include <span>
 
 namespace measure
 {
@@ -26,6 +27,22 @@ double seconds_of(auto const& action)
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Makes that many calls.
+using Calls = std::function<void(int)>;
+
+/// The loop is compiled with `call`, so a call of nanoseconds pays for no indirection. The compiler
+/// must assume that all memory is read and changed between calls, so it can drop or hoist nothing.
+Calls repeated(auto call)
+{
+  return [call = std::move(call)](int calls) mutable {
+    for (int i = 0; i != calls; ++i)
+    {
+      call();
+      asm volatile("" : : "r"(&call) : "memory");
+    }
+  };
+}
+
 Batch batch_of(auto call, auto wait)
 {
   return [=](int calls) {
@@ -39,6 +56,10 @@ Batch batch_of(auto call, auto wait)
 
 /// The median over up to 7 batches that each last `batch_seconds` or more. It warms nothing up.
 double seconds_per_call(Batch const&, double batch_seconds);
+
+/// The median for each of `rivals`, which take up to 15 turns each, so that a drift in the
+/// machine's speed meets them all. A turn starts with an untimed call, to take the caches back.
+std::vector<double> seconds_per_call_in_turns(std::span<Batch const> rivals, double batch_seconds);
 
 /// A problem's right outputs at the first position, the last, and a random sample of the others.
 class Answer

@@ -114,37 +114,43 @@ public:
 
   /// `call` writes `output`.
   template <typename View>
-  Library_job job(View output, std::function<void()> call) const
+  Library_job job(View output, auto call) const
   {
     return job(
-        std::move(call), [=] { bring_to_host(output); },
+        repeated(std::move(call)), [=] { bring_to_host(output); },
         [=](Positions const& positions) { return sample(output, positions); });
   }
 
-  Library_job job(std::function<void()> call, std::function<void()> fetch,
+  Library_job job(Calls calls, std::function<void()> fetch,
                   std::function<Values(Positions const&)> read) const
   {
     // The views in the statements end before the blocks that they are on.
     struct Parts
     {
       std::vector<std::function<void()>> renewals;
-      std::function<void()> call;
+      Calls calls;
       std::function<void()> fetch;
     };
-    auto const parts = std::make_shared<Parts>(Parts{renewals_, std::move(call), std::move(fetch)});
+    auto const parts =
+        std::make_shared<Parts>(Parts{renewals_, std::move(calls), std::move(fetch)});
+    auto const resident = [parts](int calls) {
+      return seconds_of([&] {
+        parts->calls(calls);
+        clvsip::sync();
+      });
+    };
     auto const round_trip = [parts] {
       for (auto const& renew : parts->renewals)
         renew();
-      parts->call();
+      parts->calls(1);
       parts->fetch();
     };
     auto const read_on_host = [read](Positions const& positions) {
       clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
       return read(positions);
     };
-    return {
-        {proving_placement(batch_of([parts] { parts->call(); }, clvsip::sync)), std::move(read)},
-        {proving_placement(batch_of(round_trip, clvsip::sync)), read_on_host}};
+    return {{proving_placement(resident), std::move(read)},
+            {proving_placement(batch_of(round_trip, clvsip::sync)), read_on_host}};
   }
 
 private:
@@ -176,12 +182,13 @@ Library_job vector_sum(Builder& in)
   return in.job(y, [=]() mutable { y = a + b; });
 }
 
+template <typename T>
 Library_job multiply_add(Builder& in)
 {
-  auto const a = in.vector<cscalar_f>();
-  auto const b = in.vector<cscalar_f>();
-  auto const c = in.vector<cscalar_f>();
-  Vector<cscalar_f> y(a.size());
+  auto const a = in.vector<T>();
+  auto const b = in.vector<T>();
+  auto const c = in.vector<T>();
+  Vector<T> y(a.size());
   return in.job(y, [=]() mutable { y = a * b + c; });
 }
 
@@ -206,7 +213,8 @@ Library_job reduction(Builder& in, auto const& reduce)
 {
   auto const x = in.vector();
   auto const results = std::make_shared<Values>(2);
-  return in.job([=] { reduce(x, *results); }, [] {}, [=](Positions const&) { return *results; });
+  return in.job(
+      repeated([=] { reduce(x, *results); }), [] {}, [=](Positions const&) { return *results; });
 }
 
 Library_job histogram(Builder& in)
@@ -215,24 +223,27 @@ Library_job histogram(Builder& in)
   // The standard adds a bin at each end, for the values outside the range.
   Histogram<const_Vector, float> count(-1, 1, histogram_bins + 2);
   auto const counts = std::make_shared<std::optional<decltype(count(x))>>();
-  return in.job([=]() mutable { counts->emplace(count(x)); }, [=] { bring_to_host(**counts); },
-                [=](Positions const& positions) {
-                  return sample((*counts)->get(Domain<1>(1, 1, histogram_bins)), positions);
-                });
+  return in.job(
+      repeated([=]() mutable { counts->emplace(count(x)); }), [=] { bring_to_host(**counts); },
+      [=](Positions const& positions) {
+        return sample((*counts)->get(Domain<1>(1, 1, histogram_bins)), positions);
+      });
 }
 
 /// `filter` is shared, because a call may change it.
-Library_job filtering(Builder& in, Vector<float> x, auto const& filter)
+template <typename T>
+Library_job filtering(Builder& in, Vector<T> x, auto const& filter)
 {
-  Vector<float> const y(x.size());
+  Vector<T> const y(x.size());
   return in.job(y, [=] { (*filter)(x, y); });
 }
 
+template <typename T>
 Library_job fir(Builder& in)
 {
-  auto const x = in.vector();
+  auto const x = in.vector<T>();
   return filtering(in, x,
-                   std::make_shared<Fir<float, nonsym, state_no_save>>(in.vector(), x.size()));
+                   std::make_shared<Fir<T, nonsym, state_no_save>>(in.vector<T>(), x.size()));
 }
 
 Library_job iir(Builder& in)
@@ -297,7 +308,8 @@ Library_job library_job(Problem const& problem)
   {
   case Operation::copy: return unary(in, [](auto const& x, auto& y) { y = x; });
   case Operation::add: return vector_sum(in);
-  case Operation::complex_multiply_add: return multiply_add(in);
+  case Operation::multiply_add: return multiply_add<float>(in);
+  case Operation::complex_multiply_add: return multiply_add<cscalar_f>(in);
   case Operation::sine: return unary(in, [](auto const& x, auto& y) { y = sin(x); });
   case Operation::transpose: return transposition(in);
   case Operation::product: return product<float>(in);
@@ -313,7 +325,8 @@ Library_job library_job(Problem const& problem)
   case Operation::cumsum: return unary(in, [](auto const& x, auto& y) { cumsum(x, y); });
   case Operation::histogram:
   case Operation::one_bin_histogram: return histogram(in);
-  case Operation::fir: return fir(in);
+  case Operation::fir: return fir<float>(in);
+  case Operation::complex_fir: return fir<cscalar_f>(in);
   case Operation::iir: return iir(in);
   case Operation::convolution:
   case Operation::separable_convolution: return convolution(in);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cstdlib>
 #include <fstream>
 
 namespace measure
@@ -21,6 +22,17 @@ std::string processor_name()
 
 } // namespace
 
+char const* vector_level()
+{
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f"))
+    return "AVX-512";
+  if (__builtin_cpu_supports("avx2"))
+    return "AVX2";
+#endif
+  return "baseline";
+}
+
 Machine::Machine()
   : library_version(CLVSIP_VERSION_TEXT), processor(processor_name()),
     device(clvsip::chosen_device())
@@ -34,7 +46,9 @@ std::string Machine::device_text() const
 
 std::string Machine::host_text() const
 {
-  return fmt::format("Host: {}; clVSIP {}", processor, library_version);
+  auto const* cap = std::getenv("CLVSIP_SIMD");
+  return fmt::format("Host: {}, {} vectors; clVSIP {}{}", processor, vector_level(),
+                     library_version, cap && *cap ? fmt::format(" with CLVSIP_SIMD={}", cap) : "");
 }
 
 Json Machine::document(char const* format, int version) const
@@ -47,6 +61,7 @@ Json Machine::document(char const* format, int version) const
           {"format_version", version},
           {"library_version", library_version},
           {"host_processor", processor},
+          {"host_vector_level", vector_level()},
           {"device", described}};
 }
 

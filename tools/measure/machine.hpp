@@ -10,6 +10,9 @@ namespace measure
 
 using Json = nlohmann::ordered_json;
 
+/// The processor's widest vector instructions: "AVX-512", "AVX2" or "baseline".
+char const* vector_level();
+
 struct Machine
 {
   /// This host, with the device that the settings choose.

@@ -191,16 +191,17 @@ Problem histogram(Work const& work, bool in_one_bin)
 }
 
 /// Samples before the first are zero.
+template <typename T>
 Problem fir(Work const& work)
 {
-  std::vector const inputs{random<float>(0, work.size()), random<float>(1, work.order)};
-  return {
-      .work = work,
-      .inputs = inputs,
-      .reference = pointwise([=, x = wide<float>(inputs[0]), h = wide<float>(inputs[1])](size_t i) {
-        return sum_over(std::min(work.order, i + 1), [&](size_t k) { return h(k) * x(i - k); });
-      }),
-      .reference_cost = work.order};
+  std::vector const inputs{random<T>(0, work.size()), random<T>(1, work.order)};
+  return {.work = work,
+          .inputs = inputs,
+          .output_format = format_of<T>,
+          .reference = pointwise([=, x = wide<T>(inputs[0]), h = wide<T>(inputs[1])](size_t i) {
+            return sum_over(std::min(work.order, i + 1), [&](size_t k) { return h(k) * x(i - k); });
+          }),
+          .reference_cost = work.order};
 }
 
 /// A Butterworth low-pass filter at a tenth of the sample rate, as rows of b0 b1 b2 1 a1 a2.
@@ -337,12 +338,13 @@ size_t Problem::traffic_bytes() const
 
 Problem pose(Work const& work)
 {
+  auto const multiply_add = [](auto a, auto b, auto c) { return a * b + c; };
   switch (work.operation)
   {
   case Operation::copy: return elementwise<float, 0>(work, std::identity());
   case Operation::add: return elementwise<float, 0, 1>(work, std::plus());
-  case Operation::complex_multiply_add:
-    return elementwise<Complex, 0, 1, 2>(work, [](Value a, Value b, Value c) { return a * b + c; });
+  case Operation::multiply_add: return elementwise<float, 0, 1, 2>(work, multiply_add);
+  case Operation::complex_multiply_add: return elementwise<Complex, 0, 1, 2>(work, multiply_add);
   case Operation::sine: return elementwise<float, 0>(work, [](double x) { return std::sin(x); });
   case Operation::transpose: return transpose(work);
   case Operation::product: return product<float>(work);
@@ -352,7 +354,8 @@ Problem pose(Work const& work)
   case Operation::cumsum: return cumsum(work);
   case Operation::histogram: return histogram(work, false);
   case Operation::one_bin_histogram: return histogram(work, true);
-  case Operation::fir: return fir(work);
+  case Operation::fir: return fir<float>(work);
+  case Operation::complex_fir: return fir<Complex>(work);
   case Operation::iir: return iir(work);
   case Operation::convolution: return convolution(work, false);
   case Operation::separable_convolution: return convolution(work, true);

@@ -14,6 +14,7 @@ namespace measure
 enum class Operation : std::uint8_t {
   copy,
   add,
+  multiply_add,
   complex_multiply_add,
   sine,
   transpose,
@@ -25,6 +26,7 @@ enum class Operation : std::uint8_t {
   histogram,
   one_bin_histogram,
   fir,
+  complex_fir,
   iir,
   convolution,
   separable_convolution,
