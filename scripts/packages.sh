@@ -6,21 +6,22 @@ build_packages=(
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast-dev libclfft-dev libfftw3-dev
   libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
 )
-test_packages=(catch2 clang-19 libvkfft-dev)
+test_packages=(catch2 clang-19 libvkfft-dev 'libvolk-dev|libvolk2-dev')
 lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
 python_lint_packages=(mypy==2.5.0 ruff==0.17.8)
 
-# Installs those of the named packages that are missing, and says which.
+# Installs those of the named packages that are missing, and says which. Of A|B, either serves.
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. Install the equivalents of: $*" >&2
     return
   fi
 
-  local package missing=() as_root=()
+  local package names missing=() as_root=()
   for package in "$@"; do
-    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
-      grep -qx installed || missing+=("$package")
+    IFS='|' read -ra names <<<"$package"
+    grep -qx installed <(dpkg-query --show --showformat='${db:Status-Status}\n' "${names[@]}" 2>/dev/null) ||
+      missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
@@ -28,7 +29,7 @@ install_missing() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    apt-get satisfy -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Installs the named PyPI packages in the virtual environment $1, unless it has just those.

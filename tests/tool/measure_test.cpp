@@ -13,15 +13,15 @@ using test::has_text;
 TEST_CASE("the library and the references agree on every operation")
 {
   using enum Operation;
-  auto const work =
-      GENERATE(Work{copy, 1, 1001}, Work{add, 1, 1001}, Work{complex_multiply_add, 1, 1001},
-               Work{sine, 1, 1001}, Work{transpose, 13, 70}, Work{product, 33, 33},
-               Work{complex_product, 33, 33}, Work{sum, 1, 1001}, Work{maxval, 1, 1001},
-               Work{cumsum, 1, 5001}, Work{histogram, 1, 5001}, Work{one_bin_histogram, 1, 5001},
-               Work{fir, 1, 1001, 15}, Work{iir, 1, 5001, 3}, Work{convolution, 20, 31, 7},
-               Work{separable_convolution, 20, 31, 7}, Work{fft, 1, 1009}, Work{fft, 3, 100},
-               Work{double_fft, 3, 100}, Work{real_fft, 3, 100}, Work{column_fft, 12, 10},
-               Work{fft_2d, 12, 10}, Work{pulse_compression, 3, 100});
+  auto const work = GENERATE(
+      Work{copy, 1, 1001}, Work{add, 1, 1001}, Work{multiply_add, 1, 1001},
+      Work{complex_multiply_add, 1, 1001}, Work{sine, 1, 1001}, Work{transpose, 13, 70},
+      Work{product, 33, 33}, Work{complex_product, 33, 33}, Work{sum, 1, 1001},
+      Work{maxval, 1, 1001}, Work{cumsum, 1, 5001}, Work{histogram, 1, 5001},
+      Work{one_bin_histogram, 1, 5001}, Work{fir, 1, 1001, 15}, Work{complex_fir, 1, 1001, 15},
+      Work{iir, 1, 5001, 3}, Work{convolution, 20, 31, 7}, Work{separable_convolution, 20, 31, 7},
+      Work{fft, 1, 1009}, Work{fft, 3, 100}, Work{double_fft, 3, 100}, Work{real_fft, 3, 100},
+      Work{column_fft, 12, 10}, Work{fft_2d, 12, 10}, Work{pulse_compression, 3, 100});
   CAPTURE(work.operation);
   clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
   auto const problem = pose(work);
@@ -64,6 +64,16 @@ TEST_CASE("a time is that of one call, and one slow batch does not move it")
   };
   CHECK(seconds_per_call(pretended, 1e-3) == 0x1p-20);
   CHECK(long_batches >= 7);
+}
+
+TEST_CASE("rivals take turns, so a machine that slows down does not favour one")
+{
+  int batches = 0;
+  auto const pretended = [&](double seconds) {
+    return [&batches, seconds](int calls) { return calls * seconds * (++batches > 20 ? 2 : 1); };
+  };
+  std::array<Batch, 2> const rivals{pretended(0x1p-20), pretended(0x1p-18)};
+  CHECK(seconds_per_call_in_turns(rivals, 1e-3) == std::vector{0x1p-19, 0x1p-17});
 }
 
 TEST_CASE("a plot escapes its text, and leaves gaps for missing values")
