@@ -63,9 +63,6 @@ function(add_host_peer name)
 endfunction()
 
 add_host_peer(eigen Eigen3::Eigen)
-# GCC 12 and 13 warn of their own AVX-512 intrinsics, which leave unused lanes undefined.
-target_compile_options(versus_eigen PRIVATE
-  "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
 
 pkg_check_modules(fftw3f IMPORTED_TARGET fftw3f)
 if(fftw3f_FOUND)

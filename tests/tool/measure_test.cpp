@@ -70,7 +70,7 @@ TEST_CASE("rivals take turns, so a machine that slows down does not favour one")
 {
   int batches = 0;
   auto const pretended = [&](double seconds) {
-    return [&batches, seconds](int calls) { return calls * seconds * (++batches > 20 ? 2 : 1); };
+    return [&batches, seconds](int calls) { return calls * seconds * (++batches > 32 ? 2 : 1); };
   };
   std::array<Batch, 2> const rivals{pretended(0x1p-20), pretended(0x1p-18)};
   CHECK(seconds_per_call_in_turns(rivals, 1e-3) == std::vector{0x1p-19, 0x1p-17});

@@ -1,5 +1,10 @@
 #include "peers/host/module.hpp"
 
+// GCC 12 warns of its own AVX-512 intrinsics, which leave unused lanes undefined.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <Eigen/Core>
 
 namespace versus
