@@ -10,3 +10,6 @@ foreach(source IN LISTS sources)
       ENVIRONMENT "CLVSIP_BACKEND=${backend};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
   endforeach()
 endforeach()
+
+find_package(OpenCL REQUIRED)
+target_link_libraries(streaming_radar PRIVATE OpenCL::OpenCL)

@@ -8,8 +8,13 @@ INLINE C FN(divide, R)(C a, C b)
     a = (C)(a.y, -a.x);
     b = (C)(b.y, -b.x);
   }
+  // Halving a large operand keeps its sums from overflowing.
+  R const of_a = fabs(a.x) + fabs(a.y) > 0x1p100f ? 0.5f : 1;
+  R const of_b = fabs(b.x) > 0x1p100f ? 0.5f : 1;
+  a *= of_a;
+  b *= of_b;
   R const ratio = b.y / b.x;
-  return (C)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio);
+  return (C)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio) * (of_b / of_a);
 }
 
 INLINE C FN(sqrt, R)(C a)

@@ -32,19 +32,27 @@ target_include_directories(clvsip SYSTEM PRIVATE "${BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   Eigen3::Eigen PkgConfig::CLBlast
   fmt::fmt OpenCL::OpenCL PkgConfig::clFFT
-  nlohmann_json::nlohmann_json PNG::PNG Threads::Threads)
+  nlohmann_json::nlohmann_json PNG::PNG Threads::Threads ${CMAKE_DL_LIBS})
 
 if(CLVSIP_WITH_FFTW)
   pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
   find_library(FFTW_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
   find_library(FFTWF_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
-  target_sources(clvsip PRIVATE cpu/fftw_transform.cpp)
+  target_sources(clvsip PRIVATE cpu/fft/fftw_transform.cpp)
   target_link_libraries(clvsip PRIVATE PkgConfig::FFTW "${FFTW_THREADS}" "${FFTWF_THREADS}")
-  set_property(SOURCE cpu/line_transform.cpp PROPERTY COMPILE_DEFINITIONS CLVSIP_WITH_FFTW)
+  set_property(SOURCE cpu/fft/line_transform.cpp PROPERTY COMPILE_DEFINITIONS CLVSIP_WITH_FFTW)
 endif()
 
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
+# Elementwise loops round as the inline loop does, and may compute both sides of a choice.
+set_property(SOURCE cpu/loops.cpp cpu/fold.cpp cpu/selection.cpp
+  PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-trapping-math)
+# GCC 13 leaves some running sums unfused, by the width of their vectors. A filter's output would
+# then depend on its place in the call.
+target_compile_options(clvsip PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=avoid-fma-max-bits=0>)
+# Functions that take vector registers are always inlined, so their calling convention is moot.
+target_compile_options(clvsip PRIVATE -Wno-psabi)
 target_link_options(clvsip PRIVATE
   "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map" LINKER:-Bsymbolic-functions)
 set_property(SOURCE backends/opencl/program_cache.cpp

@@ -33,14 +33,19 @@ endforeach()
 find_package(PNG REQUIRED)
 target_link_libraries(test_radar PRIVATE PNG::PNG)
 add_dependencies(test_radar clvsip_tool)
+add_dependencies(test_signal signal_digests)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(test_tool PRIVATE clvsip_measure)
-add_dependencies(test_tool clvsip_tool)
+add_dependencies(test_tool clvsip_tool probe)
 if(CLVSIP_BUILD_BENCHMARKS)
   add_dependencies(test_tool versus)
 endif()
+
+target_link_libraries(test_embedding PRIVATE nlohmann_json::nlohmann_json)
+find_package(OpenCL REQUIRED)
+target_link_libraries(test_interop PRIVATE OpenCL::OpenCL)
 
 # Runs a file's tests again, with a setting that a process reads only once.
 function(rerun folder stem variant setting)
@@ -55,6 +60,20 @@ rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
 rerun(signal fft_padding_test clfft CLVSIP_FFT=clfft)
 rerun(signal fft_engine_test small_device ${small_device})
 rerun(signal fir_test small_device ${small_device})
+rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
+rerun(runtime cpu_loops_test portable CLVSIP_SIMD=portable)
+foreach(stem host_fft_test host_sums_test)
+  rerun(signal ${stem} avx2 "CLVSIP_SIMD=avx2;CLVSIP_THREADS=5")
+  rerun(signal ${stem} portable "CLVSIP_SIMD=portable;CLVSIP_THREADS=1")
+endforeach()
+
+# PoCL shares the host's memory, and a graphics card does not.
+set(own_memory CLVSIP_LIMITS=shared_memory=0 CLVSIP_THREADS=2)
+rerun(blocks dda_sync_test own_memory "${own_memory}")
+rerun(embedding streaming_test own_memory "${own_memory}")
+rerun(interop application_test own_memory "${own_memory}")
+rerun(runtime coherence_test own_memory "${own_memory}")
+rerun(views dense_test own_memory "${own_memory}")
 
 add_test(NAME install
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/check" "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
@@ -71,10 +90,14 @@ foreach(compiler GCC CLANG)
   endforeach()
 endforeach()
 
-add_test(NAME tutorial
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/tutorial" "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE_DIR:clvsip>")
-set_tests_properties(tutorial PROPERTIES
-  ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+function(check_page name)
+  add_test(NAME docs/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/page"
+    "${CMAKE_CXX_COMPILER}" "$<TARGET_FILE_DIR:clvsip>" ${name} ${ARGN})
+  set_tests_properties(docs/${name} PROPERTIES
+    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+endfunction()
+check_page(tutorial)
+check_page(embedding "${OpenCL_LIBRARY}")
 
 # Programs that the tests start, for what is decided once in a process.
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)

@@ -37,6 +37,9 @@ private:
   Backend previous_;
 };
 
+/// The most threads that the CPU backend shares a statement among.
+int cpu_threads();
+
 /// Running totals over all threads. Pending statements count once they are launched.
 struct Stats
 {
@@ -66,6 +69,8 @@ struct Device_info
   Device_type type = Device_type::other;
   std::uint64_t memory_bytes = 0;
   bool has_double = false;
+  /// It works on the host's memory in place, so nothing is copied.
+  bool shares_memory = false;
 };
 
 /// Every OpenCL device. It creates no context.
@@ -74,5 +79,18 @@ std::vector<Device_info> devices();
 /// The device that the calling thread's large work runs on, or none if that is the CPU backend.
 /// Throws std::runtime_error if the settings ask for a device that is not there.
 std::optional<Device_info> chosen_device();
+
+/// The file of `clvsip tune`, for the chosen device.
+struct Tuning_status
+{
+  /// Empty if there is nowhere to keep it.
+  std::string file;
+  bool in_use = false;
+  /// Why it is ignored, if it exists and is.
+  std::string problem = {};
+};
+
+/// Throws std::runtime_error if there is no OpenCL device.
+Tuning_status tuning_status();
 
 } // namespace clvsip

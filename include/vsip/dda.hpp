@@ -88,7 +88,7 @@ public:
     : values_(Access::values_of(block))
   {
     if constexpr (impl::Stored<Values> && writes)
-      pin_.emplace(values_.impl_storage());
+      hold_.emplace(values_.impl_storage());
     else if constexpr (impl::Stored<Values>)
       impl::acquire_leaves(values_);
 
@@ -108,7 +108,7 @@ public:
   {
     // The memory of a block that has been released meanwhile is the user's again.
     if constexpr (writes)
-      if (!pin_ || !pin_->is_released())
+      if (!hold_ || !hold_->is_released())
         write_back();
   }
 
@@ -183,7 +183,7 @@ private:
   }
 
   Values values_;
-  std::conditional_t<writes, std::optional<impl::Host_pin>, std::monostate> pin_;
+  std::conditional_t<writes, std::optional<impl::Host_hold>, std::monostate> hold_;
   impl::Geometry geometry_;
   impl::Copy_memory<Format> memory_;
   /// None if access is direct.

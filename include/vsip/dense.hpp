@@ -42,7 +42,9 @@ public:
   Dense(Domain<D> const& domain, Map const& map = Map())
     : sizes_(impl::sizes_of(domain)),
       storage_(impl::create_storage(impl::shape_of(sizes_), sizeof(T))), map_(map)
-  {}
+  {
+    home_ = impl::Storage_home(*storage_);
+  }
 
   Dense(Domain<D> const& domain, T const& value, Map const& map = Map()) : Dense(domain, map)
   {
@@ -66,6 +68,12 @@ public:
   Dense(Domain<D> const& domain, Split parts, Map const& map = Map())
     requires is_complex
     : Dense(Memory::split(parts.first, parts.second), domain, map)
+  {}
+
+  /// See <clvsip/opencl.hpp>.
+  Dense(Domain<D> const& domain, std::same_as<impl::User_buffer> auto buffer,
+        Map const& map = Map())
+    : Dense(Memory::on_device(buffer), domain, map)
   {}
 
   /// This processor's part of a distributed block, which is all of it.
@@ -155,6 +163,10 @@ public:
   {
     rebind(parts.first, parts.second);
   }
+  void rebind(std::same_as<impl::User_buffer> auto buffer)
+  {
+    bind(Memory::on_device(buffer), sizes_);
+  }
 
   void rebind(T* values, Domain<D> const& domain)
   {
@@ -174,6 +186,10 @@ public:
     requires is_complex
   {
     rebind(parts.first, parts.second, domain);
+  }
+  void rebind(std::same_as<impl::User_buffer> auto buffer, Domain<D> const& domain)
+  {
+    bind(Memory::on_device(buffer), impl::sizes_of(domain));
   }
 
   // [block.dense.valaccess]. One index counts through the values in their storage order.
@@ -228,6 +244,12 @@ public:
   }
 
   template <dimension_type Rank>
+  impl::Borrowed<impl::Strided<Rank, T>> impl_borrow() const
+  {
+    return {*storage_, sizes<Rank>(), layout<Rank>()};
+  }
+
+  template <dimension_type Rank>
   T impl_get(impl::Point<Rank> const& at) const
   {
     return impl::get_element<T>(*storage_, layout<Rank>()(at));
@@ -249,6 +271,7 @@ private:
   Dense(Memory const& memory, Domain<D> const& domain, Map const& map)
     : storage_(impl::create_user_storage()), map_(map)
   {
+    home_ = impl::Storage_home(*storage_);
     bind(memory, impl::sizes_of(domain));
   }
 
@@ -258,8 +281,14 @@ private:
     // good.
     bool const keeps_elements = sizes == sizes_ || (D == 1 && sizes[0] > sizes_[0]);
     if (!keeps_elements && !admitted() && !storage_.is_sole_owner())
-      storage_ = impl::create_user_storage();
-    memory.bind(*storage_, impl::shape_of(sizes));
+    {
+      auto fresh = impl::create_user_storage();
+      memory.bind(*fresh, impl::shape_of(sizes)); // first, because it may refuse
+      storage_ = std::move(fresh);
+      home_ = impl::Storage_home(*storage_);
+    }
+    else
+      memory.bind(*storage_, impl::shape_of(sizes));
     user_ = memory;
     sizes_ = sizes;
   }
@@ -290,6 +319,7 @@ private:
   }
 
   impl::Sizes<D> sizes_{};
+  impl::Storage_home home_; // outlasts `storage_`, or every end on another thread leaves an orphan
   impl::Storage_ref storage_;
   Memory user_;
   mutable impl::Use_count users_;

@@ -3,6 +3,7 @@
 #include "core/types.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace vsip::impl::codegen
 {
@@ -67,8 +68,42 @@ std::string_view type_name(Type type)
   return names.at(static_cast<std::size_t>(type));
 }
 
+std::string function_name(Function_definition const& function)
+{
+  auto name = fmt::format("user_{:x}_{}", std::hash<std::string>()(function.body),
+                          type_name(function.result));
+  for (auto const type : function.parameters)
+    name += fmt::format("_{}", type_name(type));
+  return name + (function.result == Type::boolean ? "_truth" : "");
+}
+
+std::string function_source(Function_definition const& function)
+{
+  std::vector<std::string> parameters(function.parameters.size());
+  for (std::size_t i = 0; i != parameters.size(); ++i)
+    parameters[i] = fmt::format("{} {}", type_name(function.parameters[i]), "abc"[i]);
+  return fmt::format("#ifndef HAS_{1}\n#define HAS_{1}\n"
+                     "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
+                     "static inline {0} {1}({2})\n{{\n#line 1\n{3}\n}}\n#endif\n",
+                     function.result == Type::boolean ? "bool" : type_name(function.result),
+                     function_name(function), fmt::join(parameters, ", "), function.body);
+}
+
+std::string function_probe(Function_definition const& function)
+{
+  std::vector<std::string> arguments(function.parameters.size());
+  for (std::size_t i = 0; i != arguments.size(); ++i)
+    arguments[i] = fmt::format("((__global {}*)data)[{}]", type_name(function.parameters[i]), i);
+  return fmt::format("{}__kernel void probe(__global {}* data) {{ *data = {}({}); }}\n",
+                     function_source(function), type_name(function.result), function_name(function),
+                     fmt::join(arguments, ", "));
+}
+
 std::string form_of(Node const& node, Pass const& pass)
 {
+  if (is_users(node.op))
+    return fmt::format("{}(v{})", function_name(definition_of(node.op)),
+                       fmt::join(std::span(node.argument).first(node.arity), ", v"));
   auto const real =
       type_name(real_type(node.op == Op::cast ? node.type : argument_type(node, pass, 0)));
   auto const pattern = pattern_of(node, pass);
@@ -92,7 +127,8 @@ std::string form_of(Node const& node, Pass const& pass)
 
 bool calls_complex_library(Node const& node, Pass const& pass)
 {
-  return node.arity != 0 && pattern_of(node, pass).find("FN(") != std::string_view::npos;
+  return node.arity != 0 && !is_users(node.op) &&
+         pattern_of(node, pass).find("FN(") != std::string_view::npos;
 }
 
 } // namespace vsip::impl::codegen

@@ -1,7 +1,7 @@
 // Types and functions, as OpenCL C spells them.
 #pragma once
 
-#include "core/task.hpp"
+#include "core/user_function.hpp"
 
 namespace vsip::impl::codegen
 {
@@ -14,5 +14,12 @@ std::string form_of(Node const&, Pass const&);
 
 /// Whether the node needs kernels/complex.cl.
 bool calls_complex_library(Node const&, Pass const&);
+
+/// The name of a user's function in a program. It does not depend on the order of definitions, so
+/// that other runs find the program in the disk cache.
+std::string function_name(Function_definition const&);
+std::string function_source(Function_definition const&);
+/// A program that uses the function, and nothing else.
+std::string function_probe(Function_definition const&);
 
 } // namespace vsip::impl::codegen

@@ -257,6 +257,9 @@ void emit_core(Source& out, Kernel_plan const& plan)
 std::string generate_source(Kernel_plan const& plan)
 {
   Source out;
+  // First, so that none of our macros can meet the user's names.
+  for (auto const* function : user_functions_in(*plan.task))
+    out.verbatim(function_source(*function));
   for (auto const& constant : plan.constants)
     out.line("#define {} {}", constant.name, constant.value);
   out.verbatim(files::prelude);

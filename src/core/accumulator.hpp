@@ -11,19 +11,7 @@ namespace vsip::impl
 template <typename T>
 Wide_sum<T> wide_sum_of(std::span<T const> values)
 {
-  using Wide = Wide_sum<T>;
-  // Independent lanes let the compiler vectorise without reordering any sum.
-  constexpr std::size_t lanes = 8;
-  std::array<Wide, lanes> lane{};
-  for (; values.size() >= lanes; values = values.subspan(lanes))
-    for (std::size_t k = 0; k != lanes; ++k)
-      lane[k] = fn::add()(lane[k], convert<Wide>(values[k]));
-  Wide sum{};
-  for (auto const& value : values)
-    sum = fn::add()(sum, convert<Wide>(value));
-  for (auto const& part : lane)
-    sum = fn::add()(sum, part);
-  return sum;
+  return wide_sum<T, 8>(values.size(), [&](std::size_t i) { return values[i]; });
 }
 
 class Accumulator

@@ -42,4 +42,11 @@ private:
   std::unique_ptr<std::byte, Free> data_;
 };
 
+/// The same, for memory that a driver or a transfer may have to keep alive.
+inline std::shared_ptr<std::byte> shared_aligned_memory(std::size_t bytes)
+{
+  auto const buffer = std::make_shared<Aligned_buffer>(bytes);
+  return {buffer, buffer->data()};
+}
+
 } // namespace vsip::impl

@@ -1,7 +1,9 @@
 // What the runtime needs of a device backend.
 #pragma once
 
-#include "core/task.hpp"
+#include "core/user_function.hpp"
+
+#include <clvsip/control.hpp>
 
 #include <memory>
 #include <stdexcept>
@@ -28,11 +30,26 @@ private:
   Cause cause_;
 };
 
-/// A buffer on the device. Destroying it calls no driver, which may be gone by then.
+/// The end of some commands. It counts as reached once the driver cannot be called, as at exit.
+class Fence
+{
+public:
+  virtual ~Fence() = default;
+
+  virtual bool is_reached() const = 0;
+  virtual void wait() const = 0;
+};
+
+/// A buffer on the device. It may be destroyed at any time, with work on it in flight or at exit.
 class Device_memory
 {
 public:
   virtual ~Device_memory() = default;
+
+  /// Null unless it lies in the host's memory. A transfer to or from there copies nothing.
+  virtual std::byte* shared_address() const = 0;
+  /// For all work on it so far, or null. Later work on it will wait for no more than that.
+  virtual std::shared_ptr<Fence> fence() = 0;
 };
 
 /// Every Storage is one of these.
@@ -53,10 +70,19 @@ public:
   /// Builds what `run` would need for the task.
   virtual void prepare(Task const&) = 0;
 
-  // The transfers return when the host memory is the caller's again.
+  virtual std::unique_ptr<Device_memory> allocate(std::size_t bytes) = 0;
+
+  // These return when the host memory is the caller's again.
   virtual void upload(Device_memory&, std::size_t offset, std::span<std::byte const>) = 0;
   virtual void download(Device_memory&, std::size_t offset, std::span<std::byte>) = 0;
   virtual void fill(Device_memory&, std::size_t bytes, Scalar const&) = 0;
+
+  // These move a whole buffer while kernels run, and return at once.
+  virtual std::shared_ptr<Fence> start_upload(Device_memory&, std::span<std::byte const>) = 0;
+  virtual std::shared_ptr<Fence> start_download(Device_memory&, std::span<std::byte>) = 0;
+
+  /// Orders the application's commands in this queue, before and after, with all work on a buffer.
+  virtual void meet_application(Device_memory&, bool writes) = 0;
 
   virtual void finish() = 0;
 };
@@ -66,12 +92,21 @@ class Device
 public:
   virtual ~Device() = default;
 
-  virtual std::string const& name() const = 0;
+  virtual clvsip::Device_info const& info() const = 0;
+  std::string const& name() const { return info().name; }
+
   /// Why the device cannot run an arranged task, if it cannot.
   virtual std::optional<std::string> refusal(Task const&) const = 0;
+  /// Throws std::invalid_argument, with the compiler's log, if the function does not build.
+  virtual void check(Function_definition const&) = 0;
 
   virtual std::unique_ptr<Device_queue> open_queue() = 0;
-  virtual std::unique_ptr<Device_memory> allocate(std::size_t bytes) = 0;
+  /// The host's memory as a buffer, or null if the device cannot use it in place. The buffer holds
+  /// `owner` until its last command is over.
+  virtual std::unique_ptr<Device_memory> share(std::span<std::byte>,
+                                               std::shared_ptr<void> owner) = 0;
+  /// Host memory that the device reaches at full speed.
+  virtual std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) = 0;
   /// Gives unused buffers back to the driver.
   virtual void trim() = 0;
 };

@@ -32,4 +32,18 @@ void trace(auto const& line)
     write_trace(line());
 }
 
+/// For destructors. A task that fails marks its outputs as lost, so whoever reads them learns of
+/// it.
+void without_throwing(char const* what_ends, auto const& action) noexcept
+{
+  try
+  {
+    action();
+  }
+  catch (std::exception const& error)
+  {
+    trace([&] { return std::string("failure at the end of ") + what_ends + ": " + error.what(); });
+  }
+}
+
 } // namespace vsip::impl

@@ -49,14 +49,16 @@ private:
   std::function<char const*(char const*)> variable_;
 };
 
-std::string cache_directory(Environment const& environment)
+/// The value of `own`, or else `name` under an XDG base directory.
+std::string user_path(Environment const& environment, char const* own, char const* base,
+                      char const* base_in_home, char const* name)
 {
-  if (auto chosen = environment.text("CLVSIP_CACHE_DIR"); !chosen.empty())
+  if (auto chosen = environment.text(own); !chosen.empty())
     return chosen;
-  if (auto const caches = environment.text("XDG_CACHE_HOME"); !caches.empty())
-    return caches + "/clvsip";
+  if (auto const directory = environment.text(base); !directory.empty())
+    return fmt::format("{}/{}", directory, name);
   if (auto const home = environment.text("HOME"); !home.empty())
-    return home + "/.cache/clvsip";
+    return fmt::format("{}/{}/{}", home, base_in_home, name);
   return {};
 }
 
@@ -68,8 +70,9 @@ Limit_caps limit_caps(std::string const& text)
     std::size_t Limit_caps::* cap;
     std::size_t least;
   };
-  constexpr std::array<Key, 3> keys{{{"fp64=", &Limit_caps::fp64, 0},
+  constexpr std::array<Key, 4> keys{{{"fp64=", &Limit_caps::fp64, 0},
                                      {"local_memory=", &Limit_caps::local_memory, 8192},
+                                     {"shared_memory=", &Limit_caps::shared_memory, 0},
                                      {"work_group=", &Limit_caps::work_group, 1}}};
   Limit_caps caps;
   for (auto const part : std::views::split(text, ','))
@@ -83,10 +86,11 @@ Limit_caps limit_caps(std::string const& text)
       return error == std::errc() && end == entry.end() && caps.*key.cap >= key.least;
     };
     if (std::ranges::none_of(keys, is_taken_by))
-      throw std::invalid_argument(fmt::format("CLVSIP_LIMITS has \"{}\", but must be a list such "
-                                              "as fp64=0,local_memory=16384,work_group=64, "
-                                              "with at least 8192 bytes and 1 work-item",
-                                              entry));
+      throw std::invalid_argument(
+          fmt::format("CLVSIP_LIMITS has \"{}\", but must be a list such "
+                      "as fp64=0,local_memory=16384,work_group=64,shared_memory=0, "
+                      "with at least 8192 bytes and 1 work-item",
+                      entry));
   }
   return caps;
 }
@@ -119,7 +123,11 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
           "CLVSIP_FFT", {{"generated", Fft_engine::generated}, {"clfft", Fft_engine::clfft}}),
       .fusion = environment.choice<bool>("CLVSIP_FUSION", {{"on", true}, {"off", false}}),
       .trace = environment.choice<bool>("CLVSIP_TRACE", {{"0", false}, {"1", true}}),
-      .cache_directory = cache_directory(environment),
+      .cache_directory =
+          user_path(environment, "CLVSIP_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "clvsip"),
+      .tuning_file = user_path(environment, "CLVSIP_TUNING", "XDG_CONFIG_HOME", ".config",
+                               "clvsip/tuning.json"),
+      .profile_file = environment.text("CLVSIP_PROFILE"),
       .limits = limit_caps(environment.text("CLVSIP_LIMITS")),
       .threads = thread_count(environment.text("CLVSIP_THREADS")),
       .simd = environment.choice<Simd>(

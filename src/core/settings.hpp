@@ -20,6 +20,7 @@ struct Limit_caps
 {
   std::size_t fp64 = 1;
   std::size_t local_memory = SIZE_MAX;
+  std::size_t shared_memory = 1;
   std::size_t work_group = SIZE_MAX;
 };
 
@@ -33,6 +34,10 @@ struct Settings
   bool trace = false;
   /// Empty if there is nowhere to keep a cache.
   std::string cache_directory;
+  /// Empty if there is nowhere to look.
+  std::string tuning_file;
+  /// Empty for no profile.
+  std::string profile_file;
   Limit_caps limits;
   std::optional<int> threads;
   Simd simd = Simd::avx512;

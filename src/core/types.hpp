@@ -1,8 +1,11 @@
 // From a Type back to the C++ type, and facts about it.
 #pragma once
 
+#include <vsip/impl/core/functions.hpp>
 #include <vsip/impl/core/value_type.hpp>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <stdexcept>
 #include <string_view>
@@ -53,6 +56,15 @@ constexpr bool is_inexact(Type type) { return is_double(type) || real_type(type)
 
 /// The complex type with the precision of a floating-point one.
 constexpr Type complex_type(Type type) { return is_double(type) ? Type::cf64 : Type::cf32; }
+
+/// Whether each value costs a call into the mathematical library. A user's function is taken to.
+constexpr bool is_costly(Op op)
+{
+  using enum Op;
+  constexpr std::array calls{arg,  euler, exp,  exp10, log,  log10, sin,  cos,   tan,  sinh,
+                             cosh, tanh,  asin, acos,  atan, pow,   fmod, hypot, atan2};
+  return is_users(op) || std::ranges::find(calls, op) != calls.end();
+}
 
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 

@@ -30,25 +30,81 @@ Evaluator::Evaluator(Pass const& pass) : pass_(pass), scratch_(scratch_bytes(pas
   auto* slot = scratch_.data();
   for (auto const& node : pass.nodes)
   {
-    auto& step = steps_.emplace_back(Step{nullptr, size_of(node.type), slot, slot});
+    auto& step = steps_.emplace_back(
+        Step{nullptr, node.arity, node.argument, size_of(node.type), slot, slot});
     if (node.arity != 0)
       step.loop = loop_for(node.op, pass.nodes[node.argument[node.arity - 1]].type, node.type);
     else if (node.op == Op::constant)
-      visit_type(node.type, [&]<typename T>() {
-        std::fill_n(reinterpret_cast<T*>(slot), capacity_of(pass),
-                    pass.constants[node.argument[0]].as<T>());
-      });
+    {
+      void const* const value = pass.constants[node.argument[0]].bytes;
+      loop_for(node.op, node.type, node.type)(slot, &value, capacity_of(pass));
+    }
     slot += slot_bytes(pass, node);
   }
+  count_uses();
+  join_products_to_sums();
+}
 
-  if (pass.stores.size() + (pass.feed ? 1 : 0) > 1)
+void Evaluator::count_uses()
+{
+  bool const has_several_results = pass_.stores.size() + (pass_.feed ? 1 : 0) > 1;
+  auto const use_as_result = [&](Node_id id) {
+    ++steps_[id].uses;
+    steps_[id].must_copy = has_several_results;
+  };
+  for (auto const& store : pass_.stores)
+    use_as_result(store.value);
+  for (auto const& result : {pass_.feed, pass_.position})
+    if (result)
+      use_as_result(*result);
+  for (auto const& step : steps_)
+    for (int i = 0; i != step.arity; ++i)
+      ++steps_[step.argument[i]].uses;
+}
+
+void Evaluator::join_products_to_sums()
+{
+  for (std::size_t id = 0; id != steps_.size(); ++id)
   {
-    for (auto const& store : pass.stores)
-      steps_[store.value].must_copy = true;
-    for (auto const& result : {pass.feed, pass.position})
-      if (result)
-        steps_[*result].must_copy = true;
+    auto const& node = pass_.nodes[id];
+    auto const joined = node.op == Op::add ? multiply_add_loop(node.type) : nullptr;
+    for (int side = 0; joined && side != 2; ++side)
+      if (auto& product = steps_[node.argument[side]];
+          pass_.nodes[node.argument[side]].op == Op::mul && product.uses == 1)
+      {
+        product.uses = 0;
+        auto& sum = steps_[id];
+        sum.loop = joined;
+        sum.arity = 3;
+        sum.argument = {product.argument[0], product.argument[1], node.argument[1 - side]};
+        break;
+      }
   }
+}
+
+bool Evaluator::is_only_result(Node_id id) const
+{
+  return id + 1 == std::ssize(steps_) && steps_[id].uses == 1 && !pass_.feed &&
+         pass_.stores[0].value == id && pass_.stores.size() == 1;
+}
+
+bool Evaluator::takes_any_tile() const
+{
+  auto const is_in_place = [&](Operand const& operand) {
+    return operand.storage && operand.stride[0] == 1;
+  };
+  for (Node_id id = 0; id != std::ssize(steps_); ++id)
+  {
+    auto const& node = pass_.nodes[id];
+    auto const& step = steps_[id];
+    bool const needs_slot =
+        node.op == Op::load
+            ? step.must_copy || !is_in_place(pass_.loads[node.argument[0]])
+            : node.arity == 0 || !is_only_result(id) || !is_in_place(pass_.stores[0].target);
+    if (step.uses != 0 && needs_slot)
+      return false;
+  }
+  return pass_.shape.rank == 1;
 }
 
 Window Evaluator::window(Operand const& operand, Tile const& tile) const
@@ -75,33 +131,36 @@ void Evaluator::count_positions(Step& step, Operand const& operand, Tile const& 
       *positions++ = walk.start + line * walk.line_stride + i * walk.stride;
 }
 
+void Evaluator::compute(Step& step, Window to, Tile const& tile) const
+{
+  step.values = to.data && to.is_packed(tile) ? to.data : step.slot;
+  std::array<void const*, 3> arguments{};
+  for (int i = 0; i != step.arity; ++i)
+    arguments[i] = values(step.argument[i]);
+  step.loop(step.values, arguments.data(), tile.size());
+}
+
 void Evaluator::run(Tile const& tile, Window core_output)
 {
-  auto const last = static_cast<Node_id>(steps_.size() - 1);
-  for (Node_id id = 0; id <= last; ++id)
+  for (Node_id id = 0, end = static_cast<Node_id>(steps_.size()); id != end; ++id)
   {
     auto const& node = pass_.nodes[id];
     auto& step = steps_[id];
-    if (step.loop)
+    if (step.uses == 0 || node.op == Op::constant)
+      continue;
+    // Such a result may go straight to memory: nothing is left to read.
+    auto const target = is_only_result(id) ? window(pass_.stores[0].target, tile) : Window{};
+    if (node.arity != 0)
+      compute(step, target, tile);
+    else if (node.op == Op::load && !pass_.loads[node.argument[0]].storage)
+      count_positions(step, pass_.loads[node.argument[0]], tile);
+    else
     {
-      // The last node may write its result straight to memory: nothing is left to read.
-      step.values = step.slot;
-      if (id == last && !step.must_copy && pass_.stores.size() == 1 && pass_.stores[0].value == id)
-        if (auto const target = window(pass_.stores[0].target, tile); target.is_packed(tile))
-          step.values = target.data;
-      std::array<void const*, 3> arguments{};
-      for (int i = 0; i != node.arity; ++i)
-        arguments[i] = values(node.argument[i]);
-      step.loop(step.values, arguments.data(), tile.size());
-    }
-    else if (node.op == Op::core_output)
-      take(step, core_output, tile);
-    else if (node.op == Op::load)
-    {
-      if (auto const& operand = pass_.loads[node.argument[0]]; operand.storage)
-        take(step, window(operand, tile), tile);
-      else
-        count_positions(step, operand, tile);
+      auto const from =
+          node.op == Op::load ? window(pass_.loads[node.argument[0]], tile) : core_output;
+      if (target.data)
+        return copy_tile(target, from, tile, step.element_size);
+      take(step, from, tile);
     }
   }
 

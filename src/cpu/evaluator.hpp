@@ -17,8 +17,8 @@ public:
   /// `core_output` holds the tile's values from the core before this pass, if there is one.
   void run(Tile const&, Window core_output = {});
 
-  /// A node's packed values over the last tile.
-  std::byte* values(Node_id node) const { return steps_[node].values; }
+  /// Whether all values stay where they are in memory, so that a tile may exceed the capacity.
+  bool takes_any_tile() const;
 
   template <typename T>
   T const* fed_values() const
@@ -40,6 +40,8 @@ private:
   struct Step
   {
     Loop loop = nullptr;
+    int arity = 0;
+    std::array<int, 3> argument{};
     std::int64_t element_size = 0;
     /// The node's own room in `scratch_`.
     std::byte* slot = nullptr;
@@ -47,8 +49,17 @@ private:
     std::byte* values = nullptr;
     /// Set for a load that is used after the stores, which may overwrite it.
     bool must_copy = false;
+    /// With none, the step is left out.
+    int uses = 0;
   };
 
+  void count_uses();
+  void join_products_to_sums();
+  bool is_only_result(Node_id) const;
+
+  /// A node's packed values over the last tile.
+  std::byte* values(Node_id node) const { return steps_[node].values; }
+  void compute(Step&, Window to, Tile const&) const;
   Window window(Operand const&, Tile const&) const;
   void take(Step&, Window from, Tile const&) const;
   void count_positions(Step&, Operand const&, Tile const&) const;

@@ -2,8 +2,11 @@
 
 #include "core/binning.hpp"
 #include "core/types.hpp"
-#include "cpu/evaluator.hpp"
+#include "cpu/division.hpp"
 #include "cpu/run.hpp"
+#include "cpu/simd.hpp"
+
+#include <mutex>
 
 namespace vsip::impl::cpu
 {
@@ -34,16 +37,42 @@ void generate(Task const& task, Random_core const& random)
 }
 
 template <typename T>
+void find_bins(Binning<T> binning, T const* values, std::int64_t count, int* bins)
+{
+#pragma omp simd
+  for (std::int64_t i = 0; i < count; ++i)
+    bins[i] = binning(values[i]);
+}
+
+template <typename T>
 void count_values(Task const& task, Binning<T> const& binning, std::span<std::int32_t> counts)
 {
   // The bins are found in a loop of their own, which has no dependence to keep it scalar.
-  std::vector<int> bins;
-  run_first_pass(task, [&](Evaluator const& pass, Tile const& tile) {
-    bins.resize(tile.size());
-    std::ranges::transform(std::span(pass.fed_values<T>(), tile.size()), bins.begin(), binning);
-    for (auto const bin : bins)
-      if (bin != std::ssize(counts))
-        ++counts[bin];
+  auto* find = find_bins<T>;
+  if constexpr (Floating<T>)
+    find = visit_simd([]<Simd Level>() -> decltype(find) {
+      return Compiled_for<Level>::template run<find_bins<T>>;
+    });
+
+  constexpr double nanoseconds_to_count = 0.7;
+  Division const division(task, task.passes.front(), std::nullopt, nanoseconds_to_count);
+  std::mutex mutex;
+  division.share([&](Pieces& pieces) {
+    // The last is for NaN.
+    std::vector<std::int32_t> own(counts.size() + 1);
+    std::array<int, tile_capacity> bins;
+    division.evaluate(pieces, [&](std::int64_t, Evaluator const& pass, Tile const& tile) {
+      for (std::int64_t first = 0; first < tile.size(); first += tile_capacity)
+      {
+        auto const count = std::min(tile_capacity, tile.size() - first);
+        find(binning, pass.fed_values<T>() + first, count, bins.data());
+#pragma GCC unroll 4
+        for (std::int64_t i = 0; i != count; ++i)
+          ++own[bins[i]];
+      }
+    });
+    std::scoped_lock const lock(mutex);
+    std::transform(counts.begin(), counts.end(), own.begin(), counts.begin(), std::plus());
   });
 }
 

@@ -14,6 +14,16 @@ constexpr int vector_bytes(Simd level)
   return level == Simd::avx512 ? 64 : level == Simd::avx2 ? 32 : 16;
 }
 
+template <typename T, int Bytes>
+struct Vector_type
+{
+  using type [[gnu::vector_size(Bytes)]] = T;
+};
+
+/// Pass it by reference: how it is passed by value depends on the level.
+template <typename T, int Bytes>
+using Vector_of = typename Vector_type<T, Bytes>::type;
+
 /// `Compiled_for<level>::run<Body>` is `Body`, and all that it calls, inlined into one function for
 /// that level. Whole files are not compiled with other flags, because the linker might then pick
 /// their copy of an inline function for a processor that cannot run it.

@@ -1,161 +1,182 @@
-// A 2-D convolution, in strips of columns. Going down a strip, it keeps the input rows that the
+// A 2-D convolution, in patches of outputs. Going down a patch, it keeps the input rows that the
 // kernel covers; those of a separable kernel are filtered along the row as they come in.
 
-#include "cpu/evaluator.hpp"
+#include "cpu/division.hpp"
+#include "cpu/plain_pass.hpp"
+#include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
+#include "cpu/weighted_sum.hpp"
 
 namespace vsip::impl::cpu
 {
 namespace
 {
 
-/// Weighted sums of rows. Terms are added up in batches, so that a large kernel stays accurate.
-template <typename T>
-class Row_sum
-{
-public:
-  explicit Row_sum(std::int64_t capacity) : batch_(capacity) {}
-
-  void start(T* totals, std::int64_t count)
-  {
-    totals_ = {totals, static_cast<std::size_t>(count)};
-    std::ranges::fill(totals_, T());
-  }
-
-  void add(T tap, T const* inputs, std::int64_t step)
-  {
-    auto* __restrict const sums = batch_.data();
-    auto const accumulate = [&, count = std::ssize(totals_)](auto stride) {
-      for (std::int64_t k = 0; k != count; ++k)
-        sums[k] += multiply(tap, inputs[k * stride]);
-    };
-    if (step == 1)
-      accumulate(std::integral_constant<std::int64_t, 1>());
-    else
-      accumulate(step);
-    if (++terms_ == batch_terms)
-      finish();
-  }
-
-  void finish()
-  {
-    for (std::size_t k = 0; k != totals_.size(); ++k)
-      totals_[k] += std::exchange(batch_[k], T());
-    terms_ = 0;
-  }
-
-private:
-  static constexpr int batch_terms = 256;
-
-  std::vector<T> batch_;
-  std::span<T> totals_;
-  int terms_ = 0;
-};
+/// The kept rows should stay in the first-level cache, but a patch must be wide enough to repay
+/// the work on each row.
+constexpr std::int64_t kept_bytes = 1 << 15;
+constexpr std::int64_t narrowest_patch = 256;
 
 template <typename T>
 class Stencil
 {
 public:
   Stencil(Task const& task, Stencil_core const& core)
-    : down_(core.axes[0]), across_(core.axes[1]), separable_(core.separable),
-      taps_(reinterpret_cast<T const*>(core.taps->host())), inputs_(task.shape()),
-      outputs_(task.passes[1].shape),
-      width_(std::min(ceil_div(tile_capacity, across_.decimation), outputs_.size[1])),
-      pitch_(separable_ ? width_ : reach(width_)), rows_(down_.length * pitch_),
-      unfiltered_(separable_ ? reach(width_) : 0), results_(width_), sum_(width_),
-      load_(task.passes[0]), store_(task.passes[1])
-  {}
-
-  void run()
+    : down_(core.axes[0]), across_(core.axes[1]), separable_(core.separable), inputs_(task.shape()),
+      outputs_(task.passes[1].shape), width_(patch_width()),
+      layout_(across_.length, across_.decimation, width_),
+      pitch_(Aligned_buffer::round_up((separable_ ? width_ : layout_.size()) * sizeof(T)) /
+             sizeof(T)),
+      rows_(down_.length * pitch_ * sizeof(T)),
+      undealt_(layout_.is_trivial() ? 0 : layout_.reach(width_)),
+      unfiltered_(separable_ ? layout_.size() : 0), results_(width_), load_(task.passes[0]),
+      store_(task.passes[1])
   {
-    for (std::int64_t first = 0; first < outputs_.size[1]; first += width_)
-      run_strip({{}, 1, first, std::min(width_, outputs_.size[1] - first)});
+    if (auto const plain = plain_target(task.passes[1]);
+        plain && plain->scale == 1 && plain->operand.stride[1] == 1)
+      target_ = plain->operand;
+
+    auto const* const taps = reinterpret_cast<T const*>(core.taps->host());
+    auto const place = [](Stencil_core::Axis const& axis, std::int64_t tap) {
+      return axis.first_tap + tap * axis.tap_stride;
+    };
+    for (std::int64_t v = 0; v != across_.length; ++v)
+      if (separable_)
+      {
+        row_weights_.push_back(taps[place(across_, v)]);
+        row_lines_.push_back(unfiltered_.data() + layout_.place_of(v));
+      }
+      else
+        places_.push_back(layout_.place_of(v));
+    if (separable_)
+      places_ = {0};
+    for (std::int64_t u = 0; u != down_.length; ++u)
+      for (std::int64_t v = 0; v != std::ssize(places_); ++v)
+        weights_.push_back(taps[place(down_, u) + (separable_ ? 0 : place(across_, v))]);
+    lines_.resize(weights_.size());
+  }
+
+  void run(Range rows, Range columns)
+  {
+    for (auto first = columns.first; first < columns.end; first += width_)
+      run_patch({{rows.first}, 1, first, std::min(width_, columns.end - first)}, rows.end);
   }
 
 private:
   static Window window_at(T* values) { return {reinterpret_cast<std::byte*>(values), 0}; }
 
-  /// How many inputs of a row that many outputs meet.
-  std::int64_t reach(std::int64_t outputs) const
+  std::int64_t patch_width() const
   {
-    return (outputs - 1) * across_.decimation + across_.length;
+    auto const cached =
+        power_of_two_below(kept_bytes / sizeof(T) / down_.length / across_.decimation);
+    auto const widest = ceil_div(4 * tile_capacity, across_.decimation);
+    return std::min({std::max(cached, narrowest_patch), widest, tile_capacity, outputs_.size[1]});
   }
 
   /// No row is as many as `down_.length` above the first.
-  T* kept_row(std::int64_t row)
+  std::int64_t slot_of(std::int64_t row) const { return (row + down_.length) % down_.length; }
+  T* kept_row(std::int64_t slot) const { return rows_.as<T>() + slot * pitch_; }
+
+  void read_row(std::int64_t row, Tile const& patch, T* branches)
   {
-    return rows_.data() + (row + down_.length) % down_.length * pitch_;
+    auto* const to = layout_.is_trivial() ? branches : undealt_.data();
+    auto const begin = across_.phase + patch.first * across_.decimation - (across_.length - 1);
+    auto const end = begin + layout_.reach(patch.count);
+    auto const first_inside = std::clamp<std::int64_t>(0, begin, end);
+    auto const end_inside =
+        std::clamp(row >= 0 && row < inputs_.size[0] ? inputs_.size[1] : 0, first_inside, end);
+    std::fill_n(to, first_inside - begin, T());
+    std::fill_n(to + (end_inside - begin), end - end_inside, T());
+    for_each_tile({{row}, 1, 0, 0}, first_inside, end_inside, [&](Tile const& tile) {
+      load_.run(tile);
+      load_.feed(window_at(to + (tile.first - begin)), tile);
+    });
+    if (!layout_.is_trivial())
+      layout_.deal(branches, to, patch.count);
   }
 
-  void read_row(std::int64_t row, Tile const& strip, T* to)
+  void keep_row(std::int64_t row, Tile const& patch)
   {
-    auto const begin = across_.phase + strip.first * across_.decimation - (across_.length - 1);
-    std::fill_n(to, reach(strip.count), T());
-    if (row < 0 || row >= inputs_.size[0])
-      return;
-    for_each_tile({{row}, 1, 0, 0}, std::max<std::int64_t>(begin, 0),
-                  std::min(begin + reach(strip.count), inputs_.size[1]), [&](Tile const& tile) {
-                    load_.run(tile);
-                    load_.feed(window_at(to + (tile.first - begin)), tile);
-                  });
+    auto* const kept = kept_row(slot_of(row));
+    read_row(row, patch, separable_ ? unfiltered_.data() : kept);
+    if (separable_)
+      weighted_sum<T>(kept, patch.count, row_weights_.data(), row_lines_);
   }
 
-  void add_across(T const* taps, T const* row)
-  {
-    for (std::int64_t v = 0; v != across_.length; ++v)
-      sum_.add(taps[across_.first_tap + v * across_.tap_stride], row + (across_.length - 1 - v),
-               across_.decimation);
-  }
-
-  void keep_row(std::int64_t row, Tile const& strip)
-  {
-    if (!separable_)
-      return read_row(row, strip, kept_row(row));
-    read_row(row, strip, unfiltered_.data());
-    sum_.start(kept_row(row), strip.count);
-    add_across(taps_, unfiltered_.data());
-    sum_.finish();
-  }
-
-  void run_strip(Tile strip)
+  void run_patch(Tile patch, std::int64_t end_row)
   {
     auto unread = -down_.length;
-    for (auto& line = strip.origin[0]; line != outputs_.size[0]; ++line)
+    for (auto& line = patch.origin[0]; line != end_row; ++line)
     {
       auto const newest = down_.phase + line * down_.decimation;
       for (unread = std::max(unread, newest - down_.length + 1); unread <= newest; ++unread)
-        keep_row(unread, strip);
+        keep_row(unread, patch);
 
-      sum_.start(results_.data(), strip.count);
-      for (std::int64_t u = 0; u != down_.length; ++u)
-      {
-        auto const* const taps = taps_ + down_.first_tap + u * down_.tap_stride;
-        if (separable_)
-          sum_.add(*taps, kept_row(newest - u), 1);
-        else
-          add_across(taps, kept_row(newest - u));
-      }
-      sum_.finish();
-      store_.run(strip, window_at(results_.data()));
+      auto slot = slot_of(newest);
+      for (auto next = lines_.begin(); next != lines_.end();
+           slot = (slot == 0 ? down_.length : slot) - 1)
+        for (auto const place : places_)
+          *next++ = kept_row(slot) + place;
+      auto* const sums =
+          target_ ? reinterpret_cast<T*>(window_of(*target_, 2, patch).data) : results_.data();
+      weighted_sum<T>(sums, patch.count, weights_.data(), lines_);
+      if (!target_)
+        store_.run(patch, window_at(sums));
     }
   }
 
   Stencil_core::Axis down_;
   Stencil_core::Axis across_;
   bool separable_;
-  T const* taps_;
   Shape inputs_;
   Shape outputs_;
-  /// The outputs in a row of a strip.
+  /// The outputs in a row of a patch.
   std::int64_t width_;
+  Polyphase layout_;
   std::int64_t pitch_;
-  std::vector<T> rows_;
+  Aligned_buffer rows_;
+  std::vector<T> undealt_;
   std::vector<T> unfiltered_;
   std::vector<T> results_;
-  Row_sum<T> sum_;
+
+  /// The terms of a separable kernel's filter along a row.
+  std::vector<T> row_weights_;
+  std::vector<T const*> row_lines_;
+  /// The terms of an output: for each kept row, those at these places in it.
+  std::vector<std::int64_t> places_;
+  std::vector<T> weights_;
+  std::vector<T const*> lines_;
+
   Evaluator load_;
   Evaluator store_;
+  /// Set if the sums go straight to it.
+  std::optional<Operand> target_;
 };
+
+template <typename T>
+void run_typed(Task const& task, Stencil_core const& core)
+{
+  auto const& [down, across] = core.axes;
+  auto const& outputs = task.passes[1].shape;
+  // Reading and writing an element costs as much as several terms.
+  auto const terms =
+      8 + (core.separable ? down.length + across.length : down.length * across.length);
+  auto const threads = threads_for_pass(task.passes[1], nanoseconds_per_term<T> *
+                                                            static_cast<double>(outputs.count()) *
+                                                            static_cast<double>(terms));
+
+  // Patches one above another read the rows between them twice.
+  auto const wanted = threads == 1 ? 1 : ranges_per_thread * threads;
+  auto const layers = std::clamp<std::int64_t>(outputs.size[0] / (8 * down.length), 1, wanted);
+  auto const strips =
+      std::min(ceil_div(wanted, layers), ceil_div(outputs.size[1], narrowest_patch));
+  share_out(layers * strips, threads, [&](Pieces& pieces) {
+    Stencil<T> stencil(task, core);
+    while (auto const piece = pieces.next())
+      stencil.run(part_of(outputs.size[0], *piece / strips, layers),
+                  part_of(outputs.size[1], *piece % strips, strips));
+  });
+}
 
 } // namespace
 
@@ -163,7 +184,8 @@ void run(Task const& task, Stencil_core const& stencil)
 {
   visit_type(stencil.type, [&]<typename T>() {
     if constexpr (Inexact<T>)
-      Stencil<T>(task, stencil).run();
+      if (task.passes[1].shape.count() != 0)
+        run_typed<T>(task, stencil);
   });
 }
 

@@ -1,6 +1,8 @@
-// Fft and Fftm, as one task for each axis.
+// Fft and Fftm: at once if they are small and on the host, or else as one task for each axis.
 
 #include "core/types.hpp"
+#include "cpu/fft/line_transform.hpp"
+#include "cpu/scratch.hpp"
 #include "operations/bounded_formula.hpp"
 
 #include <vsip/impl/errors.hpp>
@@ -61,22 +63,63 @@ void for_each_task(Fft_plan const& plan, Formula input, Region const& output, au
   }
 }
 
+/// Whether each line of the output can be written as soon as that of the input is read.
+bool lines_are_ready(Operand const& input, Operand const& output, int axis)
+{
+  if (input.stride[axis] != 1 || output.stride[axis] != 1 || !input.storage ||
+      !input.storage->host_may_read() ||
+      (axis != 0 && input.storage == output.storage && input != output))
+    return false;
+  // A by-value result has no memory yet.
+  if (!output.storage->host() && output.storage->state() == Storage::host_stale &&
+      output.storage->bytes() <= cpu::small_transform * sizeof(complex<double>))
+    acquire_for_writing(*output.storage);
+  return output.storage->host_may_write();
+}
+
+/// Like the inline loop, it takes no lock, and only statements that would run on the host anyway.
+bool ran_at_once(Fft_plan const& plan, Formula const& formula, Region const& result)
+{
+  auto const& input = formula.tokens.front().operand;
+  auto const& output = result.operand;
+  if (!plan.on_host || inline_limit == 0 || formula.tokens.size() != 1 ||
+      !lines_are_ready(input, output, plan.axis))
+    return false;
+
+  auto const input_size = size_of(plan.input_type);
+  auto const output_size = size_of(plan.output_type);
+  auto const* from = input.storage->host() + input.offset * input_size;
+  auto* to = output.storage->host() + output.offset * output_size;
+  cpu::Workspace const workspace{cpu::thread_scratch(plan.on_host->scratch_bytes())};
+  for (std::int64_t line = 0; line != (plan.axis == 0 ? 1 : plan.shape.size[0]); ++line)
+    plan.on_host->run(from + line * input.stride[0] * input_size,
+                      to + line * output.stride[0] * output_size, plan.scale, workspace);
+  return true;
+}
+
 } // namespace
 
 Shape Fft_plan::input_shape() const { return side_shape(*this, input_type, output_type); }
 Shape Fft_plan::output_shape() const { return side_shape(*this, output_type, input_type); }
 
-void Fft_plan::prepare() const
+void Fft_plan::prepare()
 {
   Temporary const input(input_type, input_shape());
   Temporary const output(output_type, output_shape());
   for_each_task(*this, input.formula(), output.region(), impl::prepare);
+
+  auto const steps = steps_of(*this);
+  if (steps.size() == 1 && axis == shape.rank - 1 && shape.count() != 0 &&
+      shape.count() <= cpu::small_transform)
+    on_host = &cpu::line_transform(steps.front());
 }
 
 void Fft_plan::submit(Formula const& input, Region const& output) const
 {
   require_shape(call, "input", input.shape, input_shape());
   require_shape(call, "output", output.shape, output_shape());
+  if (ran_at_once(*this, input, output))
+    return;
   for_each_task(*this, Bounded_formula(call, input), output,
                 [&](Task task) { impl::submit(call, std::move(task)); });
 }

@@ -1,4 +1,5 @@
-#include "cpu/line_transform.hpp"
+#include "core/aligned_buffer.hpp"
+#include "cpu/fft/line_transform.hpp"
 
 #include <vsip/impl/signal/windows.hpp>
 
@@ -71,9 +72,11 @@ const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
     spectrum.as<complex<double>>()[k] = chebyshev_polynomial(length - 1, beta * std::cos(angle)) *
                                         std::polar(1.0, length % 2 == 0 ? -angle : 0.0);
   }
-  impl::cpu::line_transform(
-      {impl::Fft_core::Kind::forward, impl::Type::cf64, 0, static_cast<std::int64_t>(length)})
-      .run(spectrum.data(), weights.data());
+  impl::Fft_core const fft{impl::Fft_core::Kind::forward, impl::Type::cf64, 0,
+                           static_cast<std::int64_t>(length)};
+  auto const& transform = impl::cpu::line_transform(fft);
+  impl::Aligned_buffer const scratch(transform.scratch_bytes());
+  transform.run(spectrum.data(), weights.data(), 1, {scratch.data()});
 
   auto const* centred_at_zero = weights.as<complex<double>>();
   return window(length, [&](double k) {

@@ -13,6 +13,14 @@ namespace
 {
 
 constinit std::atomic<bool> forked = false;
+constinit std::atomic<bool> started = false;
+constinit std::atomic<Device_choice const*> applications_choice = nullptr;
+
+void watch_for_forks()
+{
+  [[maybe_unused]] static int const watching =
+      pthread_atfork(nullptr, nullptr, [] { forked = true; });
+}
 
 void require_unforked()
 {
@@ -22,26 +30,37 @@ void require_unforked()
                        "started it. Use the CPU backend there, or fork first.");
 }
 
+Device& start_once(std::function<std::unique_ptr<Device>()> const& open)
+{
+  require_unforked();
+  // Never destroyed: the driver may be gone before static destructors run.
+  static auto& only = [&]() -> Device& {
+    auto& opened = *open().release();
+    started = true;
+    return opened;
+  }();
+  return only;
+}
+
 } // namespace
 
 void run_on_host(Task const& task) { cpu::run(task); }
 
 std::vector<clvsip::Device_info> list_devices()
 {
-  // Asking for platforms is enough to start some drivers' threads.
-  [[maybe_unused]] static int const watching =
-      pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  watch_for_forks(); // asking for platforms is enough to start some drivers' threads
   return opencl::list_devices();
 }
 
-std::optional<clvsip::Device_info> const& device_for(clvsip::Backend backend)
+Device_choice const& device_for(clvsip::Backend backend)
 {
-  // Neither is ever destroyed: the destructors of the user's static objects may still ask.
-  using Choice = std::optional<clvsip::Device_info>;
-  static auto const& none = *new Choice;
+  // None is ever destroyed: the destructors of the user's static objects may still ask.
+  static auto const& none = *new Device_choice;
   if (backend == clvsip::Backend::cpu)
     return none;
-  static auto const& chosen = *new Choice(choose_device(list_devices(), settings().device));
+  if (auto const* offered = applications_choice.load())
+    return *offered;
+  static auto const& chosen = *new Device_choice(choose_device(list_devices(), settings().device));
 
   if (backend == clvsip::Backend::opencl && !chosen)
     throw std::runtime_error("clVSIP: the opencl backend was asked for, but there is no OpenCL "
@@ -53,12 +72,21 @@ std::optional<clvsip::Device_info> const& device_for(clvsip::Backend backend)
 
 Device& device()
 {
-  require_unforked();
-  // Never destroyed: the driver may be gone before static destructors run.
-  static auto& started =
-      *opencl::open_device(device_for(clvsip::Backend::opencl).value().index).release();
-  return started;
+  return start_once(
+      [] { return opencl::open_device(device_for(clvsip::Backend::opencl).value().index); });
 }
+
+void offer_device(std::function<std::unique_ptr<Device>()> const& open)
+{
+  watch_for_forks();
+  start_once([&] {
+    auto opened = open();
+    applications_choice = new Device_choice(opened->info());
+    return opened;
+  });
+}
+
+bool device_is_started() { return started && !forked; }
 
 bool device_is_usable() { return !forked; }
 

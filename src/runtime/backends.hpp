@@ -1,9 +1,11 @@
-// The one place where the runtime meets its backends.
+// The runtime meets its backends only through this. backends.cpp and interop.cpp implement it.
 #pragma once
 
 #include "core/device.hpp"
 
 #include <clvsip/control.hpp>
+
+#include <functional>
 
 namespace vsip::impl
 {
@@ -15,12 +17,20 @@ void run_on_host(Task const&);
 
 std::vector<clvsip::Device_info> list_devices();
 
-/// The device for a backend choice, without starting it. `automatic` takes a GPU or what
-/// CLVSIP_DEVICE names; `opencl` takes any device, and throws std::runtime_error if there is none.
-std::optional<clvsip::Device_info> const& device_for(clvsip::Backend);
+using Device_choice = std::optional<clvsip::Device_info>;
+
+/// The device for a backend choice, without starting it. `automatic` takes a GPU, the application's
+/// device or what CLVSIP_DEVICE names; `opencl` takes any device, and throws std::runtime_error if
+/// there is none.
+Device_choice const& device_for(clvsip::Backend);
 
 /// Starts the device on first use. Throws Device_error if it cannot be used.
 Device& device();
+bool device_is_started();
+/// Starts the application's device instead, unless one has been started.
+void offer_device(std::function<std::unique_ptr<Device>()> const& open);
+/// The application's buffer, for that many bytes. Throws std::invalid_argument if it will not do.
+std::unique_ptr<Device_memory> wrap_buffer(User_buffer, std::size_t bytes);
 
 /// False in a child of fork(), where the parent's OpenCL objects would hang.
 bool device_is_usable();

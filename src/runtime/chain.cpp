@@ -1,26 +1,34 @@
 #include "runtime/chain.hpp"
 
 #include "core/fusion.hpp"
-#include "runtime/execute.hpp"
+#include "runtime/choose_side.hpp"
 
 #include <algorithm>
 
 namespace vsip::impl
 {
 
-void Chain::add(Task task, Placement placement)
+void Chain::add(Task task, clvsip::Backend backend)
 {
   std::scoped_lock const lock(mutex_);
-  auto fused =
-      pending_ && placement.side == placement_.side ? extend(*pending_, task) : std::nullopt;
-  if (!fused)
+  // The side is chosen afresh for the fused whole, so a cheap statement follows the work it feeds.
+  auto fused = pending_ && backend == backend_ ? extend(*pending_, task) : std::nullopt;
+  auto placement = fused ? std::optional(choose_side(fused->task, backend)) : std::nullopt;
+  if (!placement || (placement->side == Side::host && waiting_ == Waiting::for_device_only))
   {
+    fused.reset();
     launch_locked();
-    placement_ = placement;
+    placement = choose_side(task, backend);
   }
-  hold_storages_of(task, placement.side);
+  if (placement->side == Side::device)
+    check_user_functions(fused ? fused->task : task);
+
+  hold_storages_of(task);
   pending_ = fused ? std::move(*fused) : Pending{std::move(task)};
-  if (!may_stay_pending(pending_->task, placement.side))
+  backend_ = backend;
+  placement_ = *placement;
+  waiting_ = prepare_to_wait(pending_->task, placement_.side);
+  if (waiting_ == Waiting::not_at_all)
     launch_locked();
 }
 
@@ -43,7 +51,7 @@ void Chain::launch_locked()
   try
   {
     if (fill)
-      execute(*fill, placement_);
+      execute(*fill, {placement_.side, placement_.reason});
     execute(task, placement_);
   }
   catch (...)
@@ -58,13 +66,13 @@ void Chain::launch_locked()
   drop_storages();
 }
 
-void Chain::hold_storages_of(Task const& task, Side side)
+void Chain::hold_storages_of(Task const& task)
 {
   for_each_access(task, [&](Access const& access) {
     auto& storage = *access.operand.storage;
     if (std::ranges::find(storages_, &storage, &Storage_ref::get) == storages_.end())
       storages_.emplace_back(storage);
-    Tracked_storage::of(storage).add_pending(*this, access.writes ? Use::write : Use::read, side);
+    Tracked_storage::of(storage).add_pending(*this, access.writes ? Use::write : Use::read);
   });
 }
 

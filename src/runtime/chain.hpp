@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/padding.hpp"
-#include "runtime/placement.hpp"
+#include "runtime/execute.hpp"
 #include "runtime/tracked_storage.hpp"
 
 namespace vsip::impl
@@ -13,17 +13,19 @@ class Chain
 {
 public:
   /// Joins the task to the chain, or launches the chain and starts a new one with the task.
-  void add(Task, Placement);
+  void add(Task, clvsip::Backend);
   void launch();
 
 private:
   void launch_locked();
-  void hold_storages_of(Task const&, Side);
+  void hold_storages_of(Task const&);
   void drop_storages() noexcept;
 
   std::mutex mutex_;
   std::optional<Pending> pending_;
+  clvsip::Backend backend_{};
   Placement placement_{};
+  Waiting waiting_{};
   /// One reference to each storage, so a sole owner means that the user has let go of it.
   std::vector<Storage_ref> storages_;
 };

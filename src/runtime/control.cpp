@@ -1,7 +1,9 @@
 // <clvsip/control.hpp> and <vsip/initfin.hpp>.
 
 #include "core/monitor.hpp"
+#include "core/team.hpp"
 #include "runtime/thread_state.hpp"
+#include "runtime/tuning.hpp"
 
 #include <clvsip/control.hpp>
 #include <vsip/initfin.hpp>
@@ -39,6 +41,13 @@ Stats stats()
 std::vector<Device_info> devices() { return vsip::impl::list_devices(); }
 std::optional<Device_info> chosen_device() { return vsip::impl::device_for(backend()); }
 
+int cpu_threads() { return vsip::impl::max_threads(); }
+
+Tuning_status tuning_status()
+{
+  return vsip::impl::tuning_for(vsip::impl::device_for(Backend::opencl).value()).status;
+}
+
 } // namespace clvsip
 
 namespace vsip
@@ -60,16 +69,8 @@ vsipl::vsipl(int&, char**&) : vsipl() {}
 
 vsipl::~vsipl()
 {
-  if (--library_objects != 0)
-    return;
-  try
-  {
-    clvsip::sync();
-  }
-  catch (std::exception const& error)
-  {
-    impl::trace([&] { return std::string("failure at finalisation: ") + error.what(); });
-  }
+  if (--library_objects == 0)
+    impl::without_throwing("the last vsipl object", clvsip::sync);
 }
 
 } // namespace vsip

@@ -2,6 +2,8 @@
 
 #include "core/arrange.hpp"
 #include "core/monitor.hpp"
+#include "core/profile.hpp"
+#include "runtime/choose_side.hpp"
 #include "runtime/thread_state.hpp"
 #include "runtime/tracked_storage.hpp"
 
@@ -12,24 +14,28 @@ namespace vsip::impl
 namespace
 {
 
-bool touches_pinned_storage(Task const& task)
+bool touches_held_storage(Task const& task)
 {
   bool touches = false;
   for_each_access(task, [&](Access const& access) {
-    touches |= Tracked_storage::of(*access.operand.storage).is_pinned();
+    touches |= Tracked_storage::of(*access.operand.storage).is_held_on_host();
   });
   return touches;
 }
 
 void bring(Access const& access, Side side)
 {
+  auto const need = !access.writes               ? Need::read
+                    : overwrites_storage(access) ? Need::overwrite
+                                                 : Need::update;
   Tracked_storage::of(*access.operand.storage)
-      .make_ready(side, !overwrites_storage(access),
-                  access.writes ? "a task writes part of it" : "a task reads it");
+      .make_ready(side, need, access.writes ? "a task writes part of it" : "a task reads it");
 }
 
-void run_on(Side side, Task const& task, char const* reason)
+void run(Task const& task, Placement const& placement)
 {
+  auto const side = placement.side;
+  auto const* const reason = placement.reason;
   for_each_access(task, [&](Access const& access) { bring(access, side); });
 
   trace([&] {
@@ -38,31 +44,24 @@ void run_on(Side side, Task const& task, char const* reason)
                : fmt::format("launch {} on {}: {}", describe(task), device().name(), reason);
   });
   if (side == Side::host)
-    run_on_host(task);
+    profile::timed([&] { return profile::Activity{"cpu", describe(task)}; },
+                   [&] { run_on_host(task); });
   else
     this_thread().queue().run(task);
-
-  bool const large = is_large(task.shape().count());
-  for_each_access(task, [&](Access const& access) {
-    auto& storage = Tracked_storage::of(*access.operand.storage);
-    if (access.writes)
-      storage.mark_written(side);
-    else
-      storage.mark_consumed(side, large);
-  });
+  record_run(task, side, placement.lesson);
 }
 
 /// Returns why the device did not run the task, if it did not.
-std::optional<std::string> try_device(Task const& task, char const* reason)
+std::optional<std::string> try_device(Task const& task, Placement const& placement)
 {
-  if (touches_pinned_storage(task))
+  if (touches_held_storage(task))
     return "a writable dda::Data is open on one of its blocks";
   for (bool trimmed = false;; trimmed = true)
     try
     {
       auto refusal = device().refusal(task);
       if (!refusal)
-        run_on(Side::device, task, reason);
+        run(task, placement);
       return refusal;
     }
     catch (Device_error const& error)
@@ -77,39 +76,55 @@ std::optional<std::string> try_device(Task const& task, char const* reason)
 
 } // namespace
 
-bool may_stay_pending(Task const& task, Side side)
+Waiting prepare_to_wait(Task const& task, Side side)
 {
-  bool may = !task.core<Reduce_core>() && settings().fusion && !touches_pinned_storage(task);
+  if (task.core<Reduce_core>() || !settings().fusion || touches_held_storage(task))
+    return Waiting::not_at_all;
+  auto waiting = Waiting::for_either_side;
   for_each_access(task, [&](Access const& access) {
-    if (!may || !Tracked_storage::of(*access.operand.storage).is_in_users_memory())
+    if (waiting == Waiting::not_at_all ||
+        !Tracked_storage::of(*access.operand.storage).may_lose_host_memory())
       return;
     try
     {
-      may = side == Side::device;
-      if (may)
+      waiting = side == Side::device ? Waiting::for_device_only : Waiting::not_at_all;
+      if (side == Side::device)
         bring(access, side);
     }
     catch (std::runtime_error const&)
     {
-      may = false; // execute() meets the failure again, and handles it
+      waiting = Waiting::not_at_all; // execute() meets the failure again, and handles it
     }
   });
-  return may;
+  return waiting;
 }
 
-void execute(Task& task, Placement placement)
+void check_user_functions(Task const& task)
+{
+  for (auto const* function : user_functions_in(task))
+    try
+    {
+      device().check(*function);
+    }
+    catch (Device_error const&)
+    {
+      return; // no fault of the function's: execute() meets the failure again
+    }
+}
+
+void execute(Task& task, Placement const& placement)
 {
   arrange(task);
   if (placement.side == Side::host)
-    return run_on(Side::host, task, placement.reason);
+    return run(task, placement);
 
-  if (auto const failure = try_device(task, placement.reason))
+  if (auto const failure = try_device(task, placement))
   {
     ++counters.fallbacks;
     trace([&] {
       return fmt::format("fallback {} to the CPU backend: {}", describe(task), *failure);
     });
-    run_on(Side::host, task, "fallback");
+    run(task, {Side::host, "fallback"});
   }
 }
 

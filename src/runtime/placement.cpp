@@ -1,5 +1,6 @@
 #include "runtime/placement.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace vsip::impl
@@ -7,72 +8,130 @@ namespace vsip::impl
 namespace
 {
 
-/// About 100 microseconds on one core: several launches and a transfer.
-constexpr double heavy_arithmetic = 1 << 19;
-constexpr std::int64_t large_elements = 1 << 16;
-/// Moving this much costs about as much as one launch.
-constexpr std::size_t cheap_bytes = 1 << 16;
-/// A round trip over the bus costs about as much as this many passes on the host. Moving the data
-/// only after that many keeps a loop within twice the cost of the best choice.
-constexpr unsigned passes_worth_a_transfer = 3;
+/// After this many crossings, staying must cost eight transfers before one more is risked.
+constexpr unsigned max_crossings = 4;
 
-/// A sum with far more terms than data, such as a matrix product.
-bool reuses_operands(Task const& task)
+/// The transfers that a side needs, and the part of them that is not forgiven.
+struct Moves
 {
-  auto const& pass = task.passes.front();
-  return task.core<Sum_core>() && pass.shape.rank > 2 && pass.loads.size() > 1;
-}
+  double all = 0;
+  double owed = 0;
+};
+
+class Comparison
+{
+public:
+  Comparison(Task_facts const& facts, Rates const& rates) : facts_(facts), rates_(rates)
+  {
+    for (auto const& storage : facts.storages)
+      if (storage.is_input)
+        add_input(storage);
+    for (auto const& storage : facts.storages)
+      if (storage.is_output)
+        add_output(storage);
+  }
+
+  Placement choose() const
+  {
+    auto const waiting = facts_.is_reduction ? rates_.transfer : 0;
+    auto const gain =
+        rates_.on_host(facts_.work) - rates_.on_device(facts_.work) - waiting + later_gain_;
+    bool const goes = gain > to_device_.owed - to_host_.owed;
+
+    auto const moves_avoided = goes ? to_host_.all : to_device_.all;
+    Lesson const lesson{moves_avoided == 0 ? 0 : gain / moves_avoided,
+                        (gain - returns_) / std::max(1.0, input_bytes_)};
+    char const* reason = goes ? "it is faster there" : "it is faster on the CPU";
+    if (goes != (gain > 0))
+      reason = "a transfer would cost more than it saves";
+    else if (goes != (gain > to_device_.all - to_host_.all))
+      reason = goes && facts_.work.is_heavy ? "heavy work" : "repeated work is worth a transfer";
+    return {goes ? Side::device : Side::host, reason, lesson};
+  }
+
+private:
+  double transfer_time(Storage_facts const& storage) const
+  {
+    return rates_.of_transfer(storage.bytes, storage.is_pinned);
+  }
+
+  /// Returns what is owed.
+  double charge(Moves& moves, Storage_facts const& storage, double pull) const
+  {
+    auto const crossings = std::min(storage.habits.crossings, max_crossings);
+    auto const price = crossings == 0 ? 1 : std::ldexp(0.5, static_cast<int>(crossings));
+    // Until shown otherwise, heavy work is taken for the start of a long stay on the device.
+    bool const is_trusted = &moves == &to_device_ && facts_.work.is_heavy && crossings == 0;
+    auto const owed = is_trusted ? 0 : transfer_time(storage) * std::clamp(price - pull, 0.0, 1.0);
+    moves.all += transfer_time(storage);
+    moves.owed += owed;
+    return owed;
+  }
+
+  void add_input(Storage_facts const& storage)
+  {
+    if (!storage.on_device)
+      charge(to_device_, storage, storage.habits.pull);
+    if (!storage.on_host)
+      charge(to_host_, storage, -storage.habits.pull);
+    host_bytes_ += storage.on_device ? 0 : static_cast<double>(storage.bytes);
+    input_bytes_ += static_cast<double>(storage.bytes);
+    least_pull_ = std::min(least_pull_.value_or(storage.habits.pull), storage.habits.pull);
+  }
+
+  /// A result is expected to go the way that the last one in its place did.
+  void add_output(Storage_facts const& storage)
+  {
+    auto const& habits = storage.habits;
+    if (habits.worth)
+      later_gain_ += std::clamp(*habits.worth, -transfer_time(storage), transfer_time(storage));
+
+    // The program's own reads of values on the host cannot be seen. A few host values, such as
+    // a filter's taps, are no sign of them.
+    bool const comes_from_host = 4 * host_bytes_ >= input_bytes_;
+    bool const may_be_read = storage.has_values
+                                 ? storage.on_host && (habits.was_downloaded || storage.is_users ||
+                                                       (!habits.worth && comes_from_host))
+                                 : comes_from_host;
+    if (may_be_read)
+      returns_ += charge(to_device_, storage, least_pull_.value_or(0));
+  }
+
+  Task_facts const& facts_;
+  Rates const& rates_;
+  Moves to_device_;
+  Moves to_host_;
+  double returns_ = 0;
+  /// What later tasks gain if the results are on the device.
+  double later_gain_ = 0;
+  double input_bytes_ = 0;
+  /// Of the inputs that only the host has.
+  double host_bytes_ = 0;
+  std::optional<double> least_pull_;
+};
 
 } // namespace
 
-std::int64_t elements_of(Task const& task)
+bool may_want_device(Task_facts const& facts, bool device_is_started)
 {
-  return (reuses_operands(task) ? task.passes.back() : task.passes.front()).shape.count();
+  bool const may_gain = !facts.work.is_small || (device_is_started && facts.work.outlasts_a_launch);
+  return may_gain || std::ranges::any_of(facts.storages, [](auto const& storage) {
+           return !storage.on_host || (storage.is_output && storage.habits.worth > 0);
+         });
 }
 
-bool is_large(std::int64_t elements) { return elements >= large_elements; }
-
-double arithmetic_of(Task const& task)
+Placement place(Task_facts const& facts, Rates const& rates)
 {
-  auto const elements = static_cast<double>(task.shape().count());
-  if (auto const* fft = task.core<Fft_core>())
-    return elements * std::log2(static_cast<double>(fft->length));
-  if (auto const* fir = task.core<Fir_core>())
-    return elements * static_cast<double>(fir->length) / static_cast<double>(4 * fir->decimation);
-  // A section's five terms wait for each other, so they do not vectorise.
-  if (auto const* iir = task.core<Iir_core>())
-    return elements * static_cast<double>(5 * iir->sections);
-  if (auto const* stencil = task.core<Stencil_core>())
-  {
-    auto const& [down, across] = stencil->axes;
-    auto const terms = stencil->separable ? down.length + across.length * down.decimation
-                                          : down.length * across.length;
-    return static_cast<double>(task.passes.back().shape.count()) * static_cast<double>(terms) / 4;
-  }
-  return reuses_operands(task) ? elements / 4 : 0;
+  return Comparison(facts, rates).choose();
 }
 
-Placement place(Placement_facts const& facts)
+void learn(Habits& habits, Lesson const& lesson, Side side, std::size_t bytes, bool is_also_written)
 {
-  // A transfer moves a whole block, so it would race with the threads that write its other parts.
-  if (facts.may_share_a_block)
-    return {Side::host, "other threads may be using other parts of its blocks"};
-  if (facts.arithmetic >= heavy_arithmetic)
-    return {Side::device, "heavy work"};
-  if (facts.bytes_only_on_device > cheap_bytes &&
-      facts.bytes_only_on_device >= facts.bytes_only_on_host)
-    return {Side::device, "its data is there"};
-  if (!is_large(facts.elements))
-    return {Side::host, "small work"};
-  if (facts.output_feeds_device)
-    return {Side::device, "its result was last used there"};
-  if (!facts.has_inputs)
-    return {Side::host, "a fill, with no sign of use on the device"};
-  if (facts.bytes_only_on_host <= cheap_bytes)
-    return {Side::device, "large work that needs no transfer"};
-  if (facts.host_passes >= passes_worth_a_transfer)
-    return {Side::device, "repeated large work"};
-  return {Side::host, "its data is there"};
+  auto const pull = habits.pull + lesson.pull;
+  habits.pull = side == Side::host ? std::max(pull, 0.0) : std::min(pull, 0.0);
+  // A task in place says nothing of who takes its result.
+  if (habits.is_result && !is_also_written)
+    habits.worth = lesson.worth_per_byte * static_cast<double>(bytes);
 }
 
 } // namespace vsip::impl

@@ -1,7 +1,14 @@
 // Which side a task runs on under the `auto` backend: a pure function of a few facts.
+//
+// It takes the side that is done sooner, transfers counted. That alone would leave a loop on the
+// slow side for ever, because no one round pays for a transfer. So each storage remembers how it
+// has been used, and a transfer is forgiven once staying has cost as much.
 #pragma once
 
 #include "runtime/backends.hpp"
+#include "runtime/workload.hpp"
+
+#include <boost/container/small_vector.hpp>
 
 namespace vsip::impl
 {
@@ -9,23 +16,49 @@ namespace vsip::impl
 /// Statements on fewer elements cost less in the inline loop than as a task.
 inline constexpr length_type small_statement = 512;
 
-struct Placement_facts
+struct Habits
 {
-  std::int64_t elements = 0;
-  /// For a transform, a filter or a product, roughly its multiply-adds. Zero for work bound by
-  /// memory.
-  double arithmetic = 0;
-  /// What would have to be uploaded to run on the device, and downloaded to run on the host.
-  std::size_t bytes_only_on_host = 0;
-  std::size_t bytes_only_on_device = 0;
-  /// False for a fill or a ramp.
-  bool has_inputs = false;
-  /// The output was last consumed on the device.
-  bool output_feeds_device = false;
-  /// It uses part of a block, inside an OpenMP parallel region.
-  bool may_share_a_block = false;
-  /// The fewest large tasks that any host-only input has seen since it last crossed the bus.
-  unsigned host_passes = 0;
+  /// What these values have lost by staying where they are, in units of the cost of moving. It is
+  /// positive towards the device. A result takes it from the inputs that have the least.
+  double pull = 0;
+  /// The nanoseconds that the last task to read a result here would have saved on the device.
+  std::optional<double> worth = {};
+  /// Whole transfers. Each makes the next one harder to forgive.
+  unsigned crossings = 0;
+  bool was_downloaded = false;
+  /// The values come from a task that `place` chose a side for.
+  bool is_result = false;
+};
+
+struct Storage_facts
+{
+  std::size_t bytes = 0;
+  /// Where the values are to be had with no transfer.
+  bool on_host = true;
+  bool on_device = true;
+  bool has_values = true;
+  bool is_users = false;
+  bool is_pinned = false;
+  Habits habits = {};
+
+  /// The task needs the values that it has.
+  bool is_input = false;
+  /// The task writes values that no statement has read yet.
+  bool is_output = false;
+};
+
+struct Task_facts // NOLINT(bugprone-exception-escape): as Kernel_plan
+{
+  Workload work;
+  boost::container::small_vector<Storage_facts, 6> storages = {};
+  bool is_reduction = false;
+};
+
+/// What a task adds to the habits of its inputs, when it runs.
+struct Lesson
+{
+  double pull;
+  double worth_per_byte;
 };
 
 struct Placement
@@ -33,15 +66,14 @@ struct Placement
   Side side;
   /// For the trace.
   char const* reason;
+  std::optional<Lesson> lesson = {};
 };
 
-/// Assumes that there is a device.
-Placement place(Placement_facts const&);
+/// If not, the task runs on the host with no need to look for a device.
+bool may_want_device(Task_facts const&, bool device_is_started);
+Placement place(Task_facts const&, Rates const&);
 
-std::int64_t elements_of(Task const&);
-double arithmetic_of(Task const&);
-
-/// Whether a task is large enough to count towards Placement_facts::host_passes.
-bool is_large(std::int64_t elements);
+/// For an input of a task that ran on that side.
+void learn(Habits&, Lesson const&, Side, std::size_t bytes, bool is_also_written);
 
 } // namespace vsip::impl

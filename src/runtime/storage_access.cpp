@@ -3,6 +3,7 @@
 #include "core/monitor.hpp"
 #include "runtime/thread_state.hpp"
 
+#include <clvsip/streaming.hpp>
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/runtime.hpp>
 
@@ -27,6 +28,14 @@ std::size_t bytes_of(Shape const& shape, std::size_t element_size)
 Tracked_storage& settled(Storage& storage, Use use)
 {
   settle(storage, use);
+  return Tracked_storage::of(storage);
+}
+
+Tracked_storage& rebindable(Storage& storage)
+{
+  if (!(storage.state() & Storage::released))
+    throw std::logic_error("vsip::Dense::rebind: the block is admitted, or has no user storage. "
+                           "Only a released block can be rebound.");
   return Tracked_storage::of(storage);
 }
 
@@ -64,13 +73,13 @@ void set_initial_value(Storage& storage, Scalar const& value)
 
 void acquire_for_reading(Storage& storage)
 {
-  settled(storage, Use::read).make_ready(Side::host, true, "the host reads it");
+  settled(storage, Use::read).make_ready(Side::host, Need::read, "the host reads it");
 }
 
 void acquire_for_writing(Storage& storage)
 {
   auto& tracked = settled(storage, Use::write);
-  tracked.make_ready(Side::host, true, "the host may write it");
+  tracked.make_ready(Side::host, Need::update, "the host may write it");
   tracked.mark_written(Side::host);
 }
 
@@ -84,21 +93,26 @@ void write_element(Storage& storage, std::size_t offset, std::size_t size, void 
   settled(storage, Use::write).write_element(offset, {static_cast<std::byte const*>(value), size});
 }
 
-void pin_to_host(Storage& storage)
+void hold_on_host(Storage& storage)
 {
   acquire_for_writing(storage);
-  Tracked_storage::of(storage).pin();
+  Tracked_storage::of(storage).hold();
 }
 
-void unpin(Storage& storage) noexcept { Tracked_storage::of(storage).unpin(); }
+void end_hold(Storage& storage) noexcept { Tracked_storage::of(storage).end_hold(); }
 
 void bind_storage(Storage& storage, Host_memory owner, void* memory, Shape const& shape,
                   std::size_t element_size)
 {
-  if (!(storage.state() & Storage::released))
-    throw std::logic_error("vsip::Dense::rebind: the block is admitted, or has no user storage. "
-                           "Only a released block can be rebound.");
-  Tracked_storage::of(storage).bind(owner, memory, bytes_of(shape, element_size));
+  rebindable(storage).bind(owner, memory, bytes_of(shape, element_size));
+}
+
+void bind_storage(Storage& storage, User_buffer buffer, Shape const& shape,
+                  std::size_t element_size)
+{
+  auto& tracked = rebindable(storage);
+  auto const bytes = bytes_of(shape, element_size);
+  tracked.bind(wrap_buffer(buffer, bytes), bytes);
 }
 
 void admit_storage(Storage& storage) { Tracked_storage::of(storage).admit(); }
@@ -108,21 +122,17 @@ void release_storage(Storage& storage, bool update)
   settled(storage, Use::write).release(update);
 }
 
+std::shared_ptr<Handover> start_release(Storage& storage, bool update)
+{
+  return settled(storage, Use::write).start_release(update);
+}
+
 void unbind_storage(Storage_ref const& storage) noexcept
 {
   auto& tracked = Tracked_storage::of(*storage);
-  try
-  {
-    settle(tracked, Use::write);
-    // A subview or an expression may outlive the block, and with it the user's memory.
-    if (!storage.is_sole_owner())
-      tracked.leave_users_memory();
-  }
-  catch (std::exception const& error)
-  {
-    tracked.release(false);
-    trace([&] { return std::string("failure at the end of a block: ") + error.what(); });
-  }
+  without_throwing("a block's statements", [&] { settle(tracked, Use::write); });
+  // A subview or an expression may outlive the block, and with it the user's memory.
+  without_throwing("a block", [&] { tracked.leave_users_memory(!storage.is_sole_owner()); });
 }
 
 } // namespace vsip::impl

@@ -1,6 +1,7 @@
 #include "runtime/thread_state.hpp"
 
 #include "core/monitor.hpp"
+#include "core/profile.hpp"
 
 namespace vsip::impl
 {
@@ -51,16 +52,10 @@ struct Thread_exit
   ~Thread_exit()
   {
     is_ending = true;
-    try
-    {
+    without_throwing("a thread", [] {
       current->finish();
       spare_states().give(std::exchange(current, nullptr));
-    }
-    catch (std::exception const& error)
-    {
-      // The outputs are marked as lost, so whoever reads them learns of this.
-      trace([&] { return std::string("failure at the end of a thread: ") + error.what(); });
-    }
+    });
   }
 };
 
@@ -93,6 +88,7 @@ Thread_state& this_thread()
   {
     // A static destructor may compute, but the driver's compiler may be gone by then.
     auto const backend = is_ending ? clvsip::Backend::cpu : settings().backend;
+    profile::start();
     current = spare_states().take();
     current->set_backend(backend);
     thread_local Thread_exit const at_exit;

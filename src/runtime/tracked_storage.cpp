@@ -1,5 +1,6 @@
 #include "runtime/tracked_storage.hpp"
 
+#include "core/aligned_buffer.hpp"
 #include "core/monitor.hpp"
 #include "core/types.hpp"
 #include "runtime/thread_state.hpp"
@@ -31,6 +32,9 @@ void Tracked_storage::require_usable() const
   if (has(released))
     throw std::logic_error(fmt::format("vsip::Dense: a released block of {} bytes was used. {}",
                                        bytes_, cure_for_released));
+  if (has(borrowed))
+    throw std::logic_error("clvsip::opencl::Borrowed_buffer: the block was used while its buffer "
+                           "is borrowed for writing. End the borrow first.");
   if (has(lost))
     throw computation_error("clVSIP: this block's values were lost when the operation that wrote "
                             "them failed. Assign the whole block to use it again.");
@@ -41,7 +45,22 @@ void Tracked_storage::change_state(unsigned set, unsigned clear)
   state_.store((state() & ~clear) | set, std::memory_order_release);
 }
 
-void Tracked_storage::add_pending(Chain& chain, Use use, Side side)
+void Tracked_storage::begin_borrow()
+{
+  std::scoped_lock const lock(mutex_);
+  written_on(Side::device);
+  ++borrows_;
+  change_state(borrowed, 0);
+}
+
+void Tracked_storage::end_borrow()
+{
+  std::scoped_lock const lock(mutex_);
+  if (--borrows_ == 0)
+    change_state(0, borrowed);
+}
+
+void Tracked_storage::add_pending(Chain& chain, Use use)
 {
   auto const include = [&](Chains& chains) {
     if (std::ranges::find(chains, &chain) == chains.end())
@@ -50,10 +69,7 @@ void Tracked_storage::add_pending(Chain& chain, Use use, Side side)
   std::scoped_lock const lock(mutex_);
   include(pending_);
   if (use == Use::write)
-  {
     include(pending_writers_);
-    pending_side_ = side;
-  }
   change_state(use == Use::write ? write_pending : read_pending, 0);
 }
 
@@ -74,101 +90,154 @@ Tracked_storage::Chains Tracked_storage::chains_before(Use use)
   return use == Use::write ? pending_ : pending_writers_;
 }
 
-void Tracked_storage::make_ready(Side side, bool needs_values, char const* reason)
+bool Tracked_storage::is_shared() const
+{
+  return host_ && device_memory && device_memory->shared_address() == host_;
+}
+
+void Tracked_storage::make_ready(Side side, Need need, char const* reason)
 {
   if (side == Side::device && (state() & (device_current | released | lost)) == device_current)
     return;
   std::scoped_lock const lock(mutex_);
-  if (needs_values)
+  if (need != Need::overwrite)
     require_usable();
   if (side == Side::host)
-    ready_host(needs_values, reason);
+    ready_host(need, reason);
   else
-    ready_device(needs_values, reason);
+    ready_device(need, reason);
 }
 
-void Tracked_storage::ready_host(bool needs_values, char const* reason)
+void Tracked_storage::reclaim_host()
 {
-  if (!has(host_stale))
-    return;
+  if (is_lent_ && is_shared())
+    transfer_ = device_memory->fence();
+  if (auto const transfer = std::exchange(transfer_, nullptr))
+    transfer->wait();
+}
+
+void Tracked_storage::ready_host(Need need, char const* reason)
+{
   if (!host_)
     own_host_memory();
-  if (!needs_values)
-    return;
-
-  if (auto const value = std::exchange(initial_value_, std::nullopt))
-    visit_type(value->type, [&]<typename T>() {
-      std::fill_n(reinterpret_cast<T*>(host_), bytes_ / sizeof(T), value->as<T>());
-    });
-  else if (has(device_current))
+  if (has(host_stale) && need != Need::overwrite)
   {
-    download(0, {host_, bytes_}, reason);
-    last_consumed_on_device_ = false;
-    host_passes_ = 0;
+    if (initial_value_ || !has(device_current))
+      reclaim_host();
+    else
+      download_all(reason);
+    if (auto const value = std::exchange(initial_value_, std::nullopt))
+      visit_type(value->type, [&]<typename T>() {
+        std::fill_n(reinterpret_cast<T*>(host_), bytes_ / sizeof(T), value->as<T>());
+      });
+    change_state(0, host_stale);
   }
-  change_state(0, host_stale);
+  if (need != Need::read)
+    reclaim_host();
 }
 
-void Tracked_storage::ready_device(bool needs_values, char const* reason)
+void Tracked_storage::give_device_memory()
+{
+  if (host_)
+    device_memory = device().share({host_, bytes_}, host_owner_);
+  if (!device_memory)
+    device_memory = this_thread().queue().allocate(bytes_);
+  // A result that has no host memory yet takes the buffer's, if that is on the host.
+  if (!host_)
+    host_ = device_memory->shared_address();
+}
+
+void Tracked_storage::ready_device(Need need, char const* reason)
 {
   if (has(device_current))
     return;
   if (!device_memory)
-    device_memory = device().allocate(bytes_);
-  if (!needs_values)
+    give_device_memory();
+  is_lent_ = true;
+  if (need == Need::overwrite)
     return;
 
   if (initial_value_)
     this_thread().queue().fill(*device_memory, bytes_, *initial_value_);
   else if (!has(host_stale))
-    upload(0, {host_, bytes_}, reason);
-  host_passes_ = 0;
+    upload_all(reason);
   change_state(device_current, 0);
 }
 
-void Tracked_storage::upload(std::size_t offset, std::span<std::byte const> from,
-                             char const* reason)
+void Tracked_storage::upload_all(char const* reason)
 {
-  this_thread().queue().upload(*device_memory, offset, from);
-  counters.bytes_to_device += from.size();
+  auto& queue = this_thread().queue();
+  if (is_shared() || home_ == Home::pinned_memory)
+    transfer_ = queue.start_upload(*device_memory, {host_, bytes_});
+  else
+    queue.upload(*device_memory, 0, {host_, bytes_});
+  count_transfer(Side::device, bytes_, reason);
+}
+
+void Tracked_storage::start_download(char const* reason)
+{
+  transfer_ = this_thread().queue().start_download(*device_memory, {host_, bytes_});
+  count_transfer(Side::host, bytes_, reason);
+}
+
+void Tracked_storage::download_all(char const* reason)
+{
+  if (is_shared() || home_ == Home::pinned_memory)
+  {
+    start_download(reason);
+    if (auto const transfer = std::exchange(transfer_, nullptr))
+      transfer->wait();
+    return;
+  }
+  this_thread().queue().download(*device_memory, 0, {host_, bytes_});
+  count_transfer(Side::host, bytes_, reason);
+}
+
+void Tracked_storage::count_transfer(Side to, std::size_t bytes, char const* reason)
+{
+  if (bytes == bytes_)
+  {
+    ++habits_.crossings;
+    habits_.was_downloaded |= to == Side::host;
+  }
+  if (is_shared())
+    return;
+  (to == Side::device ? counters.bytes_to_device : counters.bytes_to_host) += bytes;
   trace([&] {
-    return fmt::format("upload {} bytes to {}: {}", from.size(), device().name(), reason);
+    return to == Side::device
+               ? fmt::format("upload {} bytes to {}: {}", bytes, device().name(), reason)
+               : fmt::format("download {} bytes from {}: {}", bytes, device().name(), reason);
   });
 }
 
-void Tracked_storage::download(std::size_t offset, std::span<std::byte> to, char const* reason)
-{
-  this_thread().queue().download(*device_memory, offset, to);
-  counters.bytes_to_host += to.size();
-  trace([&] {
-    return fmt::format("download {} bytes from {}: {}", to.size(), device().name(), reason);
-  });
-}
-
-void Tracked_storage::written_on(Side side)
+void Tracked_storage::written_on(Side side, std::optional<double> pull)
 {
   initial_value_.reset();
   single_accesses_ = 0;
+  habits_.pull = pull.value_or(0);
+  habits_.is_result = pull.has_value();
+  is_lent_ = side == Side::device;
   if (side == Side::host)
     change_state(0, host_stale | device_current | lost);
   else
     change_state(host_stale | device_current, lost);
 }
 
-void Tracked_storage::mark_written(Side side)
+void Tracked_storage::mark_written(Side side, std::optional<double> pull)
 {
   std::scoped_lock const lock(mutex_);
-  written_on(side);
+  written_on(side, pull);
 }
 
-void Tracked_storage::mark_consumed(Side side, bool by_large_task)
+double Tracked_storage::mark_used(Side side, std::optional<Lesson> const& lesson,
+                                  bool is_also_written)
 {
   std::scoped_lock const lock(mutex_);
-  last_consumed_on_device_ = side == Side::device;
   if (side == Side::device)
     single_accesses_ = 0;
-  else if (by_large_task)
-    ++host_passes_;
+  if (lesson)
+    learn(habits_, *lesson, side, bytes_, is_also_written);
+  return habits_.pull;
 }
 
 void Tracked_storage::mark_lost()
@@ -184,12 +253,12 @@ void Tracked_storage::set_initial_value(Scalar const& value)
   change_state(host_stale, device_current);
   // Filling a small storage now lets the inline loop use it.
   if (bytes_ < small_transfer && inline_limit != 0)
-    ready_host(true, "");
+    ready_host(Need::read, "");
 }
 
 bool Tracked_storage::moves_single_elements()
 {
-  return has(device_current) && !initial_value_ && bytes_ > small_transfer &&
+  return has(device_current) && !initial_value_ && bytes_ > small_transfer && !is_shared() &&
          single_accesses_++ < max_single_accesses;
 }
 
@@ -198,8 +267,11 @@ void Tracked_storage::read_element(std::size_t offset, std::span<std::byte> valu
   std::scoped_lock const lock(mutex_);
   require_usable();
   if (has(host_stale) && moves_single_elements())
-    return download(offset, value, "get");
-  ready_host(true, "get");
+  {
+    this_thread().queue().download(*device_memory, offset, value);
+    return count_transfer(Side::host, value.size(), "get");
+  }
+  ready_host(Need::read, "get");
   std::copy_n(host_ + offset, value.size(), value.begin());
 }
 
@@ -208,32 +280,38 @@ void Tracked_storage::write_element(std::size_t offset, std::span<std::byte cons
   std::scoped_lock const lock(mutex_);
   require_usable();
   if (moves_single_elements())
-    upload(offset, value, "put");
+  {
+    reclaim_host();
+    this_thread().queue().upload(*device_memory, offset, value);
+    count_transfer(Side::device, value.size(), "put");
+  }
   else
   {
-    ready_host(true, "put");
+    ready_host(Need::update, "put");
     written_on(Side::host);
   }
   if (!has(host_stale))
     std::ranges::copy(value, host_ + offset);
 }
 
-Tracked_storage::Whereabouts Tracked_storage::whereabouts()
+Storage_facts Tracked_storage::facts()
 {
   std::scoped_lock const lock(mutex_);
-  std::optional<Side> only_on;
-  if (!pending_writers_.empty())
-    only_on = pending_side_;
-  else if (!initial_value_ && has(host_stale) == has(device_current))
-    only_on = has(device_current) ? Side::device : Side::host;
-  return {only_on, last_consumed_on_device_, host_passes_};
+  bool const is_stored = !initial_value_ && (has(device_current) || !has(host_stale));
+  return {.bytes = bytes_,
+          .on_host = !is_stored || !has(host_stale),
+          .on_device = !is_stored || has(device_current),
+          .has_values = is_stored,
+          .is_users = home_ == Home::users_memory || home_ == Home::pinned_memory,
+          .is_pinned = home_ == Home::pinned_memory,
+          .habits = habits_};
 }
 
 void Tracked_storage::own_host_memory()
 {
-  owned_host_ = Aligned_buffer(bytes_);
-  host_ = owned_host_->data();
-  in_users_memory_ = false;
+  auto memory = shared_aligned_memory(bytes_);
+  host_ = memory.get();
+  host_owner_ = std::move(memory);
 }
 
 void Tracked_storage::allocate_host()
@@ -243,53 +321,6 @@ void Tracked_storage::allocate_host()
   // A large storage keeps "no values yet", which saves uploading its garbage.
   if (bytes_ < small_transfer && inline_limit != 0)
     change_state(0, host_stale);
-}
-
-void Tracked_storage::bind(Host_memory owner, void* memory, std::size_t bytes)
-{
-  std::scoped_lock const lock(mutex_);
-  if (bytes != bytes_)
-    device_memory.reset();
-  if (owner == Host_memory::users || bytes != bytes_)
-    owned_host_.reset();
-  bytes_ = bytes;
-  in_users_memory_ = owner == Host_memory::users;
-  if (in_users_memory_)
-    host_ = static_cast<std::byte*>(memory);
-  else
-    host_ = owned_host_ ? owned_host_->data() : nullptr;
-}
-
-void Tracked_storage::admit()
-{
-  std::scoped_lock const lock(mutex_);
-  if (!host_)
-    own_host_memory();
-  host_passes_ = 0;
-  written_on(Side::host);
-  change_state(0, released);
-}
-
-void Tracked_storage::release(bool update)
-{
-  std::scoped_lock const lock(mutex_);
-  if (update)
-  {
-    require_usable();
-    ready_host(true, "release");
-  }
-  change_state(released, device_current);
-}
-
-void Tracked_storage::leave_users_memory()
-{
-  std::scoped_lock const lock(mutex_);
-  if (!in_users_memory_ || has(released))
-    return;
-  auto const* users = host_;
-  own_host_memory();
-  if (!has(host_stale))
-    std::copy_n(users, bytes_, host_);
 }
 
 } // namespace vsip::impl

@@ -1,8 +1,8 @@
 // Coherence: where a storage's values are current, and which chains have work pending on it.
 #pragma once
 
-#include "core/aligned_buffer.hpp"
-#include "runtime/backends.hpp"
+#include "runtime/handover.hpp"
+#include "runtime/placement.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -14,6 +14,9 @@ namespace vsip::impl
 class Chain;
 
 enum class Use : std::uint8_t { read, write };
+
+/// What is about to be done with a copy.
+enum class Need : std::uint8_t { read, update, overwrite };
 
 inline constexpr char const* cure_for_released =
     "Call admit() on the block first; if rebind() has resized it, take its subviews again.";
@@ -29,21 +32,26 @@ public:
 
   static Tracked_storage& of(Storage& storage) { return static_cast<Tracked_storage&>(storage); }
 
-  /// Whether the host copy is in the user's memory.
-  bool is_in_users_memory() const { return in_users_memory_; }
+  /// Whether the host copy is in memory that the user can free.
+  bool may_lose_host_memory() const { return home_ == Home::users_memory; }
 
-  /// Throws if the storage is released, or its values were lost.
+  /// Throws if the storage is released or borrowed, or its values were lost.
   void require_usable() const;
 
-  // While a storage is pinned, the user may write its host copy at any moment.
+  // While a storage is held, the user may write its host copy at any moment.
 
-  void pin() { ++pins_; }
-  void unpin() { --pins_; }
-  bool is_pinned() const { return pins_ != 0; }
+  void hold() { ++holds_; }
+  void end_hold() { --holds_; }
+  bool is_held_on_host() const { return holds_ != 0; }
+
+  // While it is borrowed, the application may write its device copy.
+
+  void begin_borrow();
+  void end_borrow();
 
   // Pending work.
 
-  void add_pending(Chain&, Use, Side);
+  void add_pending(Chain&, Use);
   void remove_pending(Chain&);
   /// The chains that must be launched before the storage can be used in that way.
   Chains chains_before(Use);
@@ -51,9 +59,11 @@ public:
   // Copies. No work that conflicts may be pending.
 
   /// Gives `side` memory, and the current values unless they are about to be overwritten.
-  void make_ready(Side, bool needs_values, char const* reason);
-  void mark_written(Side);
-  void mark_consumed(Side, bool by_large_task);
+  void make_ready(Side, Need, char const* reason);
+  /// By the program, unless a task that placement chose a side for gives its inputs' `pull`.
+  void mark_written(Side, std::optional<double> pull = {});
+  /// By a task. Returns the pull that the values then have.
+  double mark_used(Side, std::optional<Lesson> const&, bool is_also_written);
   void mark_lost();
   void set_initial_value(Scalar const&);
 
@@ -61,51 +71,62 @@ public:
   void read_element(std::size_t offset, std::span<std::byte> value);
   void write_element(std::size_t offset, std::span<std::byte const> value);
 
-  /// What placement wants to know.
-  struct Whereabouts
-  {
-    /// The only side that has the values, or will once pending work is done.
-    std::optional<Side> only_on;
-    bool last_consumed_on_device;
-    unsigned host_passes;
-  };
-
-  Whereabouts whereabouts();
-
-  // Host memory.
+  /// Before any pending work.
+  Storage_facts facts();
 
   void allocate_host();
+
+  // User storage. These are in user_storage.cpp.
+
   void bind(Host_memory, void* memory, std::size_t bytes);
+  void bind(std::unique_ptr<Device_memory>, std::size_t bytes);
   void admit();
   void release(bool update);
-  /// Carries on in memory of its own.
-  void leave_users_memory();
+  std::shared_ptr<Handover> start_release(bool update);
+  /// Ends all use of the user's memory. Unless `keeps_values`, the storage is then released.
+  void leave_users_memory(bool keeps_values);
 
 private:
+  /// Where the values are between a release and an admission.
+  enum class Home : std::uint8_t { own_memory, users_memory, pinned_memory, users_buffer };
+
   bool has(State flag) const { return (state() & flag) != 0; }
   void change_state(unsigned set, unsigned clear);
+  /// Whether the two copies are one.
+  bool is_shared() const;
   void own_host_memory();
-  void ready_host(bool needs_values, char const* reason);
-  void ready_device(bool needs_values, char const* reason);
-  void written_on(Side);
+  void give_device_memory();
+  void ready_host(Need, char const* reason);
+  void ready_device(Need, char const* reason);
+  /// Waits until the device has done with the host's memory.
+  void reclaim_host();
+  void written_on(Side, std::optional<double> pull = {});
+  void release_locked(bool update);
+  void forget_memory(std::size_t new_bytes, bool keeps_own_memory);
   bool moves_single_elements();
-  void upload(std::size_t offset, std::span<std::byte const>, char const* reason);
-  void download(std::size_t offset, std::span<std::byte>, char const* reason);
+  void upload_all(char const* reason);
+  void download_all(char const* reason);
+  void start_download(char const* reason);
+  void count_transfer(Side to, std::size_t bytes, char const* reason);
 
   std::mutex mutex_;
-  std::optional<Aligned_buffer> owned_host_;
-  bool in_users_memory_ = false;
-  std::atomic<unsigned> pins_ = 0;
+  Home home_ = Home::own_memory;
+  /// Keeps the host copy's memory alive, unless that is the user's own.
+  std::shared_ptr<void> host_owner_;
+  /// The last transfer that was not waited for.
+  std::shared_ptr<Fence> transfer_;
+  /// Whether the device may have used its memory since the host last wrote the values.
+  bool is_lent_ = false;
+  std::atomic<unsigned> holds_ = 0;
+  unsigned borrows_ = 0;
   /// Set while every element has this value, so a side can be filled instead of copied to.
   std::optional<Scalar> initial_value_;
 
   Chains pending_;
   /// Several, if threads write different parts.
   Chains pending_writers_;
-  Side pending_side_ = Side::host;
 
-  bool last_consumed_on_device_ = false;
-  unsigned host_passes_ = 0;
+  Habits habits_;
   unsigned single_accesses_ = 0;
 };
 

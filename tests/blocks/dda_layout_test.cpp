@@ -32,7 +32,7 @@ static_assert(dda::Data<Subblock, dda::in>::ct_cost == 0);
 static_assert(dda::Data<Subblock, dda::in, Layout<2, row2_type, unit_stride>>::ct_cost > 0);
 
 using Strides = std::vector<stride_type>;
-enum Access : std::uint8_t { direct, copied };
+enum Access : std::uint8_t { direct, by_copy };
 
 /// Reads the view through the layout, then doubles it through the layout.
 template <typename L, typename View>
@@ -78,7 +78,7 @@ TEST_CASE("vectors")
   auto const stride = Strides{1, 2, -1, 3}.at(static_cast<std::size_t>(layout));
   if (n > 1)
     check_access<Layout<1, row1_type, any_packing>>(v, direct, {stride});
-  check_access<Layout<1, row1_type, unit_stride>>(v, stride == 1 || n == 1 ? direct : copied, {1});
+  check_access<Layout<1, row1_type, unit_stride>>(v, stride == 1 || n == 1 ? direct : by_copy, {1});
 }
 
 TEST_CASE("matrices")
@@ -89,37 +89,37 @@ TEST_CASE("matrices")
   auto const backwards = m(Domain<2>(Domain<1>(4, -1, 5), Domain<1>(7, -1, 8)));
 
   check_access<Layout<2, row2_type, dense>>(m, direct, {8, 1});
-  check_access<Layout<2, col2_type, dense>>(m, copied, {1, 5});
-  check_access<Layout<2, col2_type, any_packing>>(m, copied, {1, 5});
+  check_access<Layout<2, col2_type, dense>>(m, by_copy, {1, 5});
+  check_access<Layout<2, col2_type, any_packing>>(m, by_copy, {1, 5});
   check_access<Layout<2, col2_type, dense>>(m.transpose(), direct, {1, 8});
   check_access<Layout<2, any_order_type, dense>>(m.transpose(), direct, {1, 8});
   check_access<Layout<2, row2_type, unit_stride>>(inner, direct, {8, 1});
-  check_access<Layout<2, row2_type, dense>>(inner, copied, {5, 1});
+  check_access<Layout<2, row2_type, dense>>(inner, by_copy, {5, 1});
   check_access<Layout<2, row2_type, dense>>(m(Domain<2>(1, 3)), direct, {3, 1});
   check_access<Layout<2, row2_type, any_packing>>(backwards, direct, {-8, -1});
 
   check_access<Layout<1, row1_type, dense>>(m, direct, {1});
   check_access<Layout<1, row1_type, any_packing>>(backwards, direct, {-1});
-  check_access<Layout<1, row1_type, any_packing>>(inner, copied, {1});
+  check_access<Layout<1, row1_type, any_packing>>(inner, by_copy, {1});
 
   check_access<Layout<2, row2_type, aligned_32>>(m, direct, {8, 1});
-  check_access<Layout<2, row2_type, aligned>>(m, copied, {16, 1});
+  check_access<Layout<2, row2_type, aligned>>(m, by_copy, {16, 1});
   check_access<Layout<2, row2_type, aligned_8>>(inner, direct, {8, 1});
-  check_access<Layout<2, row2_type, aligned_16>>(inner, copied, {8, 1});
-  check_access<Layout<2, col2_type, aligned_1024>>(m, copied, {1, 256});
+  check_access<Layout<2, row2_type, aligned_16>>(inner, by_copy, {8, 1});
+  check_access<Layout<2, col2_type, aligned_1024>>(m, by_copy, {1, 256});
 }
 
 TEST_CASE("tensors and users' blocks")
 {
   Tensor<float> t(2, 3, 5);
-  check_access<Layout<3, tuple<1, 2, 0>, dense>>(t, copied, {1, 10, 2});
+  check_access<Layout<3, tuple<1, 2, 0>, dense>>(t, by_copy, {1, 10, 2});
   check_access<Layout<3, any_order_type, dense>>(t.transpose<1, 2, 0>(), direct, {5, 1, 15});
   check_access<Layout<3, row3_type, unit_stride>>(t(Domain<3>(2, Domain<1>(0, 2, 2), 5)), direct,
                                                   {15, 10, 1});
-  check_access<Layout<3, row3_type, aligned_16>>(t, copied, {24, 8, 1});
-  check_access<Layout<1, row1_type, dense>>(t.transpose(), copied, {1});
-  check_access<Layout<2, col2_type, dense>>(User_matrix<float>(3, 4), copied, {1, 3});
-  check_access<Layout<1, row1_type, dense>>(User_tensor<float>(2, 3, 4), copied, {1});
+  check_access<Layout<3, row3_type, aligned_16>>(t, by_copy, {24, 8, 1});
+  check_access<Layout<1, row1_type, dense>>(t.transpose(), by_copy, {1});
+  check_access<Layout<2, col2_type, dense>>(User_matrix<float>(3, 4), by_copy, {1, 3});
+  check_access<Layout<1, row1_type, dense>>(User_tensor<float>(2, 3, 4), by_copy, {1});
   check_access<Layout<1, row1_type, dense>>(Vector<float>(0), direct, {1});
 }
 

@@ -139,7 +139,7 @@ TEST_CASE("a frame after the first builds nothing, allocates nothing and takes f
   CHECK(work.program_builds == 0);
   CHECK(work.device_allocations == 0);
   CHECK(work.kernel_launches <= 3 * 4 + 12);
-  CHECK(work.bytes_to_device == frame.size() * sizeof(Cfloat));
+  CHECK(work.bytes_to_device == copied(frame.size() * sizeof(Cfloat)));
 }
 
 TEST_CASE("sizes that cannot work are named")

@@ -171,7 +171,7 @@ TEST_CASE("bad input gets one line and a failing status")
   check_refusal(workspace.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=cuda"}), "opencl");
   check_refusal(workspace.radar(fmcw("--csv -"), {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=abacus"}),
                 "abacus");
-  check_refusal(run_program({"clvsip"}), "devices or radar");
+  check_refusal(run_program({"clvsip"}), "a subcommand");
 }
 
 TEST_CASE("a run that fails midway leaves the old CSV, and no draft")

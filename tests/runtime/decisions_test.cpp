@@ -7,7 +7,6 @@
 #include "core/overlap.hpp"
 #include "core/settings.hpp"
 #include "runtime/device_choice.hpp"
-#include "runtime/placement.hpp"
 
 #include <vsip/math.hpp>
 
@@ -121,28 +120,6 @@ TEST_CASE("plans have equal keys exactly when they have equal source")
   CHECK(keys.size() == 5);
   CHECK(sources.size() == 5);
   CHECK(pairs.size() == 5);
-}
-
-TEST_CASE("small work stays on the host, heavy work goes to the device, and maps follow their data")
-{
-  constexpr std::int64_t large = 1 << 22;
-  constexpr std::size_t bytes = 4 * large;
-  auto const side = [](Placement_facts const& facts) { return place(facts).side; };
-  CHECK(side({.elements = 1024, .arithmetic = 10240, .has_inputs = true}) == Side::host);
-  CHECK(side({.elements = large,
-              .arithmetic = 1e8,
-              .bytes_only_on_host = bytes,
-              .has_inputs = true}) == Side::device);
-  CHECK(side({.elements = large, .bytes_only_on_host = bytes, .has_inputs = true}) == Side::host);
-  CHECK(side({.elements = 100, .bytes_only_on_device = bytes, .has_inputs = true}) == Side::device);
-  CHECK(side({.elements = large,
-              .bytes_only_on_host = bytes,
-              .has_inputs = true,
-              .output_feeds_device = true}) == Side::device);
-  CHECK(
-      side(
-          {.elements = large, .bytes_only_on_host = bytes, .has_inputs = true, .host_passes = 3}) ==
-      Side::device);
 }
 
 TEST_CASE("a device is chosen by type, index or name")

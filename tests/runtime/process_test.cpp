@@ -19,7 +19,7 @@ using Variables = std::vector<std::string>;
 /// Runs programs/probe.cpp, on the device unless `variables` say otherwise.
 Outcome probe(std::string const& scenario, Variables variables = {})
 {
-  variables.insert(variables.begin(), "CLVSIP_BACKEND=opencl");
+  variables.insert(variables.begin(), {"CLVSIP_BACKEND=opencl", "CLVSIP_TUNING=/no/such/file"});
   return run_program({"probe", scenario}, variables);
 }
 
@@ -50,8 +50,9 @@ TEST_CASE("with no OpenCL platform, everything runs on the CPU")
 
 TEST_CASE("auto sends only large work to the device, and small work never looks for one")
 {
-  check_quiet_success(probe("large", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0"}),
-                      "result=2 launches=1 ");
+  check_quiet_success(
+      probe("large", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"}),
+      "result=2 launches=1 ");
   check_quiet_success(probe("small", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=no such device"}),
                       "result=2 launches=0 ");
   CHECK_THAT(probe("large", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=no such device"}).err,
@@ -92,7 +93,9 @@ TEST_CASE("the generated transforms agree with clFFT's")
 TEST_CASE("the trace says what ran where, and why")
 {
   Scratch_directory const cache;
-  auto const fused = probe("small", {"CLVSIP_TRACE=1", cache_in(cache.path())}).err;
+  auto const fused =
+      probe("small", {"CLVSIP_TRACE=1", "CLVSIP_LIMITS=shared_memory=0", cache_in(cache.path())})
+          .err;
   CHECK_THAT(fused, has_text("clvsip: build fft + ifft of 4 x 64, 3 statements for "));
   CHECK_THAT(fused, has_text("clvsip: launch fft + ifft of 4 x 64, 3 statements on "));
   CHECK_THAT(fused, has_text("clvsip: download 2048 bytes from "));

@@ -36,6 +36,12 @@ clvsip::Stats Meter::read() const
           now.fallbacks - start_.fallbacks};
 }
 
+std::uint64_t copied(std::uint64_t bytes)
+{
+  auto const device = clvsip::chosen_device();
+  return device && !device->shares_memory ? bytes : 0;
+}
+
 Forced_backend::Forced_backend(Backend backend) : backend_(backend), scope_(backend) {}
 
 Forced_backend::~Forced_backend()

@@ -26,6 +26,9 @@ private:
   clvsip::Stats start_;
 };
 
+/// What a transfer of that many bytes copies on the thread's backend.
+std::uint64_t copied(std::uint64_t bytes);
+
 /// Forces a backend. At its end it fails the test if any work fell back to the CPU, or if the
 /// device ran kernels under `cpu` or none under `opencl`.
 class Forced_backend

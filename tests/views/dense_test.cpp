@@ -89,14 +89,15 @@ TEST_CASE("release waits for the work that reads the user's memory")
   check_each(values_of(y), Values(5000, 2));
 }
 
-TEST_CASE("a statement is done with the user's memory when it returns")
+TEST_CASE("a statement is done with the user's memory when it returns, unless a device shares it")
 {
   ON_EACH_BACKEND;
   std::vector<float> memory(5000, 1.F);
   Dense<1, float> block(5000, memory.data());
   block.admit();
   Vector<float> const y = 2.F * Vector<float>(block);
-  std::ranges::fill(memory, 7.F); // as good as freeing it
+  if (auto const device = clvsip::chosen_device(); !device || !device->shares_memory)
+    std::ranges::fill(memory, 7.F); // as good as freeing it
   check_each(values_of(y), Values(5000, 2));
 }
 

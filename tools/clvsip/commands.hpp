@@ -12,6 +12,8 @@ namespace tool
 {
 
 void list_devices();
+/// A line that says whether the tuning file is in use. There must be a device.
+std::string tuning_text();
 
 enum class Mode : std::uint8_t { fmcw, pulse };
 
@@ -38,11 +40,12 @@ struct Radar_arguments
 
 void run_radar(Radar_arguments const&);
 
+/// The elements in an input that is timed.
+inline constexpr std::size_t least_size = 1 << 8;
+inline constexpr std::size_t greatest_size = 1 << 28;
+
 struct Bench_arguments
 {
-  static constexpr std::size_t least_size = 1 << 8;
-  static constexpr std::size_t greatest_size = 1 << 28;
-
   /// None means all.
   std::vector<std::string> kinds;
   std::size_t max_size = 1 << 24;
@@ -51,5 +54,16 @@ struct Bench_arguments
 };
 
 void run_bench(Bench_arguments const&);
+
+struct Tune_arguments
+{
+  /// Below this, a speed is lost in the fixed costs.
+  static constexpr std::size_t least_max_size = 1 << 16;
+
+  std::size_t max_size = 1 << 24;
+  bool check = false;
+};
+
+void run_tune(Tune_arguments const&);
 
 } // namespace tool

@@ -128,21 +128,30 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   add_count(app, "--map-frame", to.map_frame, 0, "The frame to draw (default 0)")->needs(map);
 }
 
+void add_max_size(CLI::App& app, std::size_t& target, std::size_t least)
+{
+  auto const range = std::to_string(least) + " to " + std::to_string(tool::greatest_size);
+  add_parsed(app, "--max-size", target,
+             "The most elements in an input (default " + std::to_string(target) + ")",
+             "a whole number from " + range, number_from(least, tool::greatest_size))
+      ->type_name("N");
+}
+
 void declare_bench(CLI::App& app, tool::Bench_arguments& to)
 {
-  using Limits = tool::Bench_arguments;
   app.add_option("kinds", to.kinds, "The kinds of work to time (default all)")
       ->check(CLI::IsMember({"vector", "matrix", "reduction", "fir", "fft"}))
       ->type_name("KIND");
-  auto const range =
-      std::to_string(Limits::least_size) + " to " + std::to_string(Limits::greatest_size);
-  add_parsed(app, "--max-size", to.max_size,
-             "The most elements in an input (default " + std::to_string(to.max_size) + ")",
-             "a whole number from " + range, number_from(Limits::least_size, Limits::greatest_size))
-      ->type_name("N");
+  add_max_size(app, to.max_size, tool::least_size);
   add_file(app, "--json", to.json, "Write the results");
   add_file(app, "--plots", to.plots, "Draw the results as SVG files in this directory")
       ->type_name("DIR");
+}
+
+void declare_tune(CLI::App& app, tool::Tune_arguments& to)
+{
+  add_max_size(app, to.max_size, tool::Tune_arguments::least_max_size);
+  app.add_flag("--check", to.check, "Store nothing, and time auto against the better backend");
 }
 
 } // namespace
@@ -157,10 +166,13 @@ try
       app.add_subcommand("devices", "List OpenCL devices; * marks the chosen one");
   auto* const radar = app.add_subcommand("radar", "Detect targets in a recording, frame by frame");
   auto* const bench = app.add_subcommand("bench", "Time the CPU backend and the device over sizes");
+  auto* const tune = app.add_subcommand("tune", "Measure and store what auto chooses a side by");
   tool::Radar_arguments radar_arguments;
   tool::Bench_arguments bench_arguments;
+  tool::Tune_arguments tune_arguments;
   declare_radar(*radar, radar_arguments);
   declare_bench(*bench, bench_arguments);
+  declare_tune(*tune, tune_arguments);
   try
   {
     app.parse(argc, argv);
@@ -173,15 +185,17 @@ try
     return 0;
   }
   if (app.get_subcommands().empty())
-    throw CLI::RequiredError("a subcommand, bench, devices or radar,");
+    throw CLI::RequiredError("a subcommand (bench, devices, radar or tune)");
 
   vsip::vsipl const library;
   if (*devices)
     tool::list_devices();
   else if (*radar)
     tool::run_radar(radar_arguments);
-  else
+  else if (*bench)
     tool::run_bench(bench_arguments);
+  else
+    tool::run_tune(tune_arguments);
 }
 catch (CLI::ParseError const& error)
 {

@@ -1,6 +1,5 @@
 #include "measure/library_job.hpp"
 
-#include <clvsip/control.hpp>
 #include <vsip/dda.hpp>
 #include <vsip/math.hpp>
 #include <vsip/selgen.hpp>
@@ -103,13 +102,13 @@ public:
   template <typename T = float>
   Vector<T> vector()
   {
-    return at_best(Vector<T>(next<1, T>(problem_.inputs[used_].bytes / sizeof(T))));
+    return rewritable(at_best(Vector<T>(next<1, T>(problem_.inputs[used_].bytes / sizeof(T)))));
   }
 
   template <typename T = float>
   Matrix<T> matrix(Domain<2> const& shape)
   {
-    return at_best(Matrix<T>(next<2, T>(shape)));
+    return rewritable(at_best(Matrix<T>(next<2, T>(shape))));
   }
 
   /// `call` writes `output`.
@@ -128,11 +127,12 @@ public:
     struct Parts
     {
       std::vector<std::function<void()>> renewals;
+      std::vector<std::function<void()>> rewrites;
       Calls calls;
       std::function<void()> fetch;
     };
     auto const parts =
-        std::make_shared<Parts>(Parts{renewals_, std::move(calls), std::move(fetch)});
+        std::make_shared<Parts>(Parts{renewals_, rewrites_, std::move(calls), std::move(fetch)});
     auto const resident = [parts](int calls) {
       return seconds_of([&] {
         parts->calls(calls);
@@ -149,11 +149,26 @@ public:
       clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
       return read(positions);
     };
+    auto const rewrite_inputs = [parts](clvsip::Backend backend) {
+      clvsip::Scoped_backend const scope(backend);
+      for (auto const& rewrite : parts->rewrites)
+        rewrite();
+      clvsip::sync();
+    };
     return {{proving_placement(resident), std::move(read)},
-            {proving_placement(batch_of(round_trip, clvsip::sync)), read_on_host}};
+            {proving_placement(batch_of(round_trip, clvsip::sync)), read_on_host},
+            rewrite_inputs,
+            [parts] { parts->fetch(); }};
   }
 
 private:
+  template <typename View>
+  View rewritable(View input)
+  {
+    rewrites_.emplace_back([input]() mutable { input *= 1; });
+    return input;
+  }
+
   template <dimension_type D, typename T>
   Dense<D, T>& next(Domain<D> const& domain)
   {
@@ -165,6 +180,7 @@ private:
   Problem const& problem_;
   std::size_t used_ = 0;
   std::vector<std::function<void()>> renewals_;
+  std::vector<std::function<void()>> rewrites_;
 };
 
 Library_job unary(Builder& in, auto const& statement)

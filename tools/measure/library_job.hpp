@@ -3,6 +3,8 @@
 
 #include "measure/job.hpp"
 
+#include <clvsip/control.hpp>
+
 #include <stdexcept>
 
 namespace measure
@@ -22,6 +24,10 @@ struct Library_job
   Job resident;
   /// Each call starts with its inputs on the host, and ends with its output there.
   Job with_transfer;
+  /// Writes the inputs anew under that backend, and waits. They are then on its side only.
+  std::function<void(clvsip::Backend)> rewrite_inputs;
+  /// Brings the output to the host.
+  std::function<void()> fetch;
 };
 
 /// Makes the views and the filter or transform, on the thread's backend. No input moves yet.

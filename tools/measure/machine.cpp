@@ -35,7 +35,7 @@ char const* vector_level()
 
 Machine::Machine()
   : library_version(CLVSIP_VERSION_TEXT), processor(processor_name()),
-    device(clvsip::chosen_device())
+    threads(clvsip::cpu_threads()), device(clvsip::chosen_device())
 {}
 
 std::string Machine::device_text() const
@@ -47,8 +47,9 @@ std::string Machine::device_text() const
 std::string Machine::host_text() const
 {
   auto const* cap = std::getenv("CLVSIP_SIMD");
-  return fmt::format("Host: {}, {} vectors; clVSIP {}{}", processor, vector_level(),
-                     library_version, cap && *cap ? fmt::format(" with CLVSIP_SIMD={}", cap) : "");
+  return fmt::format("Host: {}, {} vectors, {} thread{}; clVSIP {}{}", processor, vector_level(),
+                     threads, threads == 1 ? "" : "s", library_version,
+                     cap && *cap ? fmt::format(" with CLVSIP_SIMD={}", cap) : "");
 }
 
 Json Machine::document(char const* format, int version) const
@@ -62,6 +63,7 @@ Json Machine::document(char const* format, int version) const
           {"library_version", library_version},
           {"host_processor", processor},
           {"host_vector_level", vector_level()},
+          {"host_threads", threads},
           {"device", described}};
 }
 

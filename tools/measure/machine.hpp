@@ -20,6 +20,7 @@ struct Machine
 
   std::string library_version;
   std::string processor;
+  int threads;
   std::optional<clvsip::Device_info> device;
 
   std::string device_text() const;

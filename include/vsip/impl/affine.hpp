@@ -26,6 +26,16 @@ constexpr length_type count_of(std::array<length_type, D> const& sizes)
   return product;
 }
 
+/// The operator of std::array may call memcmp.
+template <typename T, std::size_t D>
+constexpr bool same(std::array<T, D> const& a, std::array<T, D> const& b)
+{
+  bool equal = true;
+  for (std::size_t d = 0; d != D; ++d)
+    equal &= a[d] == b[d];
+  return equal;
+}
+
 template <std::size_t D>
 Shape shape_of(std::array<length_type, D> const& sizes)
 {
@@ -68,6 +78,17 @@ void for_each_point(std::array<length_type, D> const& sizes, auto&& visit, Outer
       impl::for_each_point(sizes, visit, outer..., i);
 }
 
+/// The point that for_each_point visits after `number` others.
+template <std::size_t D>
+Point<D> nth_point(std::array<length_type, D> const& sizes, index_type number)
+{
+  Point<D> point;
+  for (auto d = D - 1; d != 0; number /= sizes[d--])
+    point[d] = number % sizes[d];
+  point[0] = number;
+  return point;
+}
+
 /// Single elements are checked in debug builds only.
 template <std::size_t D>
 void check_bounds([[maybe_unused]] std::array<index_type, D> const& point,
@@ -96,12 +117,13 @@ struct Linear
   {
     Linear linear;
     length_type step = 1;
-    for (dimension_type const d : {Order::impl_dim2, Order::impl_dim1, Order::impl_dim0})
+    auto const place = [&](dimension_type d) {
       if (d < D)
-      {
-        linear.stride[d] = static_cast<stride_type>(step);
-        step *= sizes[d];
-      }
+        linear.stride[d] = static_cast<stride_type>(std::exchange(step, step * sizes[d]));
+    };
+    place(Order::impl_dim2);
+    place(Order::impl_dim1);
+    place(Order::impl_dim0);
     return linear;
   }
 
@@ -127,15 +149,26 @@ struct Linear
     return result;
   }
 
+  void describe(Operand& blank, Storage* storage, Type type) const
+  {
+    blank.storage = storage;
+    blank.type = type;
+    blank.offset = offset;
+    for (dimension_type d = 0; d != D; ++d)
+      blank.stride[d] = stride[d];
+  }
+
   Operand operand(Storage* storage, Type type) const
   {
-    Operand result{storage, type, offset};
-    for (dimension_type d = 0; d != D; ++d)
-      result.stride[d] = stride[d];
+    Operand result;
+    describe(result, storage, type);
     return result;
   }
 
-  friend bool operator==(Linear const&, Linear const&) = default;
+  friend bool operator==(Linear const& a, Linear const& b)
+  {
+    return a.offset == b.offset && same(a.stride, b.stride);
+  }
 };
 
 /// Takes the points of a D-dimensional view to those of its parent.

@@ -100,7 +100,7 @@ auto present(Result result)
 }
 
 template <typename Function, typename... Operands>
-auto apply(Operands const&... operands)
+VSIP_IMPL_FLAT auto apply(Operands const&... operands)
 {
   return present(apply_to_terms<Function>(term_of(operands)...));
 }

@@ -35,7 +35,7 @@ bool may_clobber(Target const& target, Leaf const& leaf)
     return false;
   else if constexpr (!Stored<Target>)
     return target.impl_identity() == leaf.impl_identity();
-  else if (&target.impl_storage() != &leaf.impl_storage())
+  else if (&target.impl_storage() != &leaf.impl_storage()) [[likely]]
     return false;
   else if constexpr (std::is_same_v<Target, Leaf>)
   {
@@ -65,8 +65,9 @@ void copy_elements(Target const& target, Source const& source)
 
 /// Runs at once, on the calling thread, whatever the size and the backend.
 template <Term Target, Term Source>
-void assign_on_host(Target const& target, Source const& source)
+[[gnu::noinline]] void assign_on_host(Target const& target, Source const& source)
 {
+  common_sizes("assignment", target, source);
   auto const write = [&](auto const& values) {
     if constexpr (Stored<Target>)
       if (!target.impl_storage().host_may_write())
@@ -84,22 +85,57 @@ void assign_on_host(Target const& target, Source const& source)
   write(temporary);
 }
 
+/// Whether every block that the native term reads is row-major, with no gaps.
+template <Term Source, std::size_t D>
+bool is_packed(Source const& source, std::array<length_type, D> const& sizes)
+{
+  return source.impl_all_leaves([&](auto const& leaf) {
+    return same(leaf.impl_layout().stride, Linear<D>::packed(sizes).stride);
+  });
+}
+
+/// The inline loop for packed terms, in a form that is vectorised at -O2.
 template <Term Target, Term Source>
-void assign_converted(Target const& target, Source const& values)
+void copy_packed(Target const& target, Source const& source, length_type count)
+{
+  using T = typename Target::value_type;
+  constexpr length_type width = 16 / sizeof(T);
+  auto* const to = target.impl_first();
+  index_type i = 0;
+  if constexpr (width > 1 && width <= 4)
+    for (; i + width <= count; i += width)
+    {
+      T values[width];
+#pragma GCC unroll 4
+      for (index_type k = 0; k != width; ++k)
+        values[k] = source.impl_peek(Nth{i + k});
+#pragma GCC unroll 4
+      for (index_type k = 0; k != width; ++k)
+        store_parts(to + i + k, values[k]);
+    }
+  for (; i != count; ++i)
+    to[i] = source.impl_peek(Nth{i});
+}
+
+template <Term Target, Term Source>
+void assign_native(Target const& target, Source const& values)
 {
   auto const sizes = common_sizes("assignment", target, values);
-  if constexpr (!Target::impl_native || !Source::impl_native)
-    assign_on_host(target, values);
-  else if (count_of(sizes) < inline_limit && target.impl_storage().host_may_write() &&
-           host_may_read(values) && may_write_directly(target, values))
-    copy_elements(target, values);
-  else
-    submit_assignment(target.impl_operand(), Described(values, shape_of(sizes)));
+  auto const count = count_of(sizes);
+  if (count < inline_limit && target.impl_storage().host_may_write() && host_may_read(values) &&
+      may_write_directly(target, values)) [[likely]]
+  {
+    if (!is_packed(target, sizes) || !is_packed(values, sizes)) [[unlikely]]
+      return copy_elements(target, values);
+    if (count < packed_inline_limit) [[likely]]
+      return copy_packed(target, values, count);
+  }
+  submit_assignment(target.impl_operand(), Described(values, sizes));
 }
 
 /// As if all of `source` were computed before any of `target` is written.
 template <Term Target, Term Source>
-void assign(Target const& target, Source source)
+VSIP_IMPL_FLAT void assign(Target const& target, Source const& source)
 {
   using T = typename Target::value_type;
   constexpr bool converts = Assignable_to<typename Source::value_type, T>;
@@ -108,37 +144,43 @@ void assign(Target const& target, Source source)
       "the values cannot be assigned to this view; of complex ones, take real() or mag()");
   static_assert(same_dim<Target, Source>,
                 "both sides of an assignment must be Vectors, both Matrices or both Tensors");
-  if constexpr (converts && same_dim<Target, Source>)
-    assign_converted(target, cast_term<T>(std::move(source)));
+  if constexpr (!converts || !same_dim<Target, Source>)
+    return;
+  else if constexpr (!std::is_same_v<T, typename Source::value_type>)
+    assign(target, cast_term<T>(source));
+  else if constexpr (Target::impl_native && Source::impl_native)
+    assign_native(target, source);
+  else
+    assign_on_host(target, source);
 }
 
 /// The term's values, in new storage.
 template <Term Source>
-auto evaluate(Source source)
+auto evaluate(Source const& source)
 {
   Strided<Source::dim, typename Source::value_type> result(source.impl_sizes());
-  assign(result, std::move(source));
+  assign(result, source);
   return result;
 }
 
 /// The term as an input that the runtime can compute.
 template <Term Source>
-auto native_input(Source source)
+auto native_input(Source const& source)
 {
   if constexpr (Source::impl_native)
     return source;
   else
-    return evaluate(std::move(source));
+    return evaluate(source);
 }
 
 /// The term's values in storage: its own, if it has any.
 template <Term Source>
-auto stored_input(Source source)
+auto stored_input(Source const& source)
 {
   if constexpr (Stored<Source>)
     return source;
   else
-    return evaluate(std::move(source));
+    return evaluate(source);
 }
 
 /// Has `operation` write a stored term, which is `target` itself unless the user wrote its block.

@@ -27,7 +27,7 @@ struct Constant
 
   Token* impl_describe(Token* out) const
   {
-    *out = Token::of(Scalar::of(value));
+    Token::start(out, Op::constant, 0, type_of<T>).constant.set(value);
     return out + 1;
   }
 
@@ -81,15 +81,12 @@ public:
 
   Sizes<D> const& impl_sizes() const { return sizes_; }
 
-  Token* impl_describe(Token* out) const
-  {
-    *out = Token::of(linear_.operand(nullptr, Type::i64));
-    return out + 1;
-  }
+  Token* impl_describe(Token* out) const { return describe_load(out, nullptr, Type::i64, linear_); }
 
   bool impl_all_leaves(auto const&) const { return true; }
   std::int64_t impl_get(Point<D> const& at) const { return linear_(at); }
   std::int64_t impl_peek(Point<D> const& at) const { return linear_(at); }
+  std::int64_t impl_peek(Nth at) const { return linear_(nth_point(sizes_, at.number)); }
 
   template <dimension_type E>
   Position<E> impl_map(Affine<E, D> const& map) const
@@ -143,7 +140,7 @@ namespace exposed
 {
 
 /// `Function` applied to each element of its arguments. It owns them, so it cannot dangle.
-/// A function with no opcode is the user's, and runs in the inline loop.
+/// A function with no opcode runs in the inline loop.
 template <typename Function, typename... Arguments>
 class Expression : public Computed<Expression<Function, Arguments...>, common_dim<Arguments...>,
                                    Result_of<Function, Arguments...>>
@@ -152,7 +149,7 @@ class Expression : public Computed<Expression<Function, Arguments...>, common_di
   using T = Result_of<Function, Arguments...>;
 
 public:
-  static constexpr bool impl_native = requires { Op{Function::op}; } &&
+  static constexpr bool impl_native = requires(Function function) { Op{function.op}; } &&
                                       type_of<T> != Type::opaque && (Arguments::impl_native && ...);
   static constexpr std::size_t impl_tokens = (1 + ... + Arguments::impl_tokens);
   template <dimension_type E>
@@ -167,7 +164,7 @@ public:
   Token* impl_describe(Token* out) const
   {
     arguments_.apply([&](auto const&... terms) { ((out = terms.impl_describe(out)), ...); });
-    *out = {Function::op, sizeof...(Arguments), type_of<T>};
+    Token::start(out, function_.op, sizeof...(Arguments), type_of<T>);
     return out + 1;
   }
 
@@ -182,7 +179,7 @@ public:
     return arguments_.apply([&](auto const&... terms) { return function_(terms.impl_get(at)...); });
   }
 
-  T impl_peek(Point<D> const& at) const
+  T impl_peek(auto const& at) const
   {
     return arguments_.apply(
         [&](auto const&... terms) { return function_(terms.impl_peek(at)...); });
@@ -219,6 +216,13 @@ auto cast_term(Source source)
   }
 }
 
+template <std::size_t D>
+[[noreturn, gnu::noinline]] void reject_unequal(char const* call, std::array<length_type, D> first,
+                                                std::array<length_type, D> second)
+{
+  reject_sizes(call, shape_of(first), shape_of(second));
+}
+
 /// The sizes that the terms share. If they differ, throws in the name of `call`.
 template <Term... Terms>
 auto common_sizes(char const* call, Terms const&... terms)
@@ -233,8 +237,8 @@ auto common_sizes(char const* call, Terms const&... terms)
     {
       if (std::exchange(first, false))
         sizes = term.impl_sizes();
-      else if (term.impl_sizes() != sizes) [[unlikely]]
-        reject_sizes(call, shape_of(sizes), shape_of(term.impl_sizes()));
+      else if (!same(term.impl_sizes(), sizes)) [[unlikely]]
+        reject_unequal(call, sizes, term.impl_sizes());
     }
   };
   (include(terms), ...);

@@ -11,6 +11,13 @@ namespace vsip
 namespace impl
 {
 
+template <View V, View W>
+void require_equal_lengths(char const* call, V const& v, W const& w)
+{
+  if (v.size() != w.size()) [[unlikely]]
+    reject_unequal(call, v.impl_sizes(), w.impl_sizes());
+}
+
 /// The sums along the last dimension.
 template <Term Terms>
 auto sum_last(char const* call, Terms const& terms)
@@ -111,17 +118,17 @@ void accumulate_into(char const* call, Addend const& addend, Beta beta, C& c)
 
 /// Conjugates neither vector.
 template <typename T0, typename T1, typename Block0, typename Block1>
-auto dot(const_Vector<T0, Block0> const& v, const_Vector<T1, Block1> const& w)
+VSIP_IMPL_FLAT auto dot(const_Vector<T0, Block0> const& v, const_Vector<T1, Block1> const& w)
 {
-  impl::common_sizes("dot", v.impl_term(), w.impl_term());
+  impl::require_equal_lengths("dot", v, w);
   return vsip::sumval(v * w);
 }
 
 /// Conjugates the second vector.
 template <typename T0, typename T1, typename Block0, typename Block1>
-auto cvjdot(const_Vector<T0, Block0> const& v, const_Vector<T1, Block1> const& w)
+VSIP_IMPL_FLAT auto cvjdot(const_Vector<T0, Block0> const& v, const_Vector<T1, Block1> const& w)
 {
-  impl::common_sizes("cvjdot", v.impl_term(), w.impl_term());
+  impl::require_equal_lengths("cvjdot", v, w);
   return vsip::sumval(vsip::jmul(v, w));
 }
 

@@ -50,6 +50,29 @@ auto reduce_inline(Source const& source)
 }
 
 template <Reduction Kind, Term Source>
+auto reduce_native(char const* call, Source const& source)
+{
+  using T = typename Source::value_type;
+  auto const count = source.size();
+  bool const packed = is_packed(source, source.impl_sizes());
+  bool const on_host = inline_limit != 0 && host_may_read(source);
+  if constexpr (Kind == Reduction::sum)
+    if (on_host && packed && count < packed_inline_limit) [[likely]]
+      return Found<T>{
+          convert<T>(wide_sum<T>(count, [&](index_type i) { return source.impl_peek(Nth{i}); }))};
+  if (count == 0 || (on_host && count < (packed ? packed_inline_limit : inline_limit)))
+    return reduce_inline<Kind>(source);
+
+  auto const result = [&] {
+    if constexpr (Stored<Source>)
+      if (on_host && packed && count < at_once_limit)
+        return reduce_array(Kind, type_of<T>, source.impl_first(), count);
+    return run_reduction(call, Kind, Described(source));
+  }();
+  return Found<T>{result.value.template as<T>(), result.position};
+}
+
+template <Reduction Kind, Term Source>
 auto reduce(char const* call, Source const& source)
 {
   using T = typename Source::value_type;
@@ -61,23 +84,24 @@ auto reduce(char const* call, Source const& source)
   else if constexpr (!Source::impl_native)
     return reduce<Kind>(call, evaluate(source));
   else
-  {
-    if (source.size() == 0 || (source.size() < inline_limit && host_may_read(source)))
-      return reduce_inline<Kind>(source);
-    auto const result = run_reduction(call, Kind, Described(source));
-    return Found<T>{result.value.template as<T>(), result.position};
-  }
+    return reduce_native<Kind>(call, source);
 }
 
 template <Reduction Kind, View V>
-auto extremum(char const* call, V const& view, Index<V::dim>& index)
+auto reduce_view(char const* call, V const& view)
+{
+  return view.impl_with_term([&](auto const& term) { return reduce<Kind>(call, term); });
+}
+
+template <Reduction Kind, View V>
+VSIP_IMPL_FLAT auto extremum(char const* call, V const& view, Index<V::dim>& index)
 {
   if (view.size() == 0)
     reject(call, "the view is empty.");
-  auto const found = reduce<Kind>(call, view.impl_term());
-  auto position = static_cast<index_type>(found.position);
-  for (auto d = V::dim; d-- != 0; position /= view.size(d))
-    index[d] = position % view.size(d);
+  auto const found = reduce_view<Kind>(call, view);
+  auto const point = nth_point(view.impl_sizes(), static_cast<index_type>(found.position));
+  for (dimension_type d = 0; d != V::dim; ++d)
+    index[d] = point[d];
   return found.value;
 }
 
@@ -89,7 +113,7 @@ auto extremum(char const*, V const&, Index<V::dim>&)
   return Real_of<typename V::value_type>();
 }
 
-/// The view's values in a type whose sums and squares do not overflow.
+/// The view's values in a type whose sums and squares do not wrap.
 template <View V>
 auto widened(V const& view)
 {
@@ -113,15 +137,17 @@ T mean_of(Sum sum, length_type count)
 
 /// Of a bool view, the number of true values.
 template <impl::View V>
-auto sumval(V const& view)
+VSIP_IMPL_FLAT auto sumval(V const& view)
 {
   using T = typename V::value_type;
-  using Sum = std::conditional_t<std::is_same_v<T, bool>, length_type, T>;
-  return impl::reduce<impl::Reduction::sum>("sumval", impl::cast_term<Sum>(view.impl_term())).value;
+  if constexpr (std::is_same_v<T, bool>)
+    return vsip::sumval(impl::const_view_of(impl::cast_term<length_type>(view.impl_term())));
+  else
+    return impl::reduce_view<impl::Reduction::sum>("sumval", view).value;
 }
 
 template <impl::View V>
-auto sumsqval(V const& view)
+VSIP_IMPL_FLAT auto sumsqval(V const& view)
 {
   return vsip::sumval(vsip::sq(view));
 }
@@ -129,7 +155,16 @@ auto sumsqval(V const& view)
 template <impl::View V>
 auto meanval(V const& view)
 {
-  return impl::mean_of<typename V::value_type>(vsip::sumval(impl::widened(view)), view.size());
+  using T = typename V::value_type;
+  auto const sum = vsip::sumval(impl::widened(view));
+  if constexpr (impl::Inexact<T>)
+    if (!impl::all_finite(sum)) [[unlikely]]
+    {
+      // The sum may overflow though the mean does not.
+      constexpr impl::Real_of<T> headroom = 0x1p40F;
+      return impl::mean_of<T>(vsip::sumval(view * (1 / headroom)), view.size()) * headroom;
+    }
+  return impl::mean_of<T>(sum, view.size());
 }
 
 template <impl::View V>
@@ -141,18 +176,18 @@ auto meansqval(V const& view)
 
 /// Of an integer view, the bitwise and.
 template <impl::View V>
-auto alltrue(V const& view)
+VSIP_IMPL_FLAT auto alltrue(V const& view)
 {
   static_assert(std::is_integral_v<typename V::value_type>, "alltrue takes bool or integer values");
-  return impl::reduce<impl::Reduction::all>("alltrue", view.impl_term()).value;
+  return impl::reduce_view<impl::Reduction::all>("alltrue", view).value;
 }
 
 /// Of an integer view, the bitwise or.
 template <impl::View V>
-auto anytrue(V const& view)
+VSIP_IMPL_FLAT auto anytrue(V const& view)
 {
   static_assert(std::is_integral_v<typename V::value_type>, "anytrue takes bool or integer values");
-  return impl::reduce<impl::Reduction::any>("anytrue", view.impl_term()).value;
+  return impl::reduce_view<impl::Reduction::any>("anytrue", view).value;
 }
 
 // The extrema skip NaN. Of equal values, the one with the lexicographically least index is found.

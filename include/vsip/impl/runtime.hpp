@@ -10,6 +10,10 @@ namespace vsip::impl
 /// Statements on fewer elements than this run inline when their data is on the host. It is zero
 /// until the runtime has met the thread, and while the thread's backend is `opencl`.
 extern thread_local constinit length_type inline_limit;
+/// From this size on, the library's vector loops are faster on packed data.
+inline constexpr length_type packed_inline_limit = 64;
+/// Below this size, those loops run at once, with no task. Placement too would choose the host.
+inline constexpr length_type at_once_limit = 1 << 15;
 
 void call_out_of_line(void (*function)(void const*), void const* argument);
 
@@ -30,10 +34,10 @@ void acquire_for_writing(Storage&);
 void read_element(Storage&, std::size_t byte_offset, std::size_t size, void* value);
 void write_element(Storage&, std::size_t byte_offset, std::size_t size, void const* value);
 
-/// Acquires the storage for writing, and keeps it on the host until each pin is taken out: tasks
+/// Acquires the storage for writing, and keeps it on the host until each hold has ended: tasks
 /// that touch it run there, at once.
-void pin_to_host(Storage&);
-void unpin(Storage&) noexcept;
+void hold_on_host(Storage&);
+void end_hold(Storage&) noexcept;
 
 // User memory.
 
@@ -41,8 +45,16 @@ enum class Host_memory : std::uint8_t { users, own };
 
 /// Resizes a released storage. Its host copy is then `memory`, or memory of its own.
 void bind_storage(Storage&, Host_memory, void* memory, Shape const&, std::size_t element_size);
+/// The application's cl_mem.
+struct User_buffer
+{
+  void* handle = nullptr;
+};
+
+/// Resizes a released storage, whose device copy is then that buffer.
+void bind_storage(Storage&, User_buffer, Shape const&, std::size_t element_size);
 void admit_storage(Storage&);
-/// With `update`, the storage's host memory is current afterwards.
+/// With `update`, the user's memory is current afterwards.
 void release_storage(Storage&, bool update);
 /// Ends all use of the user's memory, for a block that is being destroyed.
 void unbind_storage(Storage_ref const&) noexcept;
@@ -60,5 +72,7 @@ struct Reduced
 
 /// Waits for the result. The formula has at least one element.
 Reduced run_reduction(char const* call, Reduction, Formula const&);
+/// Of host memory, on the calling thread. The count is positive, and below `at_once_limit`.
+Reduced reduce_array(Reduction, Type, void const* values, length_type count);
 
 } // namespace vsip::impl

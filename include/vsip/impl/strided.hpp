@@ -105,14 +105,15 @@ public:
 
   Token* impl_describe(Token* out) const
   {
-    *out = Token::of(impl_operand());
-    return out + 1;
+    return describe_load(out, storage_.get(), type_of<T>, layout_);
   }
 
   bool impl_all_leaves(auto const& holds) const { return holds(*this); }
 
   T impl_get(Point<D> const& at) const { return get_element<T>(*storage_, layout_(at)); }
   T impl_peek(Point<D> const& at) const { return *element_address<T>(*storage_, layout_(at)); }
+  T impl_peek(Nth at) const { return load_parts(impl_first() + at.number); }
+  T* impl_first() const { return element_address<T>(*storage_, layout_.offset); }
 
   void impl_put(Point<D> const& at, T const& value) const
   {
@@ -152,6 +153,17 @@ private:
 };
 
 } // namespace exposed
+
+/// A Strided that holds no count on its storage, for a statement that its block outlasts.
+template <typename Block>
+union Borrowed {
+  Borrowed(Storage& storage, auto const& sizes, auto const& layout)
+    : term(Storage_ref(&storage, Storage_ref::Adopt()), sizes, layout)
+  {}
+  ~Borrowed() {} // leaves `term` undestroyed
+
+  Block term;
+};
 
 template <typename T>
 concept Stored = requires(T const& term) { term.impl_storage(); };

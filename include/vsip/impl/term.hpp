@@ -5,7 +5,8 @@
 //   impl_tokens          how many tokens impl_describe writes
 //   impl_describe(out)   writes its formula and returns the end (native terms only)
 //   impl_get(point)      an element, after whatever transfer that takes
-//   impl_peek(point)     an element, when every storage under the term may be read
+//   impl_peek(point)     an element, when every storage under the term may be read; a native
+//                        term whose leaves are packed also takes an Nth
 //   impl_all_leaves(f)   whether f holds for every block that the term reads
 //   impl_map(affine)     the term seen through an index map; its type is impl_mapped<E>
 // and, unless it is a scalar, impl_sizes(). A writable one adds impl_put, impl_poke,
@@ -21,6 +22,12 @@ namespace vsip::impl
 
 template <typename T>
 concept Term = requires { T::impl_native; };
+
+/// An element's number in row-major order.
+struct Nth
+{
+  index_type number;
+};
 
 /// Which part of a block's values a term stands for.
 enum class Part : std::uint8_t { all, real, imag };
@@ -78,22 +85,35 @@ auto spread(Source const& source, Sizes<D> const& sizes,
   return source.impl_map(broadcast<D, Source::dim>(sizes, to));
 }
 
+template <dimension_type D>
+Token* describe_load(Token* out, Storage* storage, Type type, Linear<D> const& layout)
+{
+  layout.describe(Token::start(out, Op::load, 0, type).operand, storage, type);
+  return out + 1;
+}
+
 /// A native term's formula, on the stack.
 template <Term Source>
 class Described
 {
 public:
-  Described(Source const& source, Shape const& shape) : shape_(shape)
+  template <std::size_t D>
+  Described(Source const& source, std::array<length_type, D> const& sizes)
+    : formula_{shape_of(sizes), {tokens_, Source::impl_tokens}}
   {
-    source.impl_describe(tokens_.data());
+    source.impl_describe(tokens_);
   }
-  explicit Described(Source const& source) : Described(source, shape_of(source.impl_sizes())) {}
+  explicit Described(Source const& source) : Described(source, source.impl_sizes()) {}
+  Described(Described const&) = delete;
 
-  operator Formula() const { return {shape_, tokens_}; }
+  operator Formula const&() const { return formula_; }
 
 private:
-  Shape shape_;
-  std::array<Token, Source::impl_tokens> tokens_;
+  Formula formula_;
+  // In a union, or each token would be cleared before it is written.
+  union {
+    Token tokens_[Source::impl_tokens];
+  };
 };
 
 } // namespace vsip::impl

@@ -5,6 +5,8 @@
 #include <vsip/impl/runtime.hpp>
 #include <vsip/layout.hpp>
 
+#include <optional>
+
 namespace vsip
 {
 
@@ -28,13 +30,17 @@ struct User_memory
   user_storage_type format = no_user_format;
   Real* first = nullptr;
   Real* second = nullptr;
+  std::optional<User_buffer> buffer = {};
 
   static User_memory whole(T* values) { return {array_format, reinterpret_cast<Real*>(values)}; }
   static User_memory interleaved(Real* parts) { return {interleaved_format, parts}; }
   static User_memory split(Real* real, Real* imag) { return {split_format, real, imag}; }
+  static User_memory on_device(User_buffer buffer) { return {array_format, {}, {}, buffer}; }
 
   void bind(Storage& storage, Shape const& shape) const
   {
+    if (buffer)
+      return bind_storage(storage, *buffer, shape, sizeof(T));
     bool const is_split = format == split_format;
     bind_storage(storage, is_split ? Host_memory::own : Host_memory::users, first, shape,
                  sizeof(T));
@@ -42,7 +48,7 @@ struct User_memory
 
   void admit(Storage& storage, [[maybe_unused]] bool update) const
   {
-    if (storage.bytes() != 0 && (!first || (format == split_format && !second)))
+    if (storage.bytes() != 0 && !buffer && (!first || (format == split_format && !second)))
       reject("Dense::admit", "the block's pointer is null. Give it memory with rebind().");
     admit_storage(storage);
     if constexpr (Complex<T>)

@@ -126,6 +126,15 @@ public:
   /// A reference if the block is a term already.
   decltype(auto) impl_term() const { return term_of_block<D>(*block_); }
 
+  /// Calls `use` with the term, which is cheaper than taking it.
+  decltype(auto) impl_with_term(auto const& use) const
+  {
+    if constexpr (Dense_block<Block>)
+      return use(block().template impl_borrow<D>().term);
+    else
+      return use(impl_term());
+  }
+
 protected:
   /// Allocates the block; `rest` is its map, or a value and its map.
   template <typename... Rest>
@@ -238,22 +247,22 @@ public:
   ~Writable_view() = default;
 
   /// Assignment copies values. It never rebinds or resizes.
-  Writable_view& operator=(Writable_view const& source)
+  VSIP_IMPL_FLAT Writable_view& operator=(Writable_view const& source)
   {
-    assign(this->impl_term(), source.impl_term());
+    take(source.impl_term());
     return *this;
   }
 
   template <typename Source>
     requires View<Source> || Number<Source> || Assignable_to<Source, T>
-  Self& operator=(Source const& source)
+  VSIP_IMPL_FLAT Self& operator=(Source const& source)
   {
     if constexpr (View<Source>)
-      assign(this->impl_term(), source.impl_term());
+      take(source.impl_term());
     else if constexpr (Number<Source>)
-      assign(this->impl_term(), Constant<Source>{source});
+      take(Constant<Source>{source});
     else
-      assign(this->impl_term(), Constant<T>{convert<T>(source)});
+      take(Constant<T>{convert<T>(source)});
     return static_cast<Self&>(*this);
   }
 
@@ -314,10 +323,15 @@ protected:
   }
 
 private:
-  template <typename Function>
-  Self& update(auto const& operand)
+  void take(auto const& source) const
   {
-    assign(this->impl_term(), apply_to_terms<Function>(this->impl_term(), term_of(operand)));
+    this->impl_with_term([&](auto const& target) { assign(target, source); });
+  }
+
+  template <typename Function>
+  VSIP_IMPL_FLAT Self& update(auto const& operand)
+  {
+    take(apply_to_terms<Function>(this->impl_term(), term_of(operand)));
     return static_cast<Self&>(*this);
   }
 };

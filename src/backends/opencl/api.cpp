@@ -2,8 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <pthread.h>
+
 namespace vsip::impl::opencl
 {
+namespace
+{
+
+constinit std::atomic<bool> is_usable = true;
+
+void give_up_driver() { is_usable = false; }
+
+} // namespace
+
+void watch_driver()
+{
+  call_before_driver_exits<give_up_driver>();
+  pthread_atfork(nullptr, nullptr, give_up_driver);
+}
+
+bool driver_is_usable() { return is_usable; }
 
 Device_error device_error(char const* call, cl_int code)
 {

@@ -29,6 +29,27 @@ decltype(auto) translating_errors(auto const& action)
   }
 }
 
+/// Whether the command has ended, well or badly.
+inline bool is_over(cl::Event const& event)
+{
+  return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE;
+}
+
+/// Call once there is a context. From then on `driver_is_usable` turns false at exit, when the
+/// driver may be gone, and in a child of fork(), where it would hang.
+void watch_driver();
+bool driver_is_usable();
+
+/// For what holds OpenCL objects, and may die with a static object of the user's.
+struct Delete_with_driver
+{
+  void operator()(auto* object) const
+  {
+    if (driver_is_usable())
+      delete object;
+  }
+};
+
 /// Has `End` called once at exit, but not in a child of fork(). Exit handlers run last in, first
 /// out, so ask after a library's first use: it and the driver are then still whole.
 template <void (*End)()>

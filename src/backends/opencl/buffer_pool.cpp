@@ -1,5 +1,7 @@
 #include "backends/opencl/buffer_pool.hpp"
 
+#include "backends/opencl/fence.hpp"
+#include "core/aligned_buffer.hpp"
 #include "core/monitor.hpp"
 
 #include <fmt/format.h>
@@ -19,82 +21,75 @@ std::size_t size_class(std::size_t bytes)
   return std::max(step, (bytes + step - 1) / step * step);
 }
 
-void wait_for(cl::CommandQueue const& earlier, cl::CommandQueue const& later)
-{
-  std::vector<cl::Event> reached(1);
-  earlier.enqueueMarkerWithWaitList(nullptr, reached.data());
-  earlier.flush();
-  later.enqueueBarrierWithWaitList(&reached);
-}
-
 } // namespace
 
-Buffer::Buffer(cl::Context const& context, std::size_t capacity)
-  : handle_(context, CL_MEM_READ_WRITE, capacity), capacity_(capacity)
-{}
-
-void Buffer::order(cl::CommandQueue const& queue, bool writes)
+Held_buffer::~Held_buffer()
 {
-  std::scoped_lock const lock(mutex_);
-  if (writer_ != &queue && std::ranges::find(readers_, &queue) == readers_.end())
-  {
-    if (writer_)
-      wait_for(*writer_, queue);
-    readers_.push_back(&queue);
-  }
-  if (!writes)
-    return;
-  for (auto const* reader : readers_)
-    if (reader != &queue)
-      wait_for(*reader, queue);
-  readers_.clear();
-  writer_ = &queue;
+  if (lender_)
+    lender_->give_back(std::move(buffer_), borrower_);
+  else
+    Delete_with_driver()(buffer_.release());
 }
 
-Pooled_buffer::~Pooled_buffer() { pool_.give_back(std::move(buffer_)); }
+std::shared_ptr<Fence> Held_buffer::fence()
+{
+  return driver_is_usable() ? translating_errors([&] { return fence_of(buffer_->ends()); })
+                            : nullptr;
+}
 
-Buffer_pool::Buffer_pool(cl::Context context, std::size_t max_buffer_bytes,
-                         std::size_t max_idle_bytes)
-  : context_(std::move(context)), max_buffer_bytes_(max_buffer_bytes),
-    max_idle_bytes_(max_idle_bytes)
+Buffer_pool::Buffer_pool(cl::Context context, Limits limits, bool shares_memory)
+  : context_(std::move(context)), limits_(limits), shares_memory_(shares_memory)
 {}
 
-std::unique_ptr<Pooled_buffer> Buffer_pool::borrow(std::size_t bytes)
+void Buffer_pool::require_fit(std::size_t bytes) const
 {
-  if (bytes > max_buffer_bytes_)
+  if (bytes > limits_.buffer_bytes)
     throw Device_error(Device_error::Cause::other,
                        fmt::format("clVSIP: a block of {} bytes exceeds the device's largest "
                                    "buffer, of {} bytes",
-                                   bytes, max_buffer_bytes_));
-  auto const capacity = std::min(size_class(bytes), max_buffer_bytes_);
+                                   bytes, limits_.buffer_bytes));
+}
+
+std::unique_ptr<Buffer> Buffer_pool::create(std::size_t capacity) const
+{
+  if (!shares_memory_)
+    return std::make_unique<Buffer>(cl::Buffer(context_, CL_MEM_READ_WRITE, capacity), capacity);
+  auto const memory = shared_aligned_memory(capacity);
+  return Buffer::on_host_memory(context_, {memory.get(), capacity}, memory);
+}
+
+std::unique_ptr<Held_buffer> Buffer_pool::borrow(std::size_t bytes, Lane const& lane)
+{
+  require_fit(bytes);
+  auto const capacity = std::min(size_class(bytes), limits_.buffer_bytes);
 
   std::unique_ptr<Buffer> buffer;
   bool holds_too_much = false;
   {
     std::scoped_lock const lock(mutex_);
-    if (auto& idle = idle_[capacity]; !idle.empty())
+    if (auto& idle = idle_[{&lane, capacity}]; !idle.empty())
     {
       buffer = std::move(idle.back());
       idle.pop_back();
       idle_bytes_ -= capacity;
     }
-    holds_too_much = idle_bytes_ > max_idle_bytes_;
+    holds_too_much = idle_bytes_ > limits_.idle_bytes;
   }
   if (!buffer)
   {
     if (holds_too_much)
       trim();
-    buffer = std::make_unique<Buffer>(context_, capacity);
+    buffer = create(capacity);
     ++counters.device_allocations;
   }
-  return std::make_unique<Pooled_buffer>(*this, std::move(buffer));
+  return std::make_unique<Held_buffer>(std::move(buffer), this, &lane);
 }
 
-void Buffer_pool::give_back(std::unique_ptr<Buffer> buffer) noexcept
+void Buffer_pool::give_back(std::unique_ptr<Buffer> buffer, Lane const* lane) noexcept
 {
   std::scoped_lock const lock(mutex_);
   idle_bytes_ += buffer->capacity();
-  idle_[buffer->capacity()].push_back(std::move(buffer));
+  idle_[{lane, buffer->capacity()}].push_back(std::move(buffer));
 }
 
 void Buffer_pool::trim()

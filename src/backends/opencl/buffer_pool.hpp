@@ -1,60 +1,39 @@
-// Device buffers, and their reuse.
+// Who holds device buffers, and their reuse.
 #pragma once
 
-#include "backends/opencl/api.hpp"
-
-#include <boost/container/small_vector.hpp>
+#include "backends/opencl/buffer.hpp"
 
 #include <map>
-#include <mutex>
 
 namespace vsip::impl::opencl
 {
 
-/// A buffer that orders the work of different queues on it. Within one queue it costs nothing.
-class Buffer
-{
-public:
-  Buffer(cl::Context const&, std::size_t capacity);
-
-  cl::Buffer const& handle() const { return handle_; }
-  std::size_t capacity() const { return capacity_; }
-
-  /// Makes the next command of `queue` wait for the conflicting ones of other queues.
-  /// Queues outlive buffers.
-  void order(cl::CommandQueue const& queue, bool writes);
-
-private:
-  cl::Buffer handle_;
-  std::size_t capacity_;
-
-  std::mutex mutex_;
-  cl::CommandQueue const* writer_ = nullptr;
-  /// The other queues that have read it since, each after waiting for the writer.
-  boost::container::small_vector<cl::CommandQueue const*, 2> readers_;
-};
-
 class Buffer_pool;
 
-/// A buffer on loan from the pool.
-class Pooled_buffer final : public Device_memory
+/// A buffer on loan from the pool, or one of its holder's own.
+class Held_buffer final : public Device_memory
 {
 public:
-  Pooled_buffer(Buffer_pool& pool, std::unique_ptr<Buffer> buffer)
-    : pool_(pool), buffer_(std::move(buffer))
+  explicit Held_buffer(std::unique_ptr<Buffer> buffer, Buffer_pool* lender = nullptr,
+                       Lane const* borrower = nullptr)
+    : buffer_(std::move(buffer)), lender_(lender), borrower_(borrower)
   {}
-  ~Pooled_buffer() override;
+  ~Held_buffer() override;
+
+  std::byte* shared_address() const override { return buffer_->host(); }
+  std::shared_ptr<Fence> fence() override;
 
   Buffer& buffer() const { return *buffer_; }
 
 private:
-  Buffer_pool& pool_;
   std::unique_ptr<Buffer> buffer_;
+  Buffer_pool* lender_;
+  Lane const* borrower_;
 };
 
 inline Buffer& buffer_of(Device_memory& memory)
 {
-  return static_cast<Pooled_buffer&>(memory).buffer();
+  return static_cast<Held_buffer&>(memory).buffer();
 }
 
 inline Buffer& buffer_of(Storage& storage)
@@ -66,22 +45,34 @@ inline Buffer& buffer_of(Storage& storage)
 class Buffer_pool
 {
 public:
-  /// Idle buffers are freed once they exceed `max_idle_bytes`.
-  Buffer_pool(cl::Context context, std::size_t max_buffer_bytes, std::size_t max_idle_bytes);
+  struct Limits
+  {
+    std::size_t buffer_bytes;
+    /// Idle buffers are freed once they exceed this.
+    std::size_t idle_bytes;
+  };
 
-  std::unique_ptr<Pooled_buffer> borrow(std::size_t bytes);
+  /// With `shares_memory`, the buffers lie in host memory.
+  Buffer_pool(cl::Context, Limits, bool shares_memory);
+
+  /// Throws if no buffer can be that large.
+  void require_fit(std::size_t bytes) const;
+  /// A lane gets back only its own buffers: another's would make it wait for that one's work.
+  std::unique_ptr<Held_buffer> borrow(std::size_t bytes, Lane const&);
   /// Calls no driver, so it is safe in a static destructor.
-  void give_back(std::unique_ptr<Buffer>) noexcept;
+  void give_back(std::unique_ptr<Buffer>, Lane const*) noexcept;
   /// Frees every idle buffer.
   void trim();
 
 private:
+  std::unique_ptr<Buffer> create(std::size_t capacity) const;
+
   cl::Context context_;
-  std::size_t max_buffer_bytes_;
-  std::size_t max_idle_bytes_;
+  Limits limits_;
+  bool shares_memory_;
 
   std::mutex mutex_;
-  std::map<std::size_t, std::vector<std::unique_ptr<Buffer>>> idle_;
+  std::map<std::pair<Lane const*, std::size_t>, std::vector<std::unique_ptr<Buffer>>> idle_;
   std::size_t idle_bytes_ = 0;
 };
 

@@ -89,17 +89,17 @@ std::size_t scratch_bytes(Gemm const& g, cl_command_queue queue)
   return bytes;
 }
 
-void enqueue(Gemm const& g, Buffer& scratch, Launcher& launcher)
+void enqueue(Gemm const& g, Buffer& scratch, Lane& lane)
 {
-  auto* queue = launcher.queue()();
+  auto* queue = lane.handle()();
   auto const memory = [&](Blas_matrix const& matrix, bool writes) {
-    return launcher.use(buffer_of(*matrix.storage), writes)();
+    return buffer_of(*matrix.storage).use(lane, writes)();
   };
   call("clblast::Gemm", g.type, [&]<typename T>() {
     return clblast::Gemm<T>(g.layout, g.a.transpose, g.b.transpose, g.m, g.n, g.k, T(1),
                             memory(g.a, false), g.a.offset, g.a.leading, memory(g.b, false),
                             g.b.offset, g.b.leading, T(0), memory(g.c, true), g.c.offset,
-                            g.c.leading, &queue, nullptr, launcher.use(scratch, true)());
+                            g.c.leading, &queue, nullptr, scratch.use(lane, true)());
   });
   ++counters.kernel_launches;
   call_before_driver_exits<drop_programs>();
@@ -127,18 +127,20 @@ bool suits_clblast(Matrix_product const& product)
 
 void run_with_clblast(Task const& task, Matrix_product const& product, Launcher& launcher)
 {
-  auto& pool = launcher.context().pool();
   Clblast_tuning const tuning(launcher.context(), product);
   Staged_product staged(task, product, tuning.tile());
-  staged.allocate(pool);
+  staged.allocate(launcher);
   auto launches = staged.build(launcher);
   auto const gemm = gemm_for(staged, tuning.tile().has_value());
-  auto const scratch = pool.borrow(scratch_bytes(gemm, launcher.queue()()));
+  auto& lane = launcher.lane();
+  auto const scratch = launcher.borrow(scratch_bytes(gemm, lane.handle()()));
 
   // A replay is safe: only the last step writes the user's data, and CLBlast reads none of that.
   for (auto& launch : std::views::take(launches, staged.leading_maps))
     launcher.enqueue(launch);
-  enqueue(gemm, scratch->buffer(), launcher);
+  lane.enqueue_several(
+      [&] { return profile::Activity{"kernel", "CLBlast, for " + describe(task)}; },
+      [&] { enqueue(gemm, scratch->buffer(), lane); });
   for (auto& launch : std::views::drop(launches, staged.leading_maps))
     launcher.enqueue(launch);
 }

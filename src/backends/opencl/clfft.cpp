@@ -71,6 +71,7 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
 
   std::scoped_lock const lock(library_mutex);
   start_library();
+  auto const name = [&] { return fmt::format("a clFFT plan of {} x {}", lines, fft.length); };
   Plan plan{};
   auto const length = static_cast<std::size_t>(fft.length);
   VSIP_IMPL_CLFFT(clfftCreateDefaultPlan, &plan.handle, context_(), CLFFT_1D, &length);
@@ -78,7 +79,10 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
   {
     configure(plan.handle, fft, lines);
     Quiet_compiler const quiet;
-    VSIP_IMPL_CLFFT(clfftBakePlan, plan.handle, 1, &queue_(), nullptr, nullptr);
+    auto* queue = lane_.handle()();
+    profile::timed(
+        [&] { return profile::Activity{"build", name()}; },
+        [&] { VSIP_IMPL_CLFFT(clfftBakePlan, plan.handle, 1, &queue, nullptr, nullptr); });
     VSIP_IMPL_CLFFT(clfftGetTmpBufSize, plan.handle, &plan.scratch_bytes);
   }
   catch (...)
@@ -88,7 +92,7 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
   }
   call_before_driver_exits<end_library>();
   ++counters.program_builds;
-  trace([&] { return fmt::format("build a clFFT plan of {} x {}: first use", lines, fft.length); });
+  trace([&] { return fmt::format("build {}: first use", name()); });
   return plans_[key] = plan;
 }
 
@@ -103,10 +107,11 @@ void Clfft::enqueue(Fft_core const& fft, std::int64_t lines, cl::Buffer const& i
   auto const& plan = plan_for(fft, lines);
   cl_mem from = input();
   cl_mem to = output();
+  auto* queue = lane_.handle()();
   std::scoped_lock const lock(library_mutex);
   VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle,
-                  fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &queue_(), 0, nullptr,
-                  nullptr, &from, &to, plan.scratch_bytes ? scratch() : nullptr);
+                  fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &queue, 0, nullptr, nullptr,
+                  &from, &to, plan.scratch_bytes ? scratch() : nullptr);
 }
 
 } // namespace vsip::impl::opencl

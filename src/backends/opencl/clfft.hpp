@@ -1,20 +1,18 @@
-// clFFT, for the lengths that the generator lacks and as a second opinion (CLVSIP_FFT=clfft).
+// clFFT, as a second opinion (CLVSIP_FFT=clfft).
 #pragma once
 
-#include "backends/opencl/api.hpp"
+#include "backends/opencl/lane.hpp"
 
 #include <map>
 
 namespace vsip::impl::opencl
 {
 
-/// One queue's plans. Each transforms packed complex lines from one buffer to another, unscaled.
+/// One lane's plans. Each transforms packed complex lines from one buffer to another, unscaled.
 class Clfft
 {
 public:
-  Clfft(cl::Context context, cl::CommandQueue queue)
-    : context_(std::move(context)), queue_(std::move(queue))
-  {}
+  Clfft(cl::Context context, Lane& lane) : context_(std::move(context)), lane_(lane) {}
 
   static bool supports(Fft_core const&);
 
@@ -35,7 +33,7 @@ private:
   Plan const& plan_for(Fft_core const&, std::int64_t lines);
 
   cl::Context context_;
-  cl::CommandQueue queue_;
+  Lane& lane_;
   std::map<std::tuple<Type, std::int64_t, std::int64_t>, Plan> plans_;
 };
 

@@ -1,8 +1,13 @@
 #include "backends/opencl/context.hpp"
 
 #include "backends/opencl/clfft.hpp"
+#include "backends/opencl/pinned_memory.hpp"
 #include "backends/opencl/queue.hpp"
+#include "core/aligned_buffer.hpp"
 #include "core/settings.hpp"
+
+#include <algorithm>
+#include <numeric>
 
 namespace vsip::impl::opencl
 {
@@ -32,11 +37,15 @@ codegen::Device_limits limits_of(cl::Device const& device, clvsip::Device_info c
 
 } // namespace
 
-Context::Context(cl::Device const& device, clvsip::Device_info info)
-  : device_(device), info_(std::move(info)), context_(device), limits_(limits_of(device, info_)),
-    pool_(context_, device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), info_.memory_bytes / 4),
+Context::Context(cl::Context context, cl::Device const& device, clvsip::Device_info info)
+  : device_(device), info_(std::move(info)), context_(std::move(context)),
+    limits_(limits_of(device, info_)),
+    pool_(context_, {device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), info_.memory_bytes / 4},
+          info_.shares_memory),
     programs_(context_, device, info_), tables_(context_, info_.memory_bytes / 16)
-{}
+{
+  watch_driver();
+}
 
 bool Context::uses_clfft(Task const& task) const
 {
@@ -55,14 +64,39 @@ std::optional<std::string> Context::refusal(Task const& task) const
   return std::nullopt;
 }
 
+void Context::check(Function_definition const& function)
+{
+  if (limits_.has_double ||
+      (!is_double(function.result) && std::ranges::none_of(function.parameters, is_double)))
+    translating_errors([&] { programs_.check(function); });
+}
+
 std::unique_ptr<Device_queue> Context::open_queue()
 {
   return translating_errors([&] { return std::make_unique<Queue>(*this); });
 }
 
-std::unique_ptr<Device_memory> Context::allocate(std::size_t bytes)
+std::unique_ptr<Device_memory> Context::share(std::span<std::byte> memory,
+                                              std::shared_ptr<void> owner)
 {
-  return translating_errors([&] { return pool_.borrow(bytes); });
+  // A kernel needs each value aligned to its size, which divides that of the whole.
+  constexpr std::size_t largest_value = 16;
+  auto const alignment = std::gcd(memory.size(), largest_value);
+  if (!info_.shares_memory || memory.empty() ||
+      reinterpret_cast<std::uintptr_t>(memory.data()) % alignment != 0)
+    return nullptr;
+  pool_.require_fit(memory.size());
+  return translating_errors([&] {
+    return std::make_unique<Held_buffer>(
+        Buffer::on_host_memory(context_, memory, std::move(owner)));
+  });
+}
+
+std::shared_ptr<std::byte> Context::allocate_pinned(std::size_t bytes)
+{
+  if (info_.shares_memory)
+    return shared_aligned_memory(bytes);
+  return translating_errors([&] { return pinned_memory(context_, device_, bytes); });
 }
 
 void Context::trim()

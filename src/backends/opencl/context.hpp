@@ -11,12 +11,14 @@ namespace vsip::impl::opencl
 class Context final : public Device
 {
 public:
-  Context(cl::Device const&, clvsip::Device_info);
+  Context(cl::Context, cl::Device const&, clvsip::Device_info);
 
-  std::string const& name() const override { return info_.name; }
+  clvsip::Device_info const& info() const override { return info_; }
   std::optional<std::string> refusal(Task const&) const override;
+  void check(Function_definition const&) override;
   std::unique_ptr<Device_queue> open_queue() override;
-  std::unique_ptr<Device_memory> allocate(std::size_t bytes) override;
+  std::unique_ptr<Device_memory> share(std::span<std::byte>, std::shared_ptr<void>) override;
+  std::shared_ptr<std::byte> allocate_pinned(std::size_t bytes) override;
   void trim() override;
 
   /// Whether the task's transforms go to clFFT instead of a generated kernel.

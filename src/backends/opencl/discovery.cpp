@@ -1,6 +1,7 @@
 #include "backends/opencl/discovery.hpp"
 
 #include "backends/opencl/context.hpp"
+#include "core/settings.hpp"
 
 #include <boost/algorithm/string/trim.hpp>
 
@@ -41,6 +42,14 @@ std::vector<cl::Device> const& all_devices()
   return devices;
 }
 
+bool shares_memory(cl::Device const& device)
+{
+  // A later OpenCL than 1.2 may drop the query.
+  cl_bool is_unified = CL_FALSE;
+  clGetDeviceInfo(device(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified, nullptr);
+  return is_unified && settings().limits.shared_memory != 0;
+}
+
 clvsip::Device_info describe(cl::Device const& device, std::size_t index)
 {
   using clvsip::Device_type;
@@ -54,7 +63,8 @@ clvsip::Device_info describe(cl::Device const& device, std::size_t index)
                   : type & CL_DEVICE_TYPE_CPU ? Device_type::cpu
                                               : Device_type::other,
           .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0};
+          .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+          .shares_memory = shares_memory(device)};
 }
 
 } // namespace
@@ -73,8 +83,20 @@ std::vector<clvsip::Device_info> list_devices()
 
 std::unique_ptr<Device> open_device(std::size_t index)
 {
-  return translating_errors(
-      [&] { return std::make_unique<Context>(all_devices().at(index), list_devices().at(index)); });
+  return translating_errors([&] {
+    auto const& device = all_devices().at(index);
+    return std::make_unique<Context>(cl::Context(device), device, list_devices().at(index));
+  });
+}
+
+std::unique_ptr<Device> open_device(void* context, void* device)
+{
+  return translating_errors([&] {
+    cl::Device const handle(static_cast<cl_device_id>(device), true);
+    auto const index = std::ranges::find(all_devices(), handle) - all_devices().begin();
+    return std::make_unique<Context>(cl::Context(static_cast<cl_context>(context), true), handle,
+                                     describe(handle, static_cast<std::size_t>(index)));
+  });
 }
 
 } // namespace vsip::impl::opencl

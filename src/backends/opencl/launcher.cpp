@@ -3,17 +3,12 @@
 #include "core/monitor.hpp"
 #include "core/types.hpp"
 
+#include <fmt/format.h>
+
 #include <future>
 
 namespace vsip::impl::opencl
 {
-
-cl::Buffer const& Launcher::use(Buffer& buffer, bool writes)
-{
-  buffer.order(queue_, writes);
-  busy_ = true;
-  return buffer.handle();
-}
 
 Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t number)
 {
@@ -65,7 +60,7 @@ Launcher::Launch Launcher::build(Task const& task)
 void Launcher::enqueue(Launch& launch)
 {
   for (auto const bytes : launch.plan.scratch_bytes)
-    launch.scratch.push_back(context_.pool().borrow(bytes));
+    launch.scratch.push_back(borrow(bytes));
   enqueue(launch, 0);
   without_replay([&] {
     for (std::size_t n = 1; n != launch.kernels.size(); ++n)
@@ -83,9 +78,9 @@ void Launcher::enqueue(Launch const& launch, std::size_t number)
   codegen::small_vector<std::shared_ptr<cl::Buffer const>, 8> tables;
   auto const memory_for = [&](Argument::Buffer const& buffer) -> cl::Buffer const& {
     if (auto const* storage = std::get_if<Storage*>(&buffer.source))
-      return use(buffer_of(**storage), buffer.written);
+      return buffer_of(**storage).use(lane_, buffer.written);
     if (auto const* scratch = std::get_if<codegen::Scratch>(&buffer.source))
-      return use(launch.scratch[scratch->number]->buffer(), true);
+      return launch.scratch[scratch->number]->buffer().use(lane_, true);
     return *tables.emplace_back(context_.tables().find(std::get<codegen::Table>(buffer.source)));
   };
 
@@ -102,8 +97,17 @@ void Launcher::enqueue(Launch const& launch, std::size_t number)
     ++slot;
   }
 
-  queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(plan.groups * plan.group_size),
-                              cl::NDRange(plan.group_size));
+  auto const activity = [&] {
+    auto const count = launch.kernels.size();
+    return profile::Activity{"kernel",
+                             describe(*plan.task) +
+                                 (count == 1 ? "" : fmt::format(" ({} of {})", number + 1, count))};
+  };
+  lane_.enqueue(activity, [&](cl::Event* event) {
+    lane_.handle().enqueueNDRangeKernel(kernel, cl::NullRange,
+                                        cl::NDRange(plan.groups * plan.group_size),
+                                        cl::NDRange(plan.group_size), nullptr, event);
+  });
   ++counters.kernel_launches;
 }
 

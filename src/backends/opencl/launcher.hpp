@@ -22,30 +22,29 @@ public:
   {
     codegen::Plan plan;
     codegen::small_vector<Kernel*, 4> kernels = {};
-    std::vector<std::unique_ptr<Pooled_buffer>> scratch = {};
+    std::vector<std::unique_ptr<Held_buffer>> scratch = {};
   };
 
-  Launcher(Context& context, cl::CommandQueue const& queue) : context_(context), queue_(queue) {}
+  Launcher(Context& context, Lane& lane) : context_(context), lane_(lane) {}
 
   Launch build(Task const&);
   void enqueue(Launch&);
 
-  /// Orders the queue's next command after other queues' work on the buffer.
-  cl::Buffer const& use(Buffer&, bool writes);
-  /// Whether a buffer has been used since this was last asked.
-  bool take_busy() { return std::exchange(busy_, false); }
+  std::unique_ptr<Held_buffer> borrow(std::size_t bytes) const
+  {
+    return context_.pool().borrow(bytes, lane_);
+  }
 
   Context& context() const { return context_; }
-  cl::CommandQueue const& queue() const { return queue_; }
+  Lane& lane() const { return lane_; }
 
 private:
   Kernel& kernel_for(codegen::Plan const&, std::size_t number);
   void enqueue(Launch const&, std::size_t kernel);
 
   Context& context_;
-  cl::CommandQueue const& queue_;
+  Lane& lane_;
   std::unordered_map<std::string, Kernel> kernels_;
-  bool busy_ = false;
 };
 
 /// Runs the rest of a task that may have begun to write.

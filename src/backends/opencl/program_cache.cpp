@@ -1,6 +1,8 @@
 #include "backends/opencl/program_cache.hpp"
 
+#include "codegen/forms.hpp"
 #include "core/monitor.hpp"
+#include "core/profile.hpp"
 
 #include <fmt/format.h>
 
@@ -33,47 +35,69 @@ Program_cache::Program_cache(cl::Context context, cl::Device device,
 
 cl::Program Program_cache::find(std::string const& structure, codegen::Kernel_plan const& plan)
 {
-  auto& entry = [&]() -> Entry& {
-    std::scoped_lock const lock(mutex_);
-    return entries_[structure];
-  }();
-
-  std::scoped_lock const lock(entry.mutex);
-  if (!entry.program() && entry.failure.empty())
-    try
-    {
-      entry.program = obtain(plan);
-    }
-    catch (cl::BuildError const& error)
-    {
-      if (error.err() != CL_BUILD_PROGRAM_FAILURE)
-        throw;
-      entry.failure =
-          fmt::format("clVSIP: {} failed to build {}:", device_name_, describe(*plan.task));
-      for (auto const& [device, log] : error.getBuildLog())
-        entry.failure += '\n' + log;
-    }
+  auto const& entry = entry_for(structure, [&] {
+    return Recipe{describe(*plan.task), codegen::generate_source(plan),
+                  plan.max_registers == 0
+                      ? options_
+                      : fmt::format("{} -cl-nv-maxrregcount={}", options_, plan.max_registers)};
+  });
   if (!entry.failure.empty())
     throw Device_error(Device_error::Cause::other, entry.failure);
   return entry.program;
 }
 
-cl::Program Program_cache::obtain(codegen::Kernel_plan const& plan) const
+void Program_cache::check(Function_definition const& function)
 {
-  auto const start = std::chrono::steady_clock::now();
+  auto const& entry = entry_for(fmt::format("{}", static_cast<int>(function.op)), [&] {
+    return Recipe{fmt::format("the clvsip::Function \"{}\"", function.body),
+                  codegen::function_probe(function), options_};
+  });
+  if (!entry.failure.empty())
+    throw std::invalid_argument(entry.failure);
+}
+
+Program_cache::Entry const& Program_cache::entry_for(std::string const& key,
+                                                     std::function<Recipe()> const& recipe)
+{
+  auto& entry = [&]() -> Entry& {
+    std::scoped_lock const lock(mutex_);
+    return entries_[key];
+  }();
+
+  std::scoped_lock const lock(entry.mutex);
+  if (entry.program() || !entry.failure.empty())
+    return entry;
+  auto const wanted = recipe();
+  try
+  {
+    entry.program = obtain(wanted);
+  }
+  catch (cl::BuildError const& error)
+  {
+    if (error.err() != CL_BUILD_PROGRAM_FAILURE)
+      throw;
+    entry.failure = fmt::format("clVSIP: {} failed to build {}:", device_name_, wanted.name);
+    for (auto const& [device, log] : error.getBuildLog())
+      entry.failure += '\n' + log;
+  }
+  return entry;
+}
+
+cl::Program Program_cache::obtain(Recipe const& recipe) const
+{
+  auto const start = profile::Clock::now();
   auto const report = [&](char const* action, char const* reason) {
+    if (profile::is_on())
+      profile::record({"build", fmt::format("{} {}", action, recipe.name)}, start);
     trace([&] {
-      std::chrono::duration<double, std::milli> const time =
-          std::chrono::steady_clock::now() - start;
-      return fmt::format("{} {} for {} in {:.0f} ms: {}", action, describe(*plan.task),
-                         device_name_, time.count(), reason);
+      std::chrono::duration<double, std::milli> const time = profile::Clock::now() - start;
+      return fmt::format("{} {} for {} in {:.0f} ms: {}", action, recipe.name, device_name_,
+                         time.count(), reason);
     });
   };
 
-  auto const options = plan.max_registers == 0
-                           ? options_
-                           : fmt::format("{} -cl-nv-maxrregcount={}", options_, plan.max_registers);
-  auto const source = identity_ + codegen::generate_source(plan);
+  auto const& options = recipe.options;
+  auto const source = identity_ + recipe.source;
   if (auto binary = disk_.load(source))
     if (auto program = from_binary(std::move(*binary), options))
     {

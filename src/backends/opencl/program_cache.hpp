@@ -7,6 +7,7 @@
 
 #include <clvsip/control.hpp>
 
+#include <functional>
 #include <mutex>
 #include <unordered_map>
 
@@ -21,6 +22,8 @@ public:
   /// Threads wait only for a build that they need themselves. A failed build throws a
   /// Device_error with its log, and is not tried again.
   cl::Program find(std::string const& structure, codegen::Kernel_plan const&);
+  /// Builds the function alone, once, so that a fault in it is told apart from the driver's.
+  void check(Function_definition const&);
 
 private:
   struct Entry
@@ -30,7 +33,17 @@ private:
     std::string failure;
   };
 
-  cl::Program obtain(codegen::Kernel_plan const&) const;
+  struct Recipe
+  {
+    /// For messages.
+    std::string name;
+    std::string source;
+    std::string options;
+  };
+
+  /// Calls `recipe` only if the program is not in memory.
+  Entry const& entry_for(std::string const& key, std::function<Recipe()> const& recipe);
+  cl::Program obtain(Recipe const&) const;
   std::optional<cl::Program> from_binary(Disk_cache::Binary, std::string const& options) const;
 
   cl::Context context_;

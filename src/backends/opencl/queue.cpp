@@ -11,8 +11,8 @@ namespace vsip::impl::opencl
 {
 
 Queue::Queue(Context& context)
-  : context_(context), queue_(context.handle(), context.device()), launcher_(context, queue_),
-    clfft_(context.handle(), queue_)
+  : context_(context), lane_(context.handle(), context.device(), "device"),
+    transfers_(context, lane_), launcher_(context, lane_), clfft_(context.handle(), lane_)
 {}
 
 void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
@@ -34,14 +34,15 @@ void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
 void Queue::run_with_clfft(Task const& task)
 {
   Staged_task staged(task, *task.core<Fft_core>());
-  staged.allocate(context_.pool());
+  staged.allocate(launcher_);
   auto launches = staged.build(launcher_);
   auto const lines = line_count(task.shape());
   std::size_t scratch_bytes = 0;
   for (auto const& core : task.cores)
     scratch_bytes = std::max(scratch_bytes, clfft_.prepare(std::get<Fft_core>(core), lines));
-  auto const scratch = context_.pool().borrow(scratch_bytes);
+  auto const scratch = launcher_.borrow(scratch_bytes);
 
+  auto const activity = [&] { return profile::Activity{"kernel", "clFFT, for " + describe(task)}; };
   auto const leading = launches.size() - task.cores.size();
   launcher_.enqueue(launches.front());
   without_replay([&] {
@@ -49,9 +50,11 @@ void Queue::run_with_clfft(Task const& task)
       launcher_.enqueue(launches[n]);
     for (std::size_t n = 0; n != task.cores.size(); ++n)
     {
-      clfft_.enqueue(
-          std::get<Fft_core>(task.cores[n]), lines, launcher_.use(buffer_of(staged.input), true),
-          launcher_.use(buffer_of(staged.output), true), launcher_.use(scratch->buffer(), true));
+      lane_.enqueue_several(activity, [&] {
+        clfft_.enqueue(
+            std::get<Fft_core>(task.cores[n]), lines, buffer_of(staged.input).use(lane_, true),
+            buffer_of(staged.output).use(lane_, true), scratch->buffer().use(lane_, true));
+      });
       ++counters.kernel_launches;
       launcher_.enqueue(launches[leading + n]);
     }
@@ -74,7 +77,7 @@ void Queue::run(Task const& task)
     }
     // NVIDIA's driver starts a kernel at once, and a flush would only cost time.
     if (context_.limits().family != codegen::Device_family::nvidia)
-      without_replay([&] { queue_.flush(); });
+      without_replay([&] { lane_.handle().flush(); });
   });
 }
 
@@ -88,42 +91,48 @@ void Queue::prepare(Task const& task)
   });
 }
 
+std::unique_ptr<Device_memory> Queue::allocate(std::size_t bytes)
+{
+  return translating_errors([&] { return launcher_.borrow(bytes); });
+}
+
 void Queue::upload(Device_memory& memory, std::size_t offset, std::span<std::byte const> from)
 {
-  if (!from.empty())
-    translating_errors([&] {
-      queue_.enqueueWriteBuffer(launcher_.use(buffer_of(memory), true), CL_TRUE, offset,
-                                from.size(), from.data());
-    });
+  translating_errors([&] { transfers_.upload(buffer_of(memory), offset, from); });
 }
 
 void Queue::download(Device_memory& memory, std::size_t offset, std::span<std::byte> to)
 {
-  if (!to.empty())
-    translating_errors([&] {
-      queue_.enqueueReadBuffer(launcher_.use(buffer_of(memory), false), CL_TRUE, offset, to.size(),
-                               to.data());
-    });
+  translating_errors([&] { transfers_.download(buffer_of(memory), offset, to); });
 }
 
 void Queue::fill(Device_memory& memory, std::size_t bytes, Scalar const& value)
 {
-  if (bytes == 0)
-    return;
-  translating_errors([&] {
-    // The C call, because the bindings take the pattern's size from its type.
-    auto const status =
-        clEnqueueFillBuffer(queue_(), launcher_.use(buffer_of(memory), true)(), value.bytes,
-                            size_of(value.type), 0, bytes, 0, nullptr, nullptr);
-    if (status != CL_SUCCESS)
-      throw device_error("clEnqueueFillBuffer", status);
-  });
+  translating_errors([&] { transfers_.fill(buffer_of(memory), bytes, value); });
+}
+
+std::shared_ptr<Fence> Queue::start_upload(Device_memory& memory, std::span<std::byte const> from)
+{
+  return translating_errors([&] { return transfers_.start_upload(buffer_of(memory), from); });
+}
+
+std::shared_ptr<Fence> Queue::start_download(Device_memory& memory, std::span<std::byte> to)
+{
+  return translating_errors([&] { return transfers_.start_download(buffer_of(memory), to); });
+}
+
+void Queue::meet_application(Device_memory& memory, bool writes)
+{
+  translating_errors([&] { buffer_of(memory).use(lane_, writes); });
+  lane_.expect_commands();
 }
 
 void Queue::finish()
 {
-  if (launcher_.take_busy())
-    translating_errors([&] { queue_.finish(); });
+  translating_errors([&] {
+    lane_.finish();
+    transfers_.finish();
+  });
 }
 
 } // namespace vsip::impl::opencl

@@ -1,8 +1,9 @@
-// One thread's command queue: it takes each task to generated kernels or to a library.
+// One thread's way to the device: it takes each task to generated kernels or to a library.
 #pragma once
 
 #include "backends/opencl/clfft.hpp"
 #include "backends/opencl/launcher.hpp"
+#include "backends/opencl/transfers.hpp"
 
 namespace vsip::impl::opencl
 {
@@ -14,17 +15,25 @@ public:
 
   void run(Task const&) override;
   void prepare(Task const&) override;
+  std::unique_ptr<Device_memory> allocate(std::size_t bytes) override;
   void upload(Device_memory&, std::size_t offset, std::span<std::byte const>) override;
   void download(Device_memory&, std::size_t offset, std::span<std::byte>) override;
   void fill(Device_memory&, std::size_t bytes, Scalar const&) override;
+  std::shared_ptr<Fence> start_upload(Device_memory&, std::span<std::byte const>) override;
+  std::shared_ptr<Fence> start_download(Device_memory&, std::span<std::byte>) override;
+  void meet_application(Device_memory&, bool writes) override;
   void finish() override;
+
+  /// Where the kernels go.
+  Lane& lane() { return lane_; }
 
 private:
   void run_reduction(Task const&, Reduce_core const&);
   void run_with_clfft(Task const&);
 
   Context& context_;
-  cl::CommandQueue queue_;
+  Lane lane_;
+  Transfers transfers_;
   Launcher launcher_;
   Clfft clfft_;
 };

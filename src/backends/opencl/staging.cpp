@@ -69,7 +69,8 @@ Operand packed_in(Staged_task::Scratch& scratch, Type type, Shape const& shape)
 std::optional<Operand> as_blas_matrix(Region matrix, Type type)
 {
   auto& [operand, shape] = matrix;
-  if (!operand.storage || (operand.type != type && operand.stride[1] != 1))
+  if (!operand.storage || !buffer_of(*operand.storage).is_aligned() ||
+      (operand.type != type && operand.stride[1] != 1))
     return std::nullopt;
   if (operand.type != type)
   {
@@ -124,11 +125,11 @@ Staged_task::Staged_task(Task const& task, Fft_core const& fft)
   add_map(reading(from, task.passes.back()));
 }
 
-void Staged_task::allocate(Buffer_pool& pool)
+void Staged_task::allocate(Launcher const& launcher)
 {
   for (auto* scratch : {&input, &second_input, &output})
     if (scratch->needed_bytes != 0)
-      scratch->device_memory = pool.borrow(scratch->needed_bytes);
+      scratch->device_memory = launcher.borrow(scratch->needed_bytes);
 }
 
 std::deque<Launcher::Launch> Staged_task::build(Launcher& launcher) const

@@ -22,7 +22,7 @@ public:
   /// The last maps each follow a transform, and the others come before the first.
   Staged_task(Task const&, Fft_core const&);
 
-  void allocate(Buffer_pool&);
+  void allocate(Launcher const&);
   /// One for each of the maps.
   std::deque<Launcher::Launch> build(Launcher&) const;
 

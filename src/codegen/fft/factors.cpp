@@ -56,12 +56,12 @@ std::optional<Factors> factors_for(Type type, Lengths const& lengths, Sides side
     // Only the last factor's strands are rows of scratch memory. Their frequencies interleave.
     if (lengths.size() > 1)
       sides = {factors.interleaved || &length != &lengths.back(), true};
-    auto const& group = remembered(std::tuple(type, length, sides, limits),
-                                   [&] { return best_group(type, length, sides, limits); });
+    auto group = remembered(std::tuple(type, length, sides, limits),
+                            [&] { return best_group(type, length, sides, limits); });
     if (!group)
       return std::nullopt;
     factors.cost += group->cost + pass_cost;
-    factors.groups.push_back(*group);
+    factors.groups.push_back(std::move(*group));
   }
   if (lengths.size() > 1 && !factors.interleaved)
     factors.cost +=

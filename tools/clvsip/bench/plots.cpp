@@ -91,8 +91,9 @@ Figure fir_speedup_plot(std::span<Sweep const> sweeps, Machine const& machine)
 
   auto figure = over_sizes("FIR speed-up over size and tap count (above 1 is faster)",
                            "Speed-up, times", sweeps, machine);
-  figure.notes.emplace_back("The plain scalar loop has no vector instructions. The CPU backend is "
-                            "clVSIP's own vectorised code. Each uses one thread.");
+  figure.notes.emplace_back(
+      "The plain scalar loop has no vector instructions and one thread. The CPU backend is "
+      "clVSIP's own code, with the threads above.");
   for (auto const& sweep : sweeps)
     figure.legend.push_back(fmt::format("{} taps", sweep.taps));
   for (auto const& [subject, baseline] : comparisons)

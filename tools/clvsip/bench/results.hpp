@@ -10,6 +10,7 @@ namespace tool
 
 /// Names the hardware, and says what each column means.
 std::string preamble(measure::Machine const&);
+std::string crossover_text(Sweep const&, Device_time);
 std::string table_of(Sweep const&, measure::Machine const&);
 
 measure::Json json_of(std::span<Sweep const>, measure::Machine const&);

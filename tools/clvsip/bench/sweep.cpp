@@ -2,7 +2,9 @@
 
 #include "bench/scalar_fir.hpp"
 #include "commands.hpp"
+#include "console.hpp"
 #include "measure/library_job.hpp"
+#include "measure/text.hpp"
 
 #include <clvsip/control.hpp>
 
@@ -35,18 +37,8 @@ std::vector<Sweep> all_sweeps()
         {"fir", fmt::format("fir-{}", taps), fmt::format("Fir, {} taps", taps), fir, taps});
   sweeps.push_back({"fft", "fft", "Fft of one complex vector", fft});
   sweeps.push_back(
-      {"fft", "pulse-compression", "Pulse compression, rows of 256", pulse_compression});
+      {"fft", "pulse-compression", "Pulse compression, rows of 256", pulse_compression, 0, 256});
   return sweeps;
-}
-
-measure::Work work_of(Sweep const& sweep, std::size_t size)
-{
-  auto columns = size;
-  if (sweep.kind == "matrix")
-    columns = static_cast<std::size_t>(std::sqrt(size));
-  if (sweep.operation == Operation::pulse_compression)
-    columns = 256;
-  return {sweep.operation, size / columns, columns, sweep.taps};
 }
 
 /// Work that has many terms for each element stops where one call would keep the host for seconds.
@@ -54,7 +46,7 @@ bool is_affordable(measure::Work const& work)
 {
   if (work.operation == Operation::product)
     return work.rows <= 2048;
-  return work.size() * work.order <= std::size_t{1} << 30;
+  return work.size() * work.order <= std::size_t{1} << 32;
 }
 
 measure::Job scalar_fir_job(measure::Problem const& problem)
@@ -125,7 +117,45 @@ private:
   double worst_error_ = 0;
 };
 
+Point measure_point(Sweep const& sweep, std::size_t size, bool has_device)
+{
+  char const* place = "on the CPU backend";
+  try
+  {
+    Trial trial(sweep.work(size));
+    Point point{size, trial.on_cpu()};
+    place = "by the scalar loop";
+    if (sweep.operation == Operation::fir)
+      point.scalar_loop = trial.by_scalar_loop();
+    place = "on the device";
+    if (has_device)
+      point.device = trial.on_device();
+    point.relative_error = trial.worst_error();
+    return point;
+  }
+  catch (std::runtime_error const& error)
+  {
+    throw std::runtime_error(
+        fmt::format("{} of size {} {}: {}", sweep.name, size, place, error.what()));
+  }
+}
+
 } // namespace
+
+measure::Work Sweep::work(std::size_t size) const
+{
+  auto columns = row_length != 0 ? row_length : size;
+  if (kind == "matrix")
+    columns = static_cast<std::size_t>(std::sqrt(size));
+  return {operation, size / columns, columns, taps};
+}
+
+void Sweep::span(std::size_t least, std::size_t most, std::size_t step)
+{
+  for (auto size = least; size <= most && is_affordable(work(size)); size *= step)
+    if (size >= row_length)
+      sizes.push_back(size);
+}
 
 std::optional<std::size_t> Sweep::crossover(Device_time time) const
 {
@@ -145,32 +175,31 @@ std::vector<Sweep> plan_sweeps(std::span<std::string const> kinds, std::size_t m
     return !kinds.empty() && std::ranges::find(kinds, sweep.kind) == kinds.end();
   });
   for (auto& sweep : sweeps)
-    for (auto size = Bench_arguments::least_size;
-         size <= max_size && is_affordable(work_of(sweep, size)); size *= 4)
-      sweep.sizes.push_back(size);
+    sweep.span(least_size, max_size, 4);
   return sweeps;
 }
 
-Point measure_point(Sweep const& sweep, std::size_t size, bool has_device)
+void measure_sweeps(std::span<Sweep> sweeps, bool has_device,
+                    std::function<void(Sweep const&)> const& finished)
 {
-  char const* place = "on the CPU backend";
-  try
+  if (has_device)
   {
-    Trial trial(work_of(sweep, size));
-    Point point{size, trial.on_cpu()};
-    place = "by the scalar loop";
-    if (sweep.operation == Operation::fir)
-      point.scalar_loop = trial.by_scalar_loop();
-    place = "on the device";
-    if (has_device)
-      point.device = trial.on_device();
-    point.relative_error = trial.worst_error();
-    return point;
+    Status_line const status("starting the device");
+    measure::start_device();
   }
-  catch (std::runtime_error const& error)
+
+  std::size_t total = 0;
+  for (auto const& sweep : sweeps)
+    total += sweep.sizes.size();
+  for (std::size_t started = 0; auto& sweep : sweeps)
   {
-    throw std::runtime_error(
-        fmt::format("{} of size {} {}: {}", sweep.name, size, place, error.what()));
+    for (auto const size : sweep.sizes)
+    {
+      Status_line const status(
+          fmt::format("[{}/{}] {}, {}", ++started, total, sweep.name, measure::size_text(size)));
+      sweep.points.push_back(measure_point(sweep, size, has_device));
+    }
+    finished(sweep);
   }
 }
 

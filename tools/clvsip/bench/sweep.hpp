@@ -43,9 +43,16 @@ struct Sweep
   std::string name;
   std::string title;
   measure::Operation operation;
+  /// Or the sections of an IIR filter.
   std::size_t taps = 0;
+  /// Zero for a vector or a square matrix.
+  std::size_t row_length = 0;
   std::vector<std::size_t> sizes = {};
   std::vector<Point> points = {};
+
+  measure::Work work(std::size_t size) const;
+  /// Sets `sizes`: from `least` to `most`, each `step` times the last.
+  void span(std::size_t least, std::size_t most, std::size_t step);
 
   /// The size from which the device beats the CPU backend at every size measured.
   std::optional<std::size_t> crossover(Device_time) const;
@@ -54,7 +61,9 @@ struct Sweep
 /// The sweeps of those kinds, or of all if none is named, with no points yet.
 std::vector<Sweep> plan_sweeps(std::span<std::string const> kinds, std::size_t max_size);
 
+/// Adds each sweep's points, showing progress, and then calls `finished` with it.
 /// Throws std::runtime_error if a result is wrong.
-Point measure_point(Sweep const&, std::size_t size, bool has_device);
+void measure_sweeps(std::span<Sweep>, bool has_device,
+                    std::function<void(Sweep const&)> const& finished);
 
 } // namespace tool

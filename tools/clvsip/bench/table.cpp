@@ -30,13 +30,13 @@ std::string row_of(Point const& point, bool has_device)
   return row + '\n';
 }
 
+} // namespace
+
 std::string crossover_text(Sweep const& sweep, Device_time time)
 {
   auto const size = sweep.crossover(time);
   return size ? measure::size_text(*size) : "none";
 }
-
-} // namespace
 
 std::string preamble(measure::Machine const& machine)
 {
@@ -44,7 +44,7 @@ std::string preamble(measure::Machine const& machine)
                     "Microseconds for one call, in single precision. Every result is checked.\n"
                     "  size        elements in each input\n"
                     "  scalar      a plain loop with no vector instructions, on one thread\n"
-                    "  CPU         the CPU backend, on one thread\n";
+                    "  CPU         the CPU backend\n";
   if (!machine.device)
     return text + "No device is in use; `clvsip devices` says why.\n";
   return text +

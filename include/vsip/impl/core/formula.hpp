@@ -4,6 +4,7 @@
 #include <vsip/impl/core/functions.hpp>
 #include <vsip/impl/core/operand.hpp>
 
+#include <new>
 #include <span>
 
 namespace vsip::impl
@@ -21,6 +22,17 @@ struct Token
 
   static Token of(Operand const& operand) { return {Op::load, 0, operand.type, operand}; }
   static Token of(Scalar const& constant) { return {Op::constant, 0, constant.type, {}, constant}; }
+
+  /// Makes one in raw memory. A temporary would be cleared and copied, which takes ten times as
+  /// long.
+  static Token& start(Token* place, Op op, std::uint8_t arity, Type type)
+  {
+    auto& token = *::new (place) Token;
+    token.op = op;
+    token.arity = arity;
+    token.type = type;
+    return token;
+  }
 };
 
 /// Tokens in postfix order. The caller keeps them, and their storages, alive during the call.

@@ -7,7 +7,7 @@
 namespace vsip::impl
 {
 
-enum class Op : std::uint8_t {
+enum class Op : std::uint16_t {
   // Leaves.
   load,
   constant,
@@ -20,7 +20,11 @@ enum class Op : std::uint8_t {
 #define UNARY(name, ...) name,
 #define BINARY(name, ...) name,
 #include <vsip/impl/core/functions.def>
+  // This and all later values are those of clvsip::Function objects.
+  first_of_user
 };
+
+constexpr bool is_users(Op op) { return op >= Op::first_of_user; }
 
 // The "accepts" column: which promoted operand types a function takes, and what it computes in.
 namespace accepts

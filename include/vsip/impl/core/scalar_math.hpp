@@ -26,6 +26,30 @@ constexpr Real_of<T> imag_part([[maybe_unused]] T a)
     return T();
 }
 
+// By parts, because the compiler does not vectorise a copy of a whole complex value.
+
+template <typename T>
+T load_parts(T const* from)
+{
+  if constexpr (Complex<T>)
+    return {reinterpret_cast<Real_of<T> const*>(from)[0],
+            reinterpret_cast<Real_of<T> const*>(from)[1]};
+  else
+    return *from;
+}
+
+template <typename T>
+void store_parts(T* to, T value)
+{
+  if constexpr (Complex<T>)
+  {
+    reinterpret_cast<Real_of<T>*>(to)[0] = value.real();
+    reinterpret_cast<Real_of<T>*>(to)[1] = value.imag();
+  }
+  else
+    *to = value;
+}
+
 template <typename T>
 constexpr T conjugate(T a)
 {
@@ -57,9 +81,17 @@ constexpr T divide(T a, T b)
       a = T(a.imag(), -a.real());
       b = T(b.imag(), -b.real());
     }
+    // Halving a large operand keeps its sums from overflowing.
+    using R = Real_of<T>;
+    constexpr R large = 0x1p100F;
+    R const of_a = std::abs(a.real()) + std::abs(a.imag()) > large ? 0.5 : 1;
+    R const of_b = std::abs(b.real()) > large ? 0.5 : 1;
+    a *= of_a;
+    b *= of_b;
     auto const ratio = b.imag() / b.real();
     auto const scale = b.real() + b.imag() * ratio;
-    return T((a.real() + a.imag() * ratio) / scale, (a.imag() - a.real() * ratio) / scale);
+    return T((a.real() + a.imag() * ratio) / scale, (a.imag() - a.real() * ratio) / scale) *
+           (of_b / of_a);
   }
   else if constexpr (std::is_integral_v<T>)
   {

@@ -145,11 +145,18 @@ struct Scalar
   alignas(8) unsigned char bytes[16] = {};
 
   template <typename T>
-  static Scalar of(T const& value)
+  void set(T const& value)
   {
     static_assert(type_of<T> != Type::opaque);
-    Scalar scalar{type_of<T>};
-    std::memcpy(scalar.bytes, &value, sizeof value);
+    type = type_of<T>;
+    std::memcpy(bytes, &value, sizeof value);
+  }
+
+  template <typename T>
+  static Scalar of(T const& value)
+  {
+    Scalar scalar;
+    scalar.set(value);
     return scalar;
   }
 

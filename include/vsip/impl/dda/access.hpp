@@ -91,14 +91,14 @@ private:
 };
 
 /// Keeps the storage under a term on the host while it lives.
-class Host_pin
+class Host_hold
 {
 public:
-  explicit Host_pin(Storage& storage) : storage_(storage) { pin_to_host(storage); }
-  ~Host_pin() { unpin(*storage_); }
+  explicit Host_hold(Storage& storage) : storage_(storage) { hold_on_host(storage); }
+  ~Host_hold() { end_hold(*storage_); }
 
-  Host_pin(Host_pin const&) = delete;
-  Host_pin& operator=(Host_pin const&) = delete;
+  Host_hold(Host_hold const&) = delete;
+  Host_hold& operator=(Host_hold const&) = delete;
 
   bool is_released() const { return (storage_->state() & Storage::released) != 0; }
 

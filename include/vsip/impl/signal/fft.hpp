@@ -80,9 +80,12 @@ private:
   template <View Input>
   void transform(Input const& input, Strided<D, Out> const& output) const
   {
-    static_assert(std::is_same_v<typename Input::value_type, In>,
+    using T = typename Input::value_type;
+    constexpr bool is_sample = std::is_integral_v<Real_of<T>> && Complex<T> == Complex<In>;
+    static_assert(std::is_same_v<T, In> || is_sample,
                   "the input's value type is not the one that this FFT was declared with");
-    auto const values = native_input(input.impl_term());
+    auto const values =
+        native_input(cast_term<std::conditional_t<is_sample, In, T>>(input.impl_term()));
     plan_.submit(Described(values), output.impl_region());
   }
 

@@ -6,6 +6,11 @@
 namespace vsip::impl
 {
 
+namespace cpu
+{
+class Line_transform;
+} // namespace cpu
+
 struct Fft_plan
 {
   /// "Fft" or "Fftm", for errors.
@@ -19,12 +24,14 @@ struct Fft_plan
   bool every_axis;
   bool forward;
   double scale;
+  /// Set if the transform is so small that it is best done at once, where its values are.
+  cpu::Line_transform const* on_host = nullptr;
 
   Shape input_shape() const;
   Shape output_shape() const;
 
-  /// If the transform will run on the device, builds its kernels.
-  void prepare() const;
+  /// Sets `on_host`. If the transform will run on the device, builds its kernels.
+  void prepare();
   void submit(Formula const& input, Region const& output) const;
 };
 

@@ -1,9 +1,14 @@
-// Line_transform on FFTW.
+// Line_transform on FFTW. Its plans are estimated: timing them takes up to seconds, and the limit
+// on that time is one for the whole process, the application's own plans included.
 
-#include "core/types.hpp"
-#include "cpu/line_transform.hpp"
+#include "core/aligned_buffer.hpp"
+#include "cpu/fft/smooth_transform.hpp"
+#include "cpu/simd.hpp"
 
 #include <fftw3.h>
+
+#include <algorithm>
+#include <cstring>
 
 namespace vsip::impl::cpu
 {
@@ -19,6 +24,8 @@ namespace
     static constexpr auto plan_complex = prefix##_plan_guru64_dft;                                 \
     static constexpr auto plan_real_forward = prefix##_plan_guru64_dft_r2c;                        \
     static constexpr auto plan_real_inverse = prefix##_plan_guru64_dft_c2r;                        \
+    static constexpr auto destroy = prefix##_destroy_plan;                                         \
+    static constexpr auto alignment_of = prefix##_alignment_of;                                    \
     static constexpr auto run_complex = prefix##_execute_dft;                                      \
     static constexpr auto run_real_forward = prefix##_execute_dft_r2c;                             \
     static constexpr auto run_real_inverse = prefix##_execute_dft_c2r;                             \
@@ -33,13 +40,16 @@ class Fftw_transform final : public Line_transform
   using Kind = Fft_core::Kind;
 
 public:
-  explicit Fftw_transform(Fft_core const& fft) : kind_(fft.kind)
+  explicit Fftw_transform(Fft_core const& fft)
+    : kind_(fft.kind), input_reals_(reals_of(fft, !fft.is_inverse())),
+      output_reals_(reals_of(fft, fft.is_inverse())),
+      room_(Aligned_buffer::round_up(fft.length * size_of(fft.type)))
   {
-    // Estimated plans take no time, touch no data and are the same in every run.
-    unsigned const flags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
+    scratch_bytes_ = 2 * room_;
+    unsigned const flags = FFTW_ESTIMATE | FFTW_PRESERVE_INPUT;
     fftw_iodim64 const line{fft.length, 1, 1};
-    Aligned_buffer const input(fft.length * size_of(fft.type));
-    Aligned_buffer const output(fft.length * size_of(fft.type));
+    Aligned_buffer const input(room_);
+    Aligned_buffer const output(room_);
     auto* const in = input.data();
     auto* const out = output.data();
     if (kind_ == Kind::real_forward)
@@ -53,7 +63,40 @@ public:
       throw computation_error("clVSIP: FFTW cannot plan a length of " + std::to_string(fft.length));
   }
 
-  void run(std::byte* input, std::byte* output) const override
+  ~Fftw_transform() override { Fftw::destroy(plan_); }
+  Fftw_transform(Fftw_transform const&) = delete;
+  Fftw_transform& operator=(Fftw_transform const&) = delete;
+
+  /// The plan needs lines that are aligned and apart, so others go through the scratch memory.
+  void run(void const* input, void* output, double scale, Workspace workspace) const override
+  {
+    auto* from = static_cast<std::byte*>(const_cast<void*>(input));
+    auto* const to = static_cast<std::byte*>(output);
+    if (!is_aligned(from))
+      from = static_cast<std::byte*>(
+          std::memcpy(workspace.scratch, from, input_reals_ * sizeof(Real)));
+    bool const are_apart = !std::less()(from, to + output_reals_ * sizeof(Real)) ||
+                           !std::less()(to, from + input_reals_ * sizeof(Real));
+    auto* const result = is_aligned(to) && are_apart ? to : workspace.scratch + room_;
+    execute(from, result);
+    if (result != to || scale != 1)
+      std::transform(real(result), real(result) + output_reals_, real(to),
+                     [factor = static_cast<Real>(scale)](Real value) { return value * factor; });
+  }
+
+private:
+  using Real = typename Fftw::Real;
+
+  static std::int64_t reals_of(Fft_core const& fft, bool is_signal)
+  {
+    if (!fft.is_real())
+      return 2 * fft.length;
+    return is_signal ? fft.length : 2 * (fft.length / 2 + 1);
+  }
+
+  static bool is_aligned(std::byte* line) { return Fftw::alignment_of(real(line)) == 0; }
+
+  void execute(std::byte* input, std::byte* output) const
   {
     if (kind_ == Kind::real_forward)
       Fftw::run_real_forward(plan_, real(input), cplx(output));
@@ -63,19 +106,29 @@ public:
       Fftw::run_complex(plan_, cplx(input), cplx(output));
   }
 
-private:
-  static auto* real(std::byte* line) { return reinterpret_cast<typename Fftw::Real*>(line); }
+  static auto* real(std::byte* line) { return reinterpret_cast<Real*>(line); }
   static auto* cplx(std::byte* line) { return reinterpret_cast<typename Fftw::Cplx*>(line); }
 
   Kind kind_;
+  std::int64_t input_reals_;
+  std::int64_t output_reals_;
+  std::int64_t room_;
   typename Fftw::Plan plan_;
 };
 
 } // namespace
 
+bool suits_fftw(Fft_core const& fft)
+{
+  // Our own transform gains by wide vectors, which a line must split into enough columns to fill.
+  constexpr std::int64_t longest_codelet = 64;
+  return simd() == Simd::portable || fft.length <= longest_codelet ||
+         (is_smooth(fft.length) && !Smooth_transform<float>::takes(fft.length));
+}
+
 std::unique_ptr<Line_transform> fftw_transform(Fft_core const& fft)
 {
-  // Our lock does not cover the application's own planning.
+  // Other threads may be planning, the application's too.
   [[maybe_unused]] static bool const is_safe = [] {
     fftwf_make_planner_thread_safe();
     fftw_make_planner_thread_safe();

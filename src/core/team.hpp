@@ -7,7 +7,7 @@
 #include <functional>
 #include <optional>
 
-namespace vsip::impl::cpu
+namespace vsip::impl
 {
 
 /// CLVSIP_THREADS, or else the cores that the process may use.
@@ -38,4 +38,4 @@ private:
 /// this thread does it all, so a result must not depend on who computes which piece.
 void share_out(std::int64_t pieces, int threads, std::function<void(Pieces&)> const& work);
 
-} // namespace vsip::impl::cpu
+} // namespace vsip::impl

@@ -1,4 +1,4 @@
-#include "cpu/team.hpp"
+#include "core/team.hpp"
 
 #include "core/settings.hpp"
 
@@ -6,14 +6,16 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <chrono>
 #include <condition_variable>
+#include <csignal>
 #include <fstream>
 #include <mutex>
 #include <thread>
 #include <utility>
 
-namespace vsip::impl::cpu
+namespace vsip::impl
 {
 namespace
 {
@@ -44,6 +46,24 @@ void poll_until(auto const& holds)
     std::this_thread::yield();
 }
 
+/// Threads that start meanwhile inherit the mask, and so leave signals to the program's own.
+class Blocked_signals
+{
+public:
+  Blocked_signals()
+  {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (int const fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL})
+      sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before_);
+  }
+  ~Blocked_signals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+  sigset_t before_;
+};
+
 class Team
 {
 public:
@@ -67,7 +87,10 @@ private:
     try
     {
       for (; members_ < helpers; ++members_)
+      {
+        Blocked_signals const blocked;
         std::thread([this] { serve(); }).detach();
+      }
     }
     catch (std::exception const&)
     {
@@ -76,6 +99,7 @@ private:
     {
       std::scoped_lock const lock(mutex_);
       job_ = &job;
+      std::fegetenv(&rounding_);
       vacancies_ = helpers;
     }
     for (int n = 0; n != helpers; ++n)
@@ -99,6 +123,7 @@ private:
       --vacancies_;
       ++working_;
       lock.unlock();
+      std::fesetenv(&rounding_);
       attempt(*job_);
       lock.lock();
       vacancies_ = 0; // the job returns only when no piece is left
@@ -136,6 +161,8 @@ private:
   std::condition_variable offered_;
   std::condition_variable finished_;
   std::function<void()> const* job_ = nullptr;
+  /// The caller's, or a result would depend on who computed it.
+  std::fenv_t rounding_{};
   std::exception_ptr failure_;
   // Changed under the mutex, and atomic so that they can be polled without it.
   std::atomic<int> vacancies_ = 0;
@@ -175,4 +202,4 @@ void share_out(std::int64_t pieces, int threads, std::function<void(Pieces&)> co
     work(source);
 }
 
-} // namespace vsip::impl::cpu
+} // namespace vsip::impl

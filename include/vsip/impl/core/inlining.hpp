@@ -1,0 +1,11 @@
+// At -O2 a compiler leaves much of a statement out of line, and a small one then spends its time
+// on calls and on copying terms. Unoptimised builds are spared the longer compilation.
+#pragma once
+
+#ifdef __OPTIMIZE__
+#define VSIP_IMPL_INLINE [[gnu::always_inline]] inline
+#define VSIP_IMPL_FLAT [[gnu::flatten]] inline
+#else
+#define VSIP_IMPL_INLINE inline
+#define VSIP_IMPL_FLAT inline
+#endif

@@ -1,0 +1,82 @@
+#include "backends/opencl/buffer.hpp"
+
+#include "core/aligned_buffer.hpp"
+
+#include <algorithm>
+
+namespace vsip::impl::opencl
+{
+
+std::unique_ptr<Buffer> Buffer::on_host_memory(cl::Context const& context,
+                                               std::span<std::byte> memory,
+                                               std::shared_ptr<void> owner)
+{
+  using Owner = std::shared_ptr<void>;
+  cl::Buffer handle(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, memory.size(), memory.data());
+  auto kept = std::make_unique<Owner>(std::move(owner));
+  handle.setDestructorCallback([](cl_mem, void* held) { delete static_cast<Owner*>(held); },
+                               kept.get());
+  std::ignore = kept.release();
+  return std::make_unique<Buffer>(std::move(handle), memory.size(), memory.data());
+}
+
+bool Buffer::is_aligned() const
+{
+  return reinterpret_cast<std::uintptr_t>(host_) % Aligned_buffer::alignment == 0;
+}
+
+cl::Event const& Buffer::Use::known_end()
+{
+  if (!end())
+    end = lane->mark();
+  return end;
+}
+
+Buffer::Use* Buffer::reading_by(Lane const& lane)
+{
+  auto const found = std::ranges::find(readers_, &lane, &Use::lane);
+  return found == readers_.end() ? nullptr : &*found;
+}
+
+cl::Buffer const& Buffer::use(Lane& lane, bool writes)
+{
+  std::scoped_lock const lock(mutex_);
+  auto* const reading = reading_by(lane);
+  if (!reading && writer_.lane && writer_.lane != &lane)
+    lane.wait_for(writer_.known_end());
+  if (writes)
+  {
+    for (auto& reader : readers_)
+      if (reader.lane != &lane)
+        lane.wait_for(reader.known_end());
+    readers_.clear();
+    writer_ = {&lane};
+  }
+  else if (reading)
+    reading->end = cl::Event();
+  else
+    readers_.push_back({&lane});
+  return handle_;
+}
+
+void Buffer::used_until(Lane const& lane, cl::Event const& end)
+{
+  std::scoped_lock const lock(mutex_);
+  if (auto* const reading = reading_by(lane))
+    reading->end = end;
+  else if (writer_.lane == &lane)
+    writer_.end = end;
+}
+
+std::vector<cl::Event> Buffer::ends()
+{
+  std::scoped_lock const lock(mutex_);
+  std::vector<cl::Event> events;
+  if (writer_.lane)
+    events.push_back(writer_.known_end());
+  for (auto& reader : readers_)
+    events.push_back(reader.known_end());
+  return events;
+}
+
+} // namespace vsip::impl::opencl

@@ -1,0 +1,86 @@
+#include "cpu/division.hpp"
+
+namespace vsip::impl::cpu
+{
+namespace
+{
+
+/// Enough that no thread waits long for the last one.
+constexpr std::int64_t pieces_per_thread = 16;
+
+/// Roughly, on one core, with the data in its caches.
+double nanoseconds_per_element(Pass const& pass)
+{
+  auto const to_move = [&](Operand const& operand) {
+    bool const is_strided = std::abs(operand.stride[pass.shape.rank - 1]) > 1;
+    return is_strided ? 0.5 : 0.015 * static_cast<double>(size_of(operand.type));
+  };
+  double total = 0;
+  for (auto const& load : pass.loads)
+    total += load.storage ? to_move(load) : 0;
+  for (auto const& store : pass.stores)
+    total += to_move(store.target);
+  for (auto const& node : pass.nodes)
+    if (is_costly(node.op))
+      total += is_complex(node.type) ? 10 : 1;
+    else if (node.op == Op::div || node.op == Op::sqrt || node.op == Op::mag)
+      total += 0.3;
+    else if (node.arity != 0)
+      total += 0.05;
+  return total;
+}
+
+std::int64_t lines_per_plane(Shape const& shape)
+{
+  return shape.rank > 1 ? shape.size[shape.rank - 2] : 1;
+}
+
+} // namespace
+
+int threads_for_pass(Pass const& pass, double nanoseconds)
+{
+  for (auto const& store : pass.stores)
+    for (int d = 0; d != pass.shape.rank; ++d)
+      if (store.target.stride[d] == 0 && pass.shape.size[d] > 1)
+        return 1;
+  return threads_for(nanoseconds);
+}
+
+Division::Division(Task const& task, Pass const& pass, std::optional<std::int64_t> piece_size,
+                   double core_nanoseconds)
+  : pass_(pass), band_lines_(lines_per_tile(task))
+{
+  auto const& shape = pass.shape;
+  auto const nanoseconds =
+      static_cast<double>(shape.count()) * (nanoseconds_per_element(pass) + core_nanoseconds);
+  threads_ = threads_for_pass(pass, nanoseconds);
+
+  band_lines_ = std::min(band_lines_, lines_per_plane(shape));
+  bands_per_plane_ = ceil_div(lines_per_plane(shape), band_lines_);
+  bands_ = line_count(shape) / lines_per_plane(shape) * bands_per_plane_;
+
+  auto const tiles = ceil_div(piece_size.value_or(ceil_div(
+                                  shape.count(), threads_ == 1 ? 1 : threads_ * pieces_per_thread)),
+                              tile_capacity);
+  auto const tile_length = tile_capacity / band_lines_;
+  part_length_ = tiles * tile_length;
+  parts_per_band_ = ceil_div(line_length(shape), part_length_);
+  bands_per_piece_ = std::max<std::int64_t>(1, tiles / ceil_div(line_length(shape), tile_length));
+}
+
+Tile Division::band(std::int64_t number) const
+{
+  auto const& shape = pass_.shape;
+  Tile band{{}, 1, 0, line_length(shape)};
+  if (int const across = shape.rank - 2; across >= 0)
+  {
+    band.origin[across] = number % bands_per_plane_ * band_lines_;
+    band.lines = std::min(band_lines_, shape.size[across] - band.origin[across]);
+    number /= bands_per_plane_;
+    for (int d = across; d-- != 0; number /= shape.size[d])
+      band.origin[d] = number % shape.size[d];
+  }
+  return band;
+}
+
+} // namespace vsip::impl::cpu

@@ -1,0 +1,160 @@
+#include "cpu/fft/band_transform.hpp"
+
+#include "core/chirp.hpp"
+#include "cpu/fft/plan_cache.hpp"
+#include "cpu/fft/roots.hpp"
+
+#include <span>
+
+namespace vsip::impl::cpu
+{
+namespace
+{
+
+/// A block up to this size goes through its remaining stages in the first-level cache.
+constexpr std::int64_t cached_block_bytes = 1 << 14;
+
+/// The widest row of a band that has more room than columns.
+constexpr std::int64_t widest_ragged_row = 8;
+
+/// The stages' radices, and then the leaves'. Those have no twiddles, so take the largest they can.
+std::vector<std::int64_t> radices_of(std::int64_t rows)
+{
+  std::vector<std::int64_t> radices;
+  for (std::int64_t const radix : {8, 7, 5, 4, 3, 2, 11, 13})
+    // 4 x 4 is better than 8 x 2.
+    while (rows % radix == 0 && !(radix == 8 && rows % 32 == 16))
+    {
+      radices.push_back(radix);
+      rows /= radix;
+    }
+  if (radices.empty() || radices.front() > Fft_kernels<float>::largest_leaf)
+    radices.insert(radices.begin(), 1);
+  std::ranges::reverse(radices);
+  return radices;
+}
+
+} // namespace
+
+bool is_smooth(std::int64_t length)
+{
+  return !has_factor_above(length, Fft_kernels<float>::largest_radix);
+}
+
+template <typename R>
+Band_transform<R> const& Band_transform<R>::of(std::int64_t rows)
+{
+  return cached_plan(rows, [&] { return std::make_unique<Band_transform>(rows); });
+}
+
+template <typename R>
+Band_transform<R>::Band_transform(std::int64_t rows) : leaf_rows_{0}
+{
+  auto const& kernels = Kernels::get();
+  auto const radices = radices_of(rows);
+  leaf_radix_ = radices.back();
+  leaf_kernels_ = &kernels.radix[leaf_radix_];
+
+  Roots<R> const root(rows);
+  for (auto const radix : std::span(radices).first(radices.size() - 1))
+  {
+    auto const blocks = std::ssize(leaf_rows_);
+    auto const distance = rows / blocks / radix;
+    auto& twiddles =
+        stages_.emplace_back(Stage{&kernels.radix[radix], radix, distance, {}}).twiddles;
+    twiddles.reserve(distance * (radix - 1));
+    for (std::int64_t j = 0; j != distance; ++j)
+      for (std::int64_t q = 1; q != radix; ++q)
+        twiddles.push_back(root(j * q * blocks));
+    // Output q of a stage has the frequencies whose next digit is q.
+    for (std::int64_t q = 1; q != radix; ++q)
+      for (std::int64_t block = 0; block != blocks; ++block)
+        leaf_rows_.push_back(leaf_rows_[block] + q * distance);
+  }
+}
+
+/// Takes `blocks` neighbouring blocks through the stages from `first` on. It goes depth first, so
+/// that each level of the cache sees as many stages as it can.
+template <typename R>
+template <bool Inverse>
+void Band_transform<R>::run_stages(Band const& band, std::size_t first, std::int64_t blocks) const
+{
+  if (first == stages_.size())
+    return;
+  auto const& stage = stages_[first];
+  auto const block_size = stage.radix * stage.distance * band.width;
+  bool const splits = band.threads == 1 ? blocks > 1 && block_size * std::int64_t{sizeof(C)} * 2 >
+                                                            cached_block_bytes
+                                        : blocks >= ranges_per_thread / 2 * band.threads;
+  if (splits)
+    return for_each_range(blocks, band.threads, [&](Range range) {
+      for (auto block = range.first; block != range.end; ++block)
+        run_stages<Inverse>({band.data + block * block_size, band.width, band.columns}, first, 1);
+    });
+
+  if constexpr (Inverse)
+    run_stages<Inverse>(band, first + 1, blocks * stage.radix);
+  auto const kernel = Inverse ? stage.kernels->inverse_stage : stage.kernels->forward_stage;
+  for_each_range(stage.distance, band.threads, [&](Range butterflies) {
+    kernel({band.data, band.width, blocks, stage.distance, stage.twiddles.data()}, butterflies);
+  });
+  if constexpr (!Inverse)
+    run_stages<Inverse>(band, first + 1, blocks * stage.radix);
+}
+
+/// A kernel takes the band's whole width from each row of the spectrum, and so runs over into the
+/// next rows. That is harmless but for the last leaves of a range, which go through a copy.
+template <typename R>
+template <typename Value>
+void Band_transform<R>::run_leaves(Band const& band, Value* spectrum, std::int64_t stride,
+                                   auto const& kernel) const
+{
+  auto const spacing = std::ssize(leaf_rows_) * stride;
+  for_each_range(std::ssize(leaf_rows_), band.threads, [&](Range range) {
+    auto k = range.end;
+    for (auto reach = band.columns; reach < band.width && k != range.first; reach += stride)
+      --k;
+    kernel({band.data, band.width, &leaf_rows_[range.first], k - range.first, stride, spacing},
+           spectrum + range.first * stride);
+    for (; k != range.end; ++k)
+    {
+      std::array<C, Kernels::largest_leaf * widest_ragged_row> copy;
+      if constexpr (std::is_const_v<Value>)
+        for (std::int64_t q = 0; q != leaf_radix_; ++q)
+          std::copy_n(spectrum + k * stride + q * spacing, band.columns, &copy[q * band.width]);
+      kernel({band.data, band.width, &leaf_rows_[k], 1, 0, band.width}, copy.data());
+      if constexpr (!std::is_const_v<Value>)
+        for (std::int64_t q = 0; q != leaf_radix_; ++q)
+          std::copy_n(&copy[q * band.width], band.columns, spectrum + k * stride + q * spacing);
+    }
+  });
+}
+
+template <typename R>
+void Band_transform<R>::forward(Band const& band, C* spectrum, std::int64_t stride, R scale) const
+{
+  run_stages<false>(band, 0, 1);
+  run_leaves(band, spectrum, stride, [&](typename Kernels::Leaves const& leaves, C* to) {
+    leaf_kernels_->forward_leaves(leaves, to, scale);
+  });
+}
+
+template <typename R>
+void Band_transform<R>::inverse(Band const& band, C const* spectrum, std::int64_t stride) const
+{
+  run_leaves(band, spectrum, stride, leaf_kernels_->inverse_leaves);
+  run_stages<true>(band, 0, 1);
+}
+
+template <typename R>
+void Band_transform<R>::filter(Band const& band, C const* response, std::int64_t stride) const
+{
+  run_stages<false>(band, 0, 1);
+  run_leaves(band, response, stride, leaf_kernels_->filter_leaves);
+  run_stages<true>(band, 0, 1);
+}
+
+template class Band_transform<float>;
+template class Band_transform<double>;
+
+} // namespace vsip::impl::cpu

@@ -1,0 +1,105 @@
+#include "tool/results.hpp"
+
+#include <clvsip/control.hpp>
+
+using namespace test;
+namespace fs = std::filesystem;
+
+namespace
+{
+
+using Words = std::vector<std::string>;
+
+Outcome with_tuning(fs::path const& file, Words const& command)
+{
+  return run_program(command, {"CLVSIP_TUNING=" + file.string(), "CLVSIP_BACKEND=auto",
+                               "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"});
+}
+
+/// Version 1, in which the device takes `device` nanoseconds for what the host does in one.
+nlohmann::json tuning(double device)
+{
+  auto file = nlohmann::json::parse(R"({"format": "clvsip-tuning", "format_version": 1,
+    "threads": 1, "nanoseconds": {"launch": 0, "transfer": 0, "pageable_byte": 0, "pinned_byte": 0}})");
+  file["device"] = clvsip::devices().at(0).name;
+  for (auto const* work : {"add", "sin", "fft", "fir", "iir", "product"})
+    file["nanoseconds"][work] = {{"one_thread", 1}, {"all_threads", 1}, {"device", device}};
+  return file;
+}
+
+} // namespace
+
+TEST_CASE("tune stores a file that the library then goes by")
+{
+  Scratch_directory const scratch;
+  auto const file = scratch.path() / "new" / "tuning.json";
+  CHECK_THAT(with_tuning(file, {"clvsip", "devices"}).out, has_text("goes by default speeds;"));
+
+  auto const outcome = with_tuning(file, {"clvsip", "tune", "--max-size", "65536"});
+  REQUIRE(outcome.status == 0);
+  CHECK_THAT(outcome.out, has_text("Fir, 64 taps") && has_text("Stored in " + file.string()));
+  CHECK(read_json(file).at("format_version") == 1);
+  CHECK(read_json(file).at("crossovers").size() == 6);
+  CHECK_THAT(with_tuning(file, {"clvsip", "devices"}).out, has_text("goes by " + file.string()));
+}
+
+TEST_CASE("the tuning file decides where work runs")
+{
+  Scratch_directory const scratch;
+  auto const file = scratch.path() / "tuning.json";
+  write_file(file, tuning(0.5).dump());
+  CHECK_THAT(with_tuning(file, {"probe", "large"}).out, has_text("result=2 launches=1 "));
+  write_file(file, "\xEF\xBB\xBF" + tuning(2).dump());
+  CHECK_THAT(with_tuning(file, {"probe", "large"}).out, has_text("result=2 launches=0 "));
+}
+
+TEST_CASE("a tuning file that cannot be used is ignored, and the tool says why")
+{
+  auto const with = [](char const* pointer, nlohmann::json const& value) {
+    auto file = tuning(2);
+    file[nlohmann::json::json_pointer(pointer)] = value;
+    return file.dump();
+  };
+  std::vector<std::pair<std::string, std::string>> const cases{
+      {"", "it is not JSON"},
+      {std::string(30'000, '[') + std::string(30'000, ']'), "it lacks \"format_version\""},
+      {std::string(70'000, ' '), "up to 65536 bytes"},
+      {with("/format_version", 2), "its format_version is not 1"},
+      {with("/device", "another"), "it is for another device"},
+      {with("/threads", 2), "it is for another number of threads"},
+      {with("/nanoseconds/fft", 1), "it lacks \"one_thread\""},
+      {with("/nanoseconds/launch", -1), "its \"launch\" is not a time"}};
+  Scratch_directory const scratch;
+  auto const file = scratch.path() / "tuning.json";
+  for (auto const& [content, cause] : cases)
+  {
+    write_file(file, content);
+    CHECK_THAT(with_tuning(file, {"clvsip", "devices"}).out, has_text(cause));
+  }
+  auto const outcome = with_tuning(file, {"probe", "large"});
+  CHECK_THAT(outcome.out, has_text("result=2 launches=1 "));
+  CHECK(outcome.err.empty());
+}
+
+TEST_CASE("tune --check compares the backends and stores nothing")
+{
+  Scratch_directory const scratch;
+  auto const file = scratch.path() / "tuning.json";
+  auto const outcome = with_tuning(file, {"clvsip", "tune", "--check", "--max-size", "65536"});
+  REQUIRE(outcome.status == 0);
+  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text(" of 138 ratios"));
+  CHECK_FALSE(fs::exists(file));
+}
+
+TEST_CASE("tune needs a device, and a place for its file")
+{
+  auto const no_device = run_program({"clvsip", "tune"}, {"CLVSIP_BACKEND=cpu"});
+  CHECK(no_device.status == 1);
+  CHECK_THAT(no_device.err, has_text("no device is in use"));
+
+  Scratch_directory const scratch;
+  write_file(scratch.path() / "file", "");
+  auto const no_place = with_tuning(scratch.path() / "file" / "tuning.json", {"clvsip", "tune"});
+  CHECK(no_place.status == 1);
+  CHECK_THAT(no_place.err, has_text("tuning.json"));
+}

@@ -1,0 +1,62 @@
+// clvsip tune
+
+#include "bench/results.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "measure/outputs.hpp"
+#include "tune/check.hpp"
+#include "tune/rates.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tool
+{
+namespace
+{
+
+std::string tuning_file()
+{
+  std::filesystem::path const file = clvsip::tuning_status().file;
+  if (file.empty())
+    throw std::runtime_error("there is no home directory; name a file with CLVSIP_TUNING");
+  // If this fails, so does opening the file, with a better message.
+  std::error_code ignored;
+  create_directories(file.parent_path(), ignored);
+  return file;
+}
+
+void store_rates(measure::Machine const& machine, std::size_t max_size)
+{
+  auto const file = tuning_file();
+  measure::Outputs outputs(file, std::nullopt, {});
+  auto const row = [](auto const&... cells) {
+    print(fmt::format("{:<30}{:>12}{:>16}\n", cells...));
+  };
+  print("The device is faster from this many elements:\n");
+  row("", "resident", "with transfer");
+  auto sweeps = yardsticks(max_size);
+  measure_sweeps(sweeps, true, [&](Sweep const& sweep) {
+    row(sweep.title, crossover_text(sweep, &Device_times::resident),
+        crossover_text(sweep, &Device_times::with_transfer));
+  });
+  outputs.write(tuning_of(sweeps, machine), {});
+  print(fmt::format("\nStored in {}.\n", file));
+}
+
+} // namespace
+
+void run_tune(Tune_arguments const& arguments)
+{
+  measure::Machine const machine;
+  if (!machine.device)
+    throw std::runtime_error("no device is in use, so there is nothing to choose between; "
+                             "`clvsip devices` says why");
+  print(fmt::format("{}\n{}\n\n", machine.device_text(), machine.host_text()));
+  if (arguments.check)
+    check_placement(arguments.max_size);
+  else
+    store_rates(machine, arguments.max_size);
+}
+
+} // namespace tool
