@@ -23,8 +23,10 @@ std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const&);
 
 Plan plan_map(Task const&, Device_limits const&);
 
-bool can_plan(Fft_core const&, Device_limits const&);
-bool can_plan(Fir_core const&, Device_limits const&);
+bool can_plan(Task const&, Fft_core const&, Device_limits const&);
+bool can_plan(Task const&, Fir_core const&, Device_limits const&);
+bool can_plan(Task const&, Cfar_core const&, Device_limits const&);
+bool can_plan(Task const&, Solve_core const&, Device_limits const&);
 
 // One for each kind of first core.
 Plan plan_core(Task const&, Fft_core const&, Device_limits const&);
@@ -32,6 +34,11 @@ Plan plan_core(Task const&, Fir_core const&, Device_limits const&);
 Plan plan_core(Task const&, Iir_core const&, Device_limits const&);
 Plan plan_core(Task const&, Stencil_core const&, Device_limits const&);
 Plan plan_core(Task const&, Sum_core const&, Device_limits const&);
+Plan plan_core(Task const&, Maximum_core const&, Device_limits const&);
+Plan plan_core(Task const&, Sort_core const&, Device_limits const&);
+Plan plan_core(Task const&, Interpolation_core const&, Device_limits const&);
+Plan plan_core(Task const&, Cfar_core const&, Device_limits const&);
+Plan plan_core(Task const&, Solve_core const&, Device_limits const&);
 Plan plan_core(Task const&, Scan_core const&, Device_limits const&);
 Plan plan_core(Task const&, Gather_core const&, Device_limits const&);
 Plan plan_core(Task const&, Random_core const&, Device_limits const&);

@@ -139,6 +139,8 @@ private:
     std::string input = plan_.fetched_loads ? ", Fetched fetched" : "";
     if (number_ != 0)
       input = fmt::format(", {} core_output", type_name(pass.nodes.front().type));
+    if (pass.takes_core_index())
+      input += ", idx core_index";
     out_.line("INLINE Values{0} evaluate{0}(PARAMETERS, idx line, idx i{1})", name_, input);
     out_.open_block();
     emit_coordinates();
@@ -186,6 +188,7 @@ private:
     switch (node.op)
     {
     case Op::core_output: return "core_output";
+    case Op::core_index: return "core_index";
     case Op::constant: return fmt::format("constant{}", first_constant_ + node.argument[0]);
     case Op::load:
     {

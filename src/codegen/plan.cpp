@@ -124,8 +124,8 @@ std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const& limits)
 bool can_generate(Task const& task, Device_limits const& limits)
 {
   auto const fits = [&](auto const& core) {
-    if constexpr (requires { can_plan(core, limits); })
-      return can_plan(core, limits);
+    if constexpr (requires { can_plan(task, core, limits); })
+      return can_plan(task, core, limits);
     return true;
   };
   return task.cores.empty() || std::visit(fits, task.cores.front());

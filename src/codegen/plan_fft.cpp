@@ -29,7 +29,7 @@ fft::Pipeline::Symmetry symmetry_of(Fft_core const& core)
 
 } // namespace
 
-bool can_plan(Fft_core const& core, Device_limits const& limits)
+bool can_plan(Task const&, Fft_core const& core, Device_limits const& limits)
 {
   return 2 * core.length <= fft::max_length(core.type, limits);
 }

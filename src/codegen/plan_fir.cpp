@@ -147,7 +147,7 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
 
 } // namespace
 
-bool can_plan(Fir_core const& fir, Device_limits const& limits)
+bool can_plan(Task const&, Fir_core const& fir, Device_limits const& limits)
 {
   return is_direct(fir, limits) ||
          longest_segment(fir, limits) <= fft::max_length(complex_type(fir.type), limits);

@@ -30,6 +30,12 @@ Dimensions core_dimensions(Task const& task)
     return {fft->axis};
   if (auto const* scan = task.core<Scan_core>())
     return {scan->axis};
+  if (auto const* sort = task.core<Sort_core>())
+    return {sort->axis};
+  if (task.core<Cfar_core>())
+    return last == 0 ? Dimensions{last} : Dimensions{last - 1, last};
+  if (task.core<Solve_core>())
+    return {0, 1, 2};
   if (auto const* sum = task.core<Sum_core>())
     return sum->summed == 1 ? Dimensions{last} : Dimensions{last - 1, last};
   if (task.core<Stencil_core>())
@@ -39,7 +45,9 @@ Dimensions core_dimensions(Task const& task)
         outputs[0] != 1 && (outputs[1] == 1 || width_of(task, 0) < width_of(task, 1));
     return by_columns ? Dimensions{1, 0} : Dimensions{0, 1};
   }
-  return task.core<Fir_core>() || task.core<Iir_core>() ? Dimensions{last} : Dimensions{};
+  return task.core<Fir_core>() || task.core<Iir_core>() || task.core<Maximum_core>()
+             ? Dimensions{last}
+             : Dimensions{};
 }
 
 Dimensions free_dimensions(Task const& task, Dimensions const& fixed)
@@ -52,7 +60,7 @@ Dimensions free_dimensions(Task const& task, Dimensions const& fixed)
       order.insert(std::ranges::find_if(order, narrower), d);
     }
   // Every pass keeps a dimension.
-  if (order.empty() && (fixed.empty() || task.core<Sum_core>()))
+  if (order.empty() && (fixed.empty() || task.folds_lines()))
     order.push_back(0);
   return order;
 }
@@ -66,10 +74,30 @@ bool continues(Task const& task, int outer, int inner)
   return all;
 }
 
+void move_to_end(Pass& pass, int d)
+{
+  auto const rotate = [&](auto& values) {
+    std::rotate(values.begin() + d, values.begin() + d + 1, values.begin() + pass.shape.rank);
+  };
+  rotate(pass.shape.size);
+  for (auto& load : pass.loads)
+    rotate(load.stride);
+  for (auto& store : pass.stores)
+    rotate(store.target.stride);
+}
+
 } // namespace
 
 void arrange(Task& task)
 {
+  for (auto& core : task.cores)
+    std::visit(
+        [&](auto& kind) {
+          if constexpr (requires { kind.along; })
+            if (auto const along = std::exchange(kind.along, {}))
+              move_to_end(task.passes.front(), *along);
+        },
+        core);
   auto const fixed = core_dimensions(task);
 
   // Each new dimension takes its strides from the innermost old one that it is made of.

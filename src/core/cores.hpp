@@ -8,6 +8,7 @@
 #include <vsip/impl/core/random_math.hpp>
 #include <vsip/impl/runtime.hpp>
 
+#include <optional>
 #include <variant>
 
 namespace vsip::impl
@@ -28,7 +29,7 @@ struct Fft_core
   bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }
 };
 
-/// y[k] = sum of taps[i] x[phase + k decimation - i], over one vector.
+/// y[k] = sum of taps[i] x[phase + k decimation - i], along the last dimension.
 struct Fir_core
 {
   Type type;
@@ -36,11 +37,13 @@ struct Fir_core
   std::int64_t decimation;
   std::int64_t phase;
   Storage* taps;
-  /// The `length - 1` inputs before x[0]. Unless `primed`, they count as zeros.
+  /// For each line, the inputs before x[0]. Unless `primed`, they count as zeros.
   Storage* history = nullptr;
   bool primed = false;
-  /// Receives the last `length - 1` inputs.
+  /// Receives as many of each line's last inputs.
   Storage* next_history = nullptr;
+  /// x is the input with this many values, less one, of zero after each of its own.
+  std::int64_t interpolation = 1;
 
   /// If not, it is a convolution: any phase and number of outputs, with zeros all around the input.
   bool is_streaming() const { return history != nullptr; }
@@ -90,6 +93,96 @@ struct Sum_core
 {
   Type type;
   int summed;
+  /// If set, the one dimension that it adds up along. Arranging the task moves it to the end.
+  std::optional<int> along = {};
+};
+
+/// As a Sum_core, but gives the greatest value, which is NaN only if all are, and its `core_index`.
+struct Maximum_core
+{
+  Type type;
+  std::optional<int> along = {};
+};
+
+/// Puts each line along `axis` in rising order, stably, with -0 before 0 and NaN last. The next
+/// pass takes a range of the result, from rank `first` on, and may take each value's `core_index`.
+struct Sort_core
+{
+  Type type;
+  int axis;
+  std::int64_t first = 0;
+};
+
+/// Takes a real place t, and gives the value there of a line of `source` that has zeros all around
+/// it. The line starts at the element that the pass's `position` numbers.
+struct Interpolation_core
+{
+  Type type;
+  Region source;
+  std::int64_t length;
+  std::int64_t stride;
+  /// The samples on each side. With 1 it is linear; with more, a windowed sinc.
+  std::int64_t radius;
+};
+
+/// Takes power, in maps over the last two dimensions, and gives each cell's noise level. That is
+/// infinite for a cell that is not tested. A vector is a map of one row.
+struct Cfar_core
+{
+  /// The halves of the window are the cells before and after its centre, in column-major order.
+  enum class Rule : std::uint8_t { mean, greater_half, ranked };
+
+  /// In cells on each side of the centre. The window is no longer than the axis.
+  struct Extent
+  {
+    std::int64_t guard;
+    /// The guard and training cells together.
+    std::int64_t reach;
+    /// If not, a cell whose window would leave the map is not tested.
+    bool wraps;
+  };
+
+  /// Takes the place of the next pass. `storage` holds i64: the number of hits, and then for as
+  /// many as fit, in any order, the cell's row-major number and the bits of its power and its noise
+  /// as doubles. A cell that is not finite counts as a hit.
+  struct List
+  {
+    static constexpr std::int64_t entry_size = 3;
+
+    Storage* storage;
+    std::int64_t capacity;
+    /// Leaves out a cell that one of its eight neighbours exceeds.
+    bool peaks_only;
+  };
+
+  Type type;
+  Rule rule;
+  std::array<Extent, 2> window;
+  /// For `ranked`, the noise is the training cell with this rank, from 1 for the least.
+  std::int64_t rank;
+  /// If set, a cell that does not exceed its noise by this factor is no hit, and gives infinity.
+  std::optional<double> factor;
+  std::optional<List> list = {};
+
+  std::int64_t training_cells() const
+  {
+    return (2 * window[0].reach + 1) * (2 * window[1].reach + 1) -
+           (2 * window[0].guard + 1) * (2 * window[1].guard + 1);
+  }
+};
+
+/// Takes matrices A as batch x rows x columns, and gives X as batch x columns x sides: for each of
+/// the batch, A X = B by Cholesky's method, or the least-squares solution by QR.
+struct Solve_core
+{
+  enum class Method : std::uint8_t { cholesky, qr };
+
+  Type type;
+  Method method;
+  /// B, as batch x rows x sides.
+  Region right_sides;
+  /// A whole storage, which receives a bool for each of the batch.
+  Storage* solved;
 };
 
 /// Running sums along `axis`, each with its own element included.
@@ -142,7 +235,8 @@ struct Histogram_core
   Storage* earlier = nullptr;
 };
 
-using Core = std::variant<Fft_core, Fir_core, Iir_core, Stencil_core, Sum_core, Scan_core,
+using Core = std::variant<Fft_core, Fir_core, Iir_core, Stencil_core, Sum_core, Maximum_core,
+                          Sort_core, Interpolation_core, Cfar_core, Solve_core, Scan_core,
                           Gather_core, Random_core, Reduce_core, Scatter_core, Histogram_core>;
 
 } // namespace vsip::impl

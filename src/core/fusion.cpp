@@ -13,6 +13,15 @@ namespace
 constexpr int max_statements = 16;
 constexpr std::size_t max_nodes = 160;
 
+/// Whether the core may read an input several times or never, and so cannot make a producer's
+/// stores.
+bool reads_freely(Task const& task)
+{
+  auto const* fir = task.core<Fir_core>();
+  return (fir && (!fir->is_streaming() || fir->interpolation != 1)) || task.core<Stencil_core>() ||
+         task.core<Cfar_core>() || task.core<Solve_core>();
+}
+
 /// Whether each index of the pass is computed exactly once, by the work-item that later stores it.
 bool is_private(Task const& task, int pass)
 {
@@ -22,7 +31,7 @@ bool is_private(Task const& task, int pass)
     return true;
   // A filter's tiles share their edges, and a real inverse transform reads most values twice.
   auto const* fft = task.core<Fft_core>();
-  return !task.core<Fir_core>() && !task.core<Stencil_core>() &&
+  return !task.core<Fir_core>() && !reads_freely(task) &&
          !(fft && fft->kind == Fft_core::Kind::real_inverse);
 }
 
@@ -81,9 +90,7 @@ bool within_limits(Task const& task)
 /// A kernel has one core, or two complex transforms along one axis.
 bool cores_combine(Task const& chain, Task const& next)
 {
-  // A convolution need not read every input, so it cannot make a producer's stores.
-  if (auto const* fir = next.core<Fir_core>();
-      (fir && !fir->is_streaming()) || next.core<Stencil_core>())
+  if (reads_freely(next))
     return false;
   if (chain.cores.empty() || next.cores.empty())
     return true;

@@ -59,6 +59,11 @@ Node_id Pass::evaluate(std::span<Token const> tokens)
   return stack.back();
 }
 
+bool Pass::takes_core_index() const
+{
+  return std::ranges::find(nodes, Op::core_index, &Node::op) != nodes.end();
+}
+
 Operand packed_operand(Storage* storage, Type type, Shape const& shape)
 {
   Operand operand{storage, type};
@@ -98,6 +103,12 @@ Pass output_pass(Region const& target, double scale)
   }
   pass.stores.push_back({target.operand, value});
   return pass;
+}
+
+void store_core_index(Pass& pass, Operand const& target)
+{
+  auto const index = pass.add({Op::core_index, Type::i64});
+  pass.stores.push_back({target, pass.add({Op::cast, target.type, 1, {index}})});
 }
 
 std::optional<Matrix_product> as_matrix_product(Task const& task)
@@ -153,6 +164,16 @@ std::string name_of(Stencil_core const& stencil)
 }
 
 std::string name_of(Sum_core const&) { return "sum"; }
+std::string name_of(Maximum_core const&) { return "maximum"; }
+std::string name_of(Sort_core const&) { return "sort"; }
+std::string name_of(Interpolation_core const&) { return "interpolation"; }
+std::string name_of(Cfar_core const&) { return "cfar"; }
+
+std::string name_of(Solve_core const& solve)
+{
+  return solve.method == Solve_core::Method::cholesky ? "cholesky solve" : "qr solve";
+}
+
 std::string name_of(Scan_core const&) { return "scan"; }
 std::string name_of(Gather_core const&) { return "gather"; }
 std::string name_of(Random_core const&) { return "random"; }

@@ -42,7 +42,7 @@ struct Pass
   std::vector<Store> stores = {};
   /// The value that the next core takes in.
   std::optional<Node_id> feed = {};
-  /// For an extremum, the row-major position of that value; for a scatter, where it goes.
+  /// For an extremum, the row-major position of that value. Other cores give it their own meaning.
   std::optional<Node_id> position = {};
 
   Node_id add(Node const&);
@@ -50,6 +50,8 @@ struct Pass
   Node_id load(Operand const&);
   Node_id constant(Scalar const&);
   Node_id evaluate(std::span<Token const>);
+
+  bool takes_core_index() const;
 };
 
 /// passes[0] -> cores[0] -> passes[1] -> ... A task with no core is a map.
@@ -70,6 +72,9 @@ struct Task
   {
     return cores.empty() ? nullptr : std::get_if<Kind>(&cores.front());
   }
+
+  /// Whether the core makes one value of each line.
+  bool folds_lines() const { return core<Sum_core>() || core<Maximum_core>(); }
 };
 
 /// Calls `visit` with each pass and its number. The padding comes last, as a second pass 0.
@@ -91,6 +96,8 @@ Task map_task(Operand const& target, Formula const&);
 Pass input_pass(Formula const&);
 /// The pass that stores a core's output, times `scale`.
 Pass output_pass(Region const& target, double scale = 1);
+/// Has such a pass also store the `core_index`, as an index_type.
+void store_core_index(Pass&, Operand const& target);
 
 /// A task whose first pass is just left[i, k] * right[k, j], summed over k.
 struct Matrix_product
@@ -150,6 +157,15 @@ void for_each_access(Task const& task, auto&& visit)
     visit_whole(stencil->taps, stencil->type, false);
   else if (auto const* gather = task.core<Gather_core>())
     visit(Access{gather->source.operand, gather->source.shape, false, -1});
+  else if (auto const* interpolation = task.core<Interpolation_core>())
+    visit(Access{interpolation->source.operand, interpolation->source.shape, false, -1});
+  else if (auto const* cfar = task.core<Cfar_core>(); cfar && cfar->list)
+    visit_whole(cfar->list->storage, Type::i64, true);
+  else if (auto const* solve = task.core<Solve_core>())
+  {
+    visit(Access{solve->right_sides.operand, solve->right_sides.shape, false, -1});
+    visit_whole(solve->solved, Type::boolean, true);
+  }
   else if (auto const* scatter = task.core<Scatter_core>())
     visit(Access{scatter->target.operand, scatter->target.shape, true, -1, false});
   else if (auto const* histogram = task.core<Histogram_core>())

@@ -140,7 +140,7 @@ void Evaluator::compute(Step& step, Window to, Tile const& tile) const
   step.loop(step.values, arguments.data(), tile.size());
 }
 
-void Evaluator::run(Tile const& tile, Window core_output)
+void Evaluator::run(Tile const& tile, Window core_output, Window core_index)
 {
   for (Node_id id = 0, end = static_cast<Node_id>(steps_.size()); id != end; ++id)
   {
@@ -156,8 +156,9 @@ void Evaluator::run(Tile const& tile, Window core_output)
       count_positions(step, pass_.loads[node.argument[0]], tile);
     else
     {
-      auto const from =
-          node.op == Op::load ? window(pass_.loads[node.argument[0]], tile) : core_output;
+      auto const from = node.op == Op::load         ? window(pass_.loads[node.argument[0]], tile)
+                        : node.op == Op::core_index ? core_index
+                                                    : core_output;
       if (target.data)
         return copy_tile(target, from, tile, step.element_size);
       take(step, from, tile);

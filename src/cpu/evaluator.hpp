@@ -15,7 +15,7 @@ public:
 
   /// Computes every node over the tile and makes the stores.
   /// `core_output` holds the tile's values from the core before this pass, if there is one.
-  void run(Tile const&, Window core_output = {});
+  void run(Tile const&, Window core_output = {}, Window core_index = {});
 
   /// Whether all values stay where they are in memory, so that a tile may exceed the capacity.
   bool takes_any_tile() const;

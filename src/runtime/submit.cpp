@@ -11,6 +11,8 @@
 
 #include <fmt/format.h>
 
+#include <list>
+
 namespace vsip::impl
 {
 namespace
@@ -42,11 +44,15 @@ void submit(char const* call, Task task)
   if (has_hazard(task))
   {
     auto& last = task.passes.back();
-    auto const target = last.stores.back().target;
-    Temporary const result(target.type, last.shape);
-    last.stores.back().target = result.region().operand;
+    std::list<std::pair<Operand, Temporary>> detours;
+    for (auto& store : last.stores)
+      store.target = detours.emplace_back(store.target, Temporary(store.target.type, last.shape))
+                         .second.region()
+                         .operand;
     submit(call, std::move(task));
-    return submit(call, map_task(target, result.formula()));
+    for (auto const& [target, result] : detours)
+      submit(call, map_task(target, result.formula()));
+    return;
   }
 
   auto& thread = this_thread();

@@ -108,6 +108,29 @@ private:
 
   void include(Sum_core const& core) { count(product, inputs_ * weight_of(core.type)); }
   void include(Reduce_core const&) {}
+  void include(Maximum_core const&) {}
+
+  void include(Sort_core const&) { count(iir, inputs_); }
+
+  void include(Interpolation_core const& core)
+  {
+    count(sin, outputs_ * static_cast<double>(2 * core.radius));
+  }
+
+  void include(Cfar_core const& core)
+  {
+    auto const terms = core.rule == Cfar_core::Rule::ranked
+                           ? core.training_cells()
+                           : 2 * (core.window[0].reach + core.window[1].reach + 1);
+    count(fir, inputs_ * static_cast<double>(terms) * precision_of(core.type) / fir_taps);
+  }
+
+  void include(Solve_core const& core)
+  {
+    auto const& sides = core.right_sides.shape.size;
+    count(fir,
+          inputs_ * static_cast<double>(sides[1] + 2 * sides[2]) * weight_of(core.type) / fir_taps);
+  }
 
   /// The others take one element at a time.
   void include(auto const&) { count(sin, inputs_); }

@@ -12,6 +12,8 @@ enum class Op : std::uint16_t {
   load,
   constant,
   core_output,
+  /// For a core that picks among its inputs: where along their line it found its output.
+  core_index,
   // Functions whose operands differ in type.
   cast,
   select,

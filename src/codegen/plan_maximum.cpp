@@ -1,0 +1,11 @@
+#include "codegen/cores.hpp"
+
+namespace vsip::impl::codegen
+{
+
+Plan plan_core(Task const&, Maximum_core const&, Device_limits const&)
+{
+  throw std::logic_error("unwritten");
+}
+
+} // namespace vsip::impl::codegen

@@ -1,0 +1,8 @@
+#include "cpu/run.hpp"
+
+namespace vsip::impl::cpu
+{
+
+void run(Task const&, Solve_core const&) { throw std::logic_error("unwritten"); }
+
+} // namespace vsip::impl::cpu
