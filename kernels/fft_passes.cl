@@ -131,6 +131,15 @@ INLINE void between_write(PARAMETERS, Place at, between_step step)
 #define LAST_PASS(name) name##1
 #endif
 
+INLINE bool is_output(PARAMETERS, idx i)
+{
+#if CROPS
+  if ((REAL_FORWARD ? stored_bin(ARGUMENTS, i) : i) >= kept)
+    return false;
+#endif
+  return owns(ARGUMENTS, i, REAL_FORWARD);
+}
+
 typedef struct
 {
   C value;
@@ -146,7 +155,7 @@ INLINE leave_step leave_read(PARAMETERS, Place at, C value)
   step.value = stored_value(ARGUMENTS, i, step.value);
   i = stored_bin(ARGUMENTS, i);
 #endif
-  if (!owns(ARGUMENTS, at.i, REAL_FORWARD))
+  if (!is_output(ARGUMENTS, at.i))
     return step;
 #if REAL_INVERSE
   step.values = LAST_PASS(evaluate)(ARGUMENTS, at.line, i, step.value.x);
@@ -158,7 +167,7 @@ INLINE leave_step leave_read(PARAMETERS, Place at, C value)
 
 INLINE void leave_write(PARAMETERS, Place at, leave_step step)
 {
-  if (owns(ARGUMENTS, at.i, REAL_FORWARD))
+  if (is_output(ARGUMENTS, at.i))
     LAST_PASS(store)(ARGUMENTS, at.line, REAL_FORWARD ? stored_bin(ARGUMENTS, at.i) : at.i,
                      step.values);
 }

@@ -1,1 +1,1 @@
-INLINE T look_up(PARAMETERS, long number) { return source[number]; }
+INLINE T look_up(PARAMETERS, Values0 number) { return source[number.feed]; }

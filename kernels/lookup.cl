@@ -1,4 +1,4 @@
-// A core that turns each number into a value on its own: `T look_up(PARAMETERS, long number)`.
+// A core that makes each output from one input: `T look_up(PARAMETERS, Values0)`.
 
 KERNEL lookup(PARAMETERS)
 {
@@ -11,7 +11,6 @@ KERNEL lookup(PARAMETERS)
     {
       idx const line = line_of(lane, k);
       idx const i = index_of(lane, k);
-      store1(ARGUMENTS, line, i,
-             evaluate1(ARGUMENTS, line, i, look_up(ARGUMENTS, numbers[k].feed)));
+      store1(ARGUMENTS, line, i, evaluate1(ARGUMENTS, line, i, look_up(ARGUMENTS, numbers[k])));
     }
 }

@@ -26,6 +26,13 @@ typedef long idx;
 typedef int idx;
 #endif
 
+// Ends the arguments of evaluate1, in a plan that says whether pass 1 takes INDICES.
+#if INDICES
+#define AND_INDEX(index) , index
+#else
+#define AND_INDEX(index)
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 
 // NVIDIA's compiler ignores a cap on registers if it knows the group's size.

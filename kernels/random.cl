@@ -40,9 +40,9 @@ INLINE R sum_of_draws(Generator* g, int const count)
   return total;
 }
 
-INLINE T look_up(PARAMETERS, long number)
+INLINE T look_up(PARAMETERS, Values0 number)
 {
-  ulong const skipped = drawn + number * DRAWS;
+  ulong const skipped = drawn + number.feed * DRAWS;
   uint const start = 1 + (uint)(skipped >> 32);
   Generator g = {jump(seed, FIRST_MULTIPLIER, FIRST_INCREMENT, (uint)skipped),
                  jump(start, SECOND_MULTIPLIER, increment, (uint)skipped), start, increment};

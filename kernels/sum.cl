@@ -1,5 +1,6 @@
-// Each output is the sum of `rows` consecutive lines of pass 0. LANES items share it. They are
-// neighbours, unless the terms lie ACROSS the outputs: then neighbours take neighbouring outputs.
+// Each output is the sum of `rows` consecutive lines of pass 0, or the EXTREMUM of one. LANES items
+// share it. They are neighbours, unless the terms lie ACROSS the outputs: then neighbours take
+// neighbouring outputs.
 //
 // If there are too few outputs to fill the device, several groups each take one of the `parts` of
 // an output and write TO_PARTIALS. A second kernel then has its terms FROM_PARTIALS.
@@ -21,6 +22,17 @@ INLINE Values0 evaluate0(PARAMETERS, idx output, idx part)
 INLINE void store0(PARAMETERS, idx output, idx part, Values0 values) {}
 #endif
 
+INLINE Partial term_at(PARAMETERS, idx line, idx i, T value)
+{
+  Partial term = one_value(value);
+#if EXTREMUM && FROM_PARTIALS
+  term.position = positions[i * outputs + line];
+#elif EXTREMUM
+  term.position = i;
+#endif
+  return term;
+}
+
 // Adds a lane's share of a line: a batch of UNROLL terms from `first` on, then the next part's
 // turn.
 INLINE Partial add_line(PARAMETERS, Partial mine, idx line, idx first)
@@ -38,13 +50,19 @@ INLINE Partial add_line(PARAMETERS, Partial mine, idx line, idx first)
       store0(ARGUMENTS, line, first + k * LANES, values[k]);
       terms[k] = values[k].feed;
     }
+#if EXTREMUM
+#pragma unroll
+    for (int k = 0; k < UNROLL; ++k)
+      mine = combine(mine, term_at(ARGUMENTS, line, first + k * LANES, terms[k]));
+#else
     mine = combine(mine, pairwise_sum(terms));
+#endif
   }
   for (idx i = first; i < length; i += LANES)
   {
     Values0 const values = evaluate0(ARGUMENTS, line, i);
     store0(ARGUMENTS, line, i, values);
-    mine = combine(mine, one_value(values.feed));
+    mine = combine(mine, term_at(ARGUMENTS, line, i, values.feed));
   }
   return mine;
 }
@@ -79,10 +97,13 @@ KERNEL sum(PARAMETERS)
   {
 #if TO_PARTIALS
     partials[part * outputs + output] = mine.value;
+#if EXTREMUM
+    positions[part * outputs + output] = mine.position;
+#endif
 #else
     idx const line = output / output_length;
     idx const i = output % output_length;
-    store1(ARGUMENTS, line, i, evaluate1(ARGUMENTS, line, i, mine.value));
+    store1(ARGUMENTS, line, i, evaluate1(ARGUMENTS, line, i, mine.value AND_INDEX(mine.position)));
 #endif
   }
 }

@@ -1,18 +1,17 @@
 // From a radar's samples to its detections. Each object is planned once and used for every frame,
 // by one thread at a time.
 //
-// A frame is a tensor of channels x pulses x samples. A map is a matrix of power, pulses x samples:
-// column c is range bin c, and row r is Doppler bin r - pulses / 2.
+// <clvsip/pulses.hpp> has the single steps and says what a frame is, and <clvsip/cfar.hpp> a map.
 #pragma once
 
-#include <vsip/tensor.hpp>
+#include <clvsip/cfar.hpp>
+#include <clvsip/pulses.hpp>
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 namespace clvsip
 {
@@ -46,44 +45,6 @@ public:
   ~Range_doppler();
 
   void operator()(vsip::const_Tensor<vsip::cscalar_f> frame, vsip::Matrix<vsip::scalar_f>& map);
-
-private:
-  class Plan;
-  std::unique_ptr<Plan> plan_;
-};
-
-struct Detection
-{
-  vsip::index_type range_bin = 0;
-  vsip::index_difference_type doppler_bin = 0;
-  double power_db = 0;
-  /// Over the mean of the training cells. Infinite if they are all zero.
-  double snr_db = 0;
-};
-
-/// Cells are counted on each side of the cell under test, along both axes.
-struct Cfar_options
-{
-  vsip::length_type guard = 4;
-  vsip::length_type train = 4;
-  double threshold_db = 20;
-};
-
-/// Finds the cells of a map that exceed the mean of their training cells by the threshold, and that
-/// no cell of their 3 x 3 neighbourhood exceeds. Both axes wrap.
-class Cfar_detector
-{
-public:
-  /// Along an axis that is too short for it, the window shrinks until it holds no cell twice, and
-  /// gives up training cells first. Throws std::invalid_argument if none are left on either axis.
-  explicit Cfar_detector(vsip::Domain<2> const& map, Cfar_options const& = {});
-
-  Cfar_detector(Cfar_detector&&) noexcept;
-  Cfar_detector& operator=(Cfar_detector&&) noexcept;
-  ~Cfar_detector();
-
-  /// Strongest first. Throws vsip::computation_error if the map is not finite.
-  std::vector<Detection> operator()(vsip::const_Matrix<vsip::scalar_f> map);
 
 private:
   class Plan;

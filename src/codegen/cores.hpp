@@ -25,6 +25,7 @@ Plan plan_map(Task const&, Device_limits const&);
 
 bool can_plan(Task const&, Fft_core const&, Device_limits const&);
 bool can_plan(Task const&, Fir_core const&, Device_limits const&);
+bool can_plan(Task const&, Sort_core const&, Device_limits const&);
 bool can_plan(Task const&, Cfar_core const&, Device_limits const&);
 bool can_plan(Task const&, Solve_core const&, Device_limits const&);
 

@@ -74,7 +74,10 @@ void bind_passes(Kernel_plan& plan)
       plan.arguments.push_back({{"constant", constants++}, constant});
   });
   for (int d = 1; d < task.shape().rank - 1; ++d)
-    plan.arguments.push_back({{"size", d}, Argument::Index{task.shape().size[d]}});
+    if (plan.bakes_sizes)
+      plan.constants.push_back({d == 1 ? "size1" : "size2", task.shape().size[d]});
+    else
+      plan.arguments.push_back({{"size", d}, Argument::Index{task.shape().size[d]}});
 }
 
 class Key

@@ -101,6 +101,8 @@ struct Kernel_plan
   /// One for each operand of those passes, in the order of for_each_operand.
   small_vector<Binding, 8> bindings = {};
   bool wide_index = false;
+  /// Makes the sizes that a line's number is divided by constants, for an item with many lines.
+  bool bakes_sizes = false;
   /// If not zero, a cap on each item's registers, for a device that takes one.
   std::int64_t max_registers = 0;
   /// If set, pass 0 has a `fetch` that makes load n ahead of the rest, for each bit n.

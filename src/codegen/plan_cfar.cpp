@@ -1,12 +1,119 @@
+// The launch shape for kernels/cfar.cl.
+
 #include "codegen/cores.hpp"
+#include "core/arrange.hpp"
 
 namespace vsip::impl::codegen
 {
-
-bool can_plan(Task const&, Cfar_core const&, Device_limits const&) { return false; }
-Plan plan_core(Task const&, Cfar_core const&, Device_limits const&)
+namespace
 {
-  throw std::logic_error("unwritten");
+
+struct Cfar_tuning
+{
+  std::int64_t group_size;
+  /// The rows of a tile.
+  std::int64_t run;
+  /// An item that reads more cells than this loops over its rows.
+  std::int64_t most_unrolled;
+};
+
+constexpr Tuned<Cfar_tuning> tuning{.other = {64, 4, 0}, .nvidia = {128, 16, 600}};
+
+struct Tiling
+{
+  std::int64_t columns;
+  std::int64_t rows;
+  std::array<std::int64_t, 2> margin;
+
+  std::int64_t size() const { return (rows + 2 * margin[0]) * (columns + 2 * margin[1]); }
+};
+
+std::optional<Tiling> choose_tiling(Shape const& maps, Cfar_core const& cfar,
+                                    Device_limits const& limits)
+{
+  std::int64_t const neighbours = cfar.list && cfar.list->peaks_only ? 1 : 0;
+  auto const width = std::max(power_of_two_above(line_length(maps)), team_size);
+  Tiling tiling{
+      group_size_up_to(std::min(tuning(limits).group_size, width), limits),
+      std::min(tuning(limits).run, power_of_two_above(lines_per_plane(maps))),
+      {std::max(cfar.window[0].reach, neighbours), std::max(cfar.window[1].reach, neighbours)}};
+  while (tiling.size() * size_of(cfar.type) > limits.local_memory)
+    if (tiling.columns > team_size)
+      tiling.columns /= 2;
+    else if (tiling.rows > 1)
+      tiling.rows /= 2;
+    else
+      return std::nullopt;
+  return tiling;
+}
+
+/// Makes the kernel write the list, after one that empties it.
+void add_list(Plan& plan, Kernel_plan& search, Cfar_core::List const& list)
+{
+  static constexpr Skeleton emptying{"start_counts", {&files::start_counts}};
+  constexpr std::int64_t halves = 2;
+  Kernel_plan start{search.task, &emptying, Type::i32, 1, halves};
+  start.passes = 0;
+  start.constants = {{"ACCUMULATES", false}};
+  start.arguments = {{{"bins"}, Argument::Index{halves}},
+                     {{"counts"}, Argument::Buffer{list.storage, Type::i32, true}}};
+  plan.kernels.push_back(std::move(start));
+
+  search.constants.insert(search.constants.end(), {{"PEAKS_ONLY", list.peaks_only},
+                                                   {"ENTRY_SIZE", Cfar_core::List::entry_size}});
+  search.arguments.insert(search.arguments.end(),
+                          {{{"hits"}, Argument::Buffer{list.storage, Type::i64, true}},
+                           {{"capacity"}, Scalar::of(list.capacity)}});
+}
+
+} // namespace
+
+bool can_plan(Task const& task, Cfar_core const& cfar, Device_limits const& limits)
+{
+  return choose_tiling(task.shape(), cfar, limits).has_value();
+}
+
+Plan plan_core(Task const& task, Cfar_core const& cfar, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"cfar", {&files::sort_key, &files::cfar}};
+  auto const& maps = task.shape();
+  auto const tiling = choose_tiling(maps, cfar, limits).value();
+  auto const rows = lines_per_plane(maps);
+  auto const tiles_down = ceil_div(rows, tiling.rows);
+  auto const tiles_across = ceil_div(line_length(maps), tiling.columns);
+  auto const& [down, across] = cfar.window;
+  auto const reads = (tiling.rows + 2 * down.reach) * (2 * across.reach + 1);
+
+  Kernel_plan search{&task, &skeleton, cfar.type, tiling.columns,
+                     line_count(maps) / rows * tiles_down * tiles_across};
+  search.bakes_sizes = true;
+  search.wide_index = maps.count() > narrow_index_limit;
+  search.constants = {{"RUN", tiling.rows},
+                      {"MARGIN_DOWN", tiling.margin[0]},
+                      {"MARGIN_ACROSS", tiling.margin[1]},
+                      {"GUARD_DOWN", down.guard},
+                      {"GUARD_ACROSS", across.guard},
+                      {"REACH_DOWN", down.reach},
+                      {"REACH_ACROSS", across.reach},
+                      {"WRAPS_DOWN", down.wraps},
+                      {"WRAPS_ACROSS", across.wraps},
+                      {"GREATER_HALF", cfar.rule == Cfar_core::Rule::greater_half},
+                      {"RANKED", cfar.rule == Cfar_core::Rule::ranked},
+                      {"SCREENS", cfar.factor.has_value()},
+                      {"LISTS", cfar.list.has_value()},
+                      {"UNROLLS", reads <= tuning(limits).most_unrolled},
+                      {"KEY_BITS", 8 * size_of(cfar.type)}};
+  search.arguments = {{{"rows"}, Argument::Index{rows}},
+                      {{"columns"}, Argument::Index{line_length(maps)}},
+                      {{"tiles_down"}, Argument::Index{tiles_down}},
+                      {{"tiles_across"}, Argument::Index{tiles_across}},
+                      {{"rank"}, Argument::Index{cfar.rank}},
+                      {{"factor"}, real_scalar(cfar.type, cfar.factor.value_or(0))}};
+  Plan plan;
+  if (cfar.list)
+    add_list(plan, search, *cfar.list);
+  plan.kernels.push_back(std::move(search));
+  return plan;
 }
 
 } // namespace vsip::impl::codegen

@@ -192,6 +192,21 @@ Plan plan_core(Task const& task, Gather_core const& gather, Device_limits const&
   return plan;
 }
 
+Plan plan_core(Task const& task, Interpolation_core const& core, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"lookup",
+                                     {&files::tiles, &files::interpolation, &files::lookup}};
+  auto const& first = task.passes.front();
+  auto plan = plan_tiles(task, skeleton, core.type, tuning(limits).map, limits);
+  add_buffer(plan, "source", core.source, false);
+  plan.constants.insert(plan.constants.end(),
+                        {{"RADIUS", core.radius},
+                         {"DOUBLE_PLACES", is_double(first.nodes[first.feed.value()].type)}});
+  plan.arguments.insert(plan.arguments.end(), {{{"samples"}, Argument::Index{core.length}},
+                                               {{"step"}, Argument::Index{core.stride}}});
+  return plan;
+}
+
 Plan plan_core(Task const& task, Random_core const& random, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::random, &files::lookup}};

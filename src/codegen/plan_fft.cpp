@@ -50,6 +50,7 @@ Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limi
   common.constants = {{"BLUESTEIN", by_bluestein},
                       {"REAL_FORWARD", core.kind == Fft_core::Kind::real_forward},
                       {"REAL_INVERSE", core.kind == Fft_core::Kind::real_inverse},
+                      {"CROPS", task.crops_transform()},
                       {"TRANSFORMS", std::ssize(task.cores)},
                       {"INVERSE0", core.is_inverse()},
                       {"INVERSE1", std::get<Fft_core>(task.cores.back()).is_inverse()}};
@@ -77,6 +78,8 @@ Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limi
 
   if (task.padding)
     common.arguments.push_back({{"padding_start"}, Argument::Index{line_length(task.shape())}});
+  if (task.crops_transform())
+    common.arguments.push_back({{"kept"}, Argument::Index{line_length(task.passes.back().shape)}});
 
   Plan plan;
   fft::add_kernels(plan, pipeline, line_count(task.shape()), common, limits);

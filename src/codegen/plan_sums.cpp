@@ -85,13 +85,17 @@ Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sha
   auto const group_size = group_size_up_to(tuned.group_size, limits);
   auto const groups_per_part = ceil_div(sums.outputs, group_size / sharing.lanes);
   auto const unroll = task.passes.front().nodes.size() > 16 ? 2 : tuned.unroll;
+  bool const is_maximum = task.core<Maximum_core>() != nullptr;
   Kernel_plan plan{&task, &skeleton, type, group_size, groups_per_part * sharing.parts};
   plan.constants = {{"LANES", sharing.lanes},
                     {"ACROSS", sums.across && sharing.lanes > 1},
                     {"UNROLL", unroll},
                     {"TO_PARTIALS", sharing.parts > 1},
                     {"FROM_PARTIALS", sums.of_partials},
-                    {"COMPENSATED", is_inexact(type)}};
+                    {"EXTREMUM", is_maximum},
+                    {"MAXIMUM", is_maximum},
+                    {"INDICES", task.passes.back().takes_core_index()},
+                    {"COMPENSATED", is_inexact(type) && !is_maximum}};
   plan.arguments = {{{"length"}, Argument::Index{sums.length}},
                     {{"rows"}, Argument::Index{sums.rows}},
                     {{"outputs"}, Argument::Index{sums.outputs}},
@@ -101,9 +105,7 @@ Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sha
   return plan;
 }
 
-} // namespace
-
-Plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limits)
+Plan plan_fold(Task const& task, Type type, Device_limits const& limits)
 {
   auto const& terms = task.passes.front();
   auto const outputs = task.passes.back().shape.count();
@@ -113,21 +115,37 @@ Plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limit
   Sums const sums{outputs, line_count(terms.shape) / outputs, length, across};
 
   auto const sharing = share_out(sums, limits);
-  auto first = plan_sums(task, sum.type, sums, sharing, limits);
+  auto first = plan_sums(task, type, sums, sharing, limits);
   if (sharing.parts == 1)
     return first;
 
   Sums const totals{outputs, 1, sharing.parts, true, true};
-  auto second = plan_sums(task, sum.type, totals, {share_out(totals, limits).lanes, 1}, limits);
+  auto second = plan_sums(task, type, totals, {share_out(totals, limits).lanes, 1}, limits);
   first.passes = 1U << 0;
   second.passes = 1U << 1;
 
   Plan plan;
-  auto const partials = plan.add_scratch(sum.type, sharing.parts * outputs);
+  auto const partials = plan.add_scratch(type, sharing.parts * outputs);
   plan.kernels = {std::move(first), std::move(second)};
   for (auto& kernel : plan.kernels)
     kernel.arguments.push_back({{"partials"}, partials});
+  if (task.core<Maximum_core>())
+    for (auto const positions = plan.add_scratch(Type::i64, sharing.parts * outputs);
+         auto& kernel : plan.kernels)
+      kernel.arguments.push_back({{"positions"}, positions});
   return plan;
+}
+
+} // namespace
+
+Plan plan_core(Task const& task, Sum_core const& sum, Device_limits const& limits)
+{
+  return plan_fold(task, sum.type, limits);
+}
+
+Plan plan_core(Task const& task, Maximum_core const& maximum, Device_limits const& limits)
+{
+  return plan_fold(task, maximum.type, limits);
 }
 
 } // namespace vsip::impl::codegen

@@ -20,6 +20,11 @@ inline std::int64_t line_count(Shape const& shape)
   return Shape{shape.rank - 1, shape.size}.count();
 }
 
+inline std::int64_t lines_per_plane(Shape const& shape)
+{
+  return shape.rank > 1 ? shape.size[shape.rank - 2] : 1;
+}
+
 /// Whether the operand's elements are closer together across the lines than along them.
 inline bool lies_across_lines(Operand const& operand, int rank)
 {

@@ -14,7 +14,8 @@
 namespace vsip::impl
 {
 
-/// Along `axis`, unscaled. A real transform's complex side has `length / 2 + 1` values.
+/// Along `axis`, unscaled. A real transform's complex side has `length / 2 + 1` values. The
+/// task's last pass may take only the start of each line.
 struct Fft_core
 {
   enum class Kind : std::uint8_t { forward, inverse, real_forward, real_inverse };
@@ -27,6 +28,7 @@ struct Fft_core
 
   bool is_real() const { return kind == Kind::real_forward || kind == Kind::real_inverse; }
   bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }
+  std::int64_t outputs() const { return kind == Kind::real_forward ? length / 2 + 1 : length; }
 };
 
 /// y[k] = sum of taps[i] x[phase + k decimation - i], along the last dimension.
@@ -143,8 +145,8 @@ struct Cfar_core
   };
 
   /// Takes the place of the next pass. `storage` holds i64: the number of hits, and then for as
-  /// many as fit, in any order, the cell's row-major number and the bits of its power and its noise
-  /// as doubles. A cell that is not finite counts as a hit.
+  /// many as fit, in any order, the cell's row-major number, its power and its noise, each at the
+  /// start of an i64. A cell that is not finite counts as a hit.
   struct List
   {
     static constexpr std::int64_t entry_size = 3;
@@ -208,7 +210,7 @@ struct Random_core
   std::uint64_t drawn;
 };
 
-// The cores below end a task: no pass follows them.
+// The cores below end a task, as does a Cfar_core with a list: no pass follows them.
 
 struct Reduce_core
 {

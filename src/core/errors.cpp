@@ -11,7 +11,7 @@ namespace
 
 [[noreturn]] void reject_range(char const* call, std::string const& problem)
 {
-  throw std::out_of_range(fmt::format("vsip::{}: {}", call, problem));
+  throw std::out_of_range(fmt::format("{}: {}", qualified(call), problem));
 }
 
 } // namespace
@@ -25,9 +25,14 @@ std::string to_string(Shape const& shape)
   return text;
 }
 
+std::string qualified(char const* call)
+{
+  return (std::string_view(call).starts_with("clvsip::") ? "" : "vsip::") + std::string(call);
+}
+
 void reject(char const* call, std::string const& problem)
 {
-  throw std::invalid_argument(fmt::format("vsip::{}: {}", call, problem));
+  throw std::invalid_argument(fmt::format("{}: {}", qualified(call), problem));
 }
 
 void reject_sizes(char const* call, Shape const& first, Shape const& second)

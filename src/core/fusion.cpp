@@ -44,7 +44,8 @@ bool is_of_padding(Task const& task, Access const& access)
 Overlap overlap_within(Task const& task, Access const& a, Access const& b)
 {
   auto const found = overlap(a.operand, a.shape, b.operand, b.shape);
-  if (!task.padding || found == Overlap::none)
+  if (!task.padding || found == Overlap::none ||
+      (found == Overlap::same && !is_of_padding(task, a) && !is_of_padding(task, b)))
     return found;
   auto const& fft = *task.core<Fft_core>();
   auto const whole = [&](Access const& access) {
@@ -97,7 +98,8 @@ bool cores_combine(Task const& chain, Task const& next)
   auto const* first = chain.core<Fft_core>();
   auto const* second = next.core<Fft_core>();
   return first && second && chain.cores.size() + next.cores.size() == 2 && !first->is_real() &&
-         !second->is_real() && first->axis == second->axis && first->type == second->type;
+         !second->is_real() && first->axis == second->axis && first->type == second->type &&
+         !chain.crops_transform() && !next.padding;
 }
 
 /// The store of `pass` that writes just what `load` reads.

@@ -47,7 +47,7 @@ std::optional<Task> cut_after(Task const& map, Task transform)
   auto const axis = transform.core<Fft_core>()->axis;
   auto& head = transform.passes.front();
   auto const length = map.shape().size[axis];
-  if (length >= head.shape.size[axis])
+  if (transform.padding || length >= head.shape.size[axis])
     return std::nullopt;
   transform.padding = rest_of(head, axis, length);
   head.shape.size[axis] = length;

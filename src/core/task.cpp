@@ -97,18 +97,11 @@ Pass output_pass(Region const& target, double scale)
   auto value = pass.add({Op::core_output, type});
   if (scale != 1)
   {
-    auto const factor =
-        pass.constant(is_double(type) ? Scalar::of(scale) : Scalar::of(static_cast<float>(scale)));
+    auto const factor = pass.constant(real_scalar(type, scale));
     value = pass.add({is_complex(type) ? Op::scale : Op::mul, type, 2, {value, factor}});
   }
   pass.stores.push_back({target.operand, value});
   return pass;
-}
-
-void store_core_index(Pass& pass, Operand const& target)
-{
-  auto const index = pass.add({Op::core_index, Type::i64});
-  pass.stores.push_back({target, pass.add({Op::cast, target.type, 1, {index}})});
 }
 
 std::optional<Matrix_product> as_matrix_product(Task const& task)

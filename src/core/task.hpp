@@ -73,6 +73,12 @@ struct Task
     return cores.empty() ? nullptr : std::get_if<Kind>(&cores.front());
   }
 
+  bool crops_transform() const
+  {
+    auto const* fft = core<Fft_core>();
+    return fft && passes.back().shape.size[fft->axis] != fft->outputs();
+  }
+
   /// Whether the core makes one value of each line.
   bool folds_lines() const { return core<Sum_core>() || core<Maximum_core>(); }
 };
@@ -96,8 +102,6 @@ Task map_task(Operand const& target, Formula const&);
 Pass input_pass(Formula const&);
 /// The pass that stores a core's output, times `scale`.
 Pass output_pass(Region const& target, double scale = 1);
-/// Has such a pass also store the `core_index`, as an index_type.
-void store_core_index(Pass&, Operand const& target);
 
 /// A task whose first pass is just left[i, k] * right[k, j], summed over k.
 struct Matrix_product

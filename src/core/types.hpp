@@ -57,6 +57,12 @@ constexpr bool is_inexact(Type type) { return is_double(type) || real_type(type)
 /// The complex type with the precision of a floating-point one.
 constexpr Type complex_type(Type type) { return is_double(type) ? Type::cf64 : Type::cf32; }
 
+/// A real constant with the precision of a floating-point type.
+inline Scalar real_scalar(Type type, double value)
+{
+  return is_double(type) ? Scalar::of(value) : Scalar::of(static_cast<float>(value));
+}
+
 /// Whether each value costs a call into the mathematical library. A user's function is taken to.
 constexpr bool is_costly(Op op)
 {

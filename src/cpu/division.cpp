@@ -30,11 +30,6 @@ double nanoseconds_per_element(Pass const& pass)
   return total;
 }
 
-std::int64_t lines_per_plane(Shape const& shape)
-{
-  return shape.rank > 1 ? shape.size[shape.rank - 2] : 1;
-}
-
 } // namespace
 
 int threads_for_pass(Pass const& pass, double nanoseconds)

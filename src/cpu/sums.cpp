@@ -1,4 +1,4 @@
-// Sums along some dimensions, and running sums. Float values are added up in double.
+// Sums and maxima along some dimensions, and running sums. Float values are added up in double.
 
 #include "core/accumulator.hpp"
 #include "core/types.hpp"
@@ -11,9 +11,9 @@ namespace vsip::impl::cpu
 namespace
 {
 
-/// The first pass alone, with `sums` as an operand of it. Its tiles run along the outputs instead
+/// The first pass alone, with `others` as operands of it. Its tiles run along the outputs instead
 /// of the terms if those lines are too short, or are not the ones that lie together in memory.
-Task terms_of(Task const& task, Operand& sums)
+Task terms_of(Task const& task, std::initializer_list<Operand*> others)
 {
   Task terms{{task.passes.front()}};
   auto& shape = terms.passes.front().shape;
@@ -28,7 +28,8 @@ Task terms_of(Task const& task, Operand& sums)
       std::swap(operand.stride[output], operand.stride[last]);
     };
     for_each_operand(terms, exchange);
-    exchange(sums);
+    for (auto* operand : others)
+      exchange(*operand);
     std::swap(shape.size[output], shape.size[last]);
   }
   return terms;
@@ -41,7 +42,7 @@ void add_up(Task const& task, T* results)
   auto const& shape = task.passes.back().shape;
   std::vector<Wide> sums(shape.count());
   auto place = packed_operand(nullptr, type_of<Wide>, shape);
-  auto const terms = terms_of(task, place);
+  auto const terms = terms_of(task, {&place});
 
   run_first_pass(terms, [&](Evaluator const& pass, Tile const& tile) {
     auto const walk = walk_of(place, terms.shape().rank, tile);
@@ -57,6 +58,47 @@ void add_up(Task const& task, T* results)
     }
   });
   std::ranges::transform(sums, results, [](Wide sum) { return convert<T>(sum); });
+}
+
+template <typename T>
+void find_maxima(Task const& task, T* maxima, std::int64_t* indices)
+{
+  auto place = packed_operand(nullptr, type_of<T>, task.passes.back().shape);
+  Operand index{nullptr, Type::i64};
+  index.stride[task.shape().rank - 1] = 1;
+  auto const terms = terms_of(task, {&place, &index});
+
+  // Either way round, each output meets its values in order.
+  run_first_pass(terms, [&](Evaluator const& pass, Tile const& tile) {
+    auto const to = walk_of(place, terms.shape().rank, tile);
+    auto const from = walk_of(index, terms.shape().rank, tile);
+    auto const* value = pass.fed_values<T>();
+    for (std::int64_t line = 0; line != tile.lines; ++line)
+      for (std::int64_t i = 0; i != tile.count; ++i, ++value)
+      {
+        auto const output = to.start + line * to.line_stride + i * to.stride;
+        auto const at = from.start + line * from.line_stride + i * from.stride;
+        if (at == 0 || improves<Reduction::maximum>(*value, maxima[output]))
+        {
+          maxima[output] = *value;
+          indices[output] = at;
+        }
+      }
+  });
+}
+
+/// On the core's packed results.
+void run_last_pass(Pass const& last, Type type, std::byte* results, std::int64_t* indices = nullptr)
+{
+  Evaluator evaluator(last);
+  auto const packed = packed_operand(nullptr, type, last.shape);
+  for_each_band(last.shape, lines_per_tile(Task{{last}}), [&](Tile const& band) {
+    for_each_tile(band, 0, band.count, [&](Tile const& tile) {
+      auto const walk = walk_of(packed, last.shape.rank, tile);
+      evaluator.run(tile, {results + walk.start * size_of(type), walk.line_stride},
+                    indices ? window_on(indices + walk.start, walk.line_stride) : Window{});
+    });
+  });
 }
 
 template <typename T>
@@ -83,8 +125,7 @@ void scan(Task const& task)
 void run(Task const& task, Sum_core const& sum)
 {
   auto const& last = task.passes.back();
-  auto const element = size_of(sum.type);
-  Aligned_buffer const results(last.shape.count() * element);
+  Aligned_buffer const results(last.shape.count() * size_of(sum.type));
   if (auto const product = as_matrix_product(task))
     multiply_matrices(*product, results.data());
   else
@@ -92,15 +133,19 @@ void run(Task const& task, Sum_core const& sum)
       if constexpr (!std::is_same_v<T, bool>)
         add_up(task, results.as<T>());
     });
+  run_last_pass(last, sum.type, results.data());
+}
 
-  Evaluator evaluator(last);
-  auto const packed = packed_operand(nullptr, sum.type, last.shape);
-  for_each_band(last.shape, lines_per_tile(Task{{last}}), [&](Tile const& band) {
-    for_each_tile(band, 0, band.count, [&](Tile const& tile) {
-      auto const walk = walk_of(packed, last.shape.rank, tile);
-      evaluator.run(tile, {results.data() + walk.start * element, walk.line_stride});
-    });
+void run(Task const& task, Maximum_core const& maximum)
+{
+  auto const& last = task.passes.back();
+  Aligned_buffer const results(last.shape.count() * size_of(maximum.type));
+  std::vector<std::int64_t> indices(last.shape.count());
+  visit_type(maximum.type, [&]<typename T>() {
+    if constexpr (!Complex<T> && !std::is_same_v<T, bool>)
+      find_maxima(task, results.as<T>(), indices.data());
   });
+  run_last_pass(last, maximum.type, results.data(), indices.data());
 }
 
 void run(Task const& task, Scan_core const& core)

@@ -56,6 +56,12 @@ struct Window
   }
 };
 
+template <typename T>
+Window window_on(T* values, std::int64_t line_stride)
+{
+  return {reinterpret_cast<std::byte*>(values), line_stride};
+}
+
 void copy_tile(Window to, Window from, Tile const&, std::int64_t element_size);
 
 /// How many lines a tile of this arranged task should take.

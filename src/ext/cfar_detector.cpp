@@ -1,11 +1,15 @@
-// Cell-averaging CFAR as sums of shifted subviews, which the runtime joins into a few kernels.
+// Cfar_detector: its window and threshold, and its calls as tasks.
 
-#include <clvsip/radar.hpp>
-#include <vsip/math.hpp>
+#include "core/arrange.hpp"
+#include "ext/false_alarms.hpp"
+#include "operations/bounded_formula.hpp"
+
+#include <clvsip/cfar.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace clvsip
 {
@@ -13,55 +17,63 @@ namespace
 {
 
 using namespace vsip;
-using Offset = index_difference_type;
+using namespace vsip::impl;
 
-constexpr scalar_f no_detection = -1;
+constexpr char const* call = "clvsip::Cfar_detector";
 
-/// The window along one axis, in cells on each side of the cell under test.
-struct Axis
+Cfar_core::Extent extent_in(std::int64_t cells, length_type guard, length_type train, bool wraps)
 {
-  Axis(length_type cells, Cfar_options const& options) : length(cells)
-  {
-    auto const room = (std::max<length_type>(cells, 1) - 1) / 2;
-    guard = static_cast<Offset>(std::min(options.guard, room));
-    reach = guard + static_cast<Offset>(std::min(options.train, room - guard));
-    neighbour = cells > 1 ? 1 : 0;
-    margin = static_cast<length_type>(std::max(reach, neighbour));
-  }
-
-  length_type wrapped_length() const { return length + 2 * margin; }
-  /// The cells of a wrapped axis that lie `offset` after those of the map.
-  Domain<1> shifted(Offset offset) const { return {margin + offset, 1, length}; }
-
-  length_type length;
-  Offset guard;
-  /// The guard and training cells together.
-  Offset reach;
-  Offset neighbour;
-  /// How far the map is continued past each end.
-  length_type margin;
-};
-
-Offset training_cells(Axis const& a, Axis const& b)
-{
-  return (2 * a.reach + 1) * (2 * b.reach + 1) - (2 * a.guard + 1) * (2 * b.guard + 1);
+  auto const room = static_cast<length_type>(std::max<std::int64_t>(cells, 1) - 1) / 2;
+  guard = std::min(guard, room);
+  auto const reach = guard + std::min(train, room - guard);
+  return {static_cast<std::int64_t>(guard), static_cast<std::int64_t>(reach), wraps};
 }
 
-/// Fills the margins of a wrapped axis from its other end. `part` makes a subview of a Domain<1>.
-void wrap(Axis const& axis, auto const& part)
+double factor_for(Cfar_core const& cfar, Cfar_options const& options)
 {
-  auto const margin_at = [&](index_type first) { return part(Domain<1>(first, 1, axis.margin)); };
-  if (axis.margin == 0)
-    return;
-  margin_at(0) = margin_at(axis.length);
-  margin_at(axis.margin + axis.length) = margin_at(axis.margin);
+  constexpr double least_rate = 1e-30;
+  constexpr double greatest_rate = 0.99;
+  constexpr length_type most_looks = 1'000'000;
+  auto const& rate = options.false_alarm_rate;
+  if (rate && !(*rate >= least_rate && *rate <= greatest_rate))
+    reject(call, fmt::format("the false-alarm rate is {}, but must be from {} to {}.", *rate,
+                             least_rate, greatest_rate));
+  if (rate && (options.looks == 0 || options.looks > most_looks))
+    reject(call, fmt::format("looks is {}, but must be from 1 to {}.", options.looks, most_looks));
+
+  auto const factor = rate ? ext::threshold_factor(cfar, *rate, options.looks)
+                           : std::pow(10, options.threshold_db / 10);
+  if (!(factor <= std::numeric_limits<float>::max()))
+    reject(call, fmt::format("a threshold of {:.6g} dB is out of range.", 10 * std::log10(factor)));
+  return factor;
 }
 
-/// Adds `shifted(k)` to `sum` for each k with inner < |k| <= outer.
-void add_band(Matrix<scalar_f> sum, Offset inner, Offset outer, auto const& shifted)
+Cfar_core design(Shape const& maps, Cfar_options const& options)
 {
-  for (auto k = inner + 1; k <= outer; ++k)
-    sum += shifted(-k) + shifted(k);
+  using enum Cfar_core::Rule;
+  Cfar_core cfar{
+      .type = Type::f32,
+      .rule = options.rule == Cfar_rule::cell_averaging ? mean
+              : options.rule == Cfar_rule::greatest_of  ? greater_half
+                                                        : ranked,
+      .window = {extent_in(lines_per_plane(maps), options.doppler_guard.value_or(options.guard),
+                           options.doppler_train.value_or(options.train), true),
+                 extent_in(line_length(maps), options.guard, options.train, options.range_wraps)},
+      .rank = 0,
+      .factor = {}};
+  if (maps.count() == 0 || cfar.training_cells() == 0)
+    reject(call,
+           fmt::format("guard {} and train {} leave no training cells in a map of {}. One axis "
+                       "needs 2 x guard + 3 cells, and train must be at least 1.",
+                       options.guard, options.train, to_string(maps)));
+  if (!(options.quantile > 0 && options.quantile <= 1))
+    reject(call,
+           fmt::format("the quantile is {}, but must be above 0 and at most 1.", options.quantile));
+  // Or 0.7 of 10 might round up to 8.
+  cfar.rank = static_cast<std::int64_t>(
+      std::ceil(options.quantile * static_cast<double>(cfar.training_cells()) * (1 - 1e-12)));
+  cfar.factor = factor_for(cfar, options);
+  return cfar;
 }
 
 double decibels(double power) { return 10 * std::log10(power); }
@@ -71,121 +83,108 @@ double decibels(double power) { return 10 * std::log10(power); }
 class Cfar_detector::Plan
 {
 public:
-  Plan(Domain<2> const& map, Cfar_options const& options)
-    : doppler_(map[0].length(), options), range_(map[1].length(), options),
-      cells_(static_cast<double>(training_cells(doppler_, range_))),
-      factor_(static_cast<scalar_f>(std::pow(10, options.threshold_db / 10) / cells_)),
-      wrapped_(doppler_.wrapped_length(), range_.wrapped_length()),
-      flanks_(doppler_.wrapped_length(), range_.length),
-      spans_(doppler_.wrapped_length(), range_.length), noise_(doppler_.length, range_.length)
+  Plan(Shape const& maps, Cfar_options const& options)
+    : maps_(maps), core_(design(maps, options)), peaks_only_(options.peaks_only)
   {
-    if (map.size() == 0 || cells_ == 0)
-      throw std::invalid_argument(fmt::format(
-          "clvsip::Cfar_detector: guard {} and train {} leave no training cells in a map of "
-          "{} x {}. One axis needs 2 x guard + 3 cells, and train must be at least 1.",
-          options.guard, options.train, doppler_.length, range_.length));
-    if (!std::isfinite(factor_))
-      throw std::invalid_argument(fmt::format(
-          "clvsip::Cfar_detector: a threshold of {} dB is out of range.", options.threshold_db));
+    make_room(first_capacity);
   }
 
-  std::vector<Detection> run(const_Matrix<scalar_f> map)
-  {
-    if (map.size(0) != doppler_.length || map.size(1) != range_.length)
-      throw std::invalid_argument(fmt::format(
-          "clvsip::Cfar_detector: the map is {} x {}, but this object was planned for {} x {}.",
-          map.size(0), map.size(1), doppler_.length, range_.length));
+  double threshold_db() const { return decibels(core_.factor.value()); }
 
-    shifted_map(0, 0) = map;
-    wrap(range_, [&](Domain<1> const& columns) { return wrapped_(doppler_.shifted(0), columns); });
-    wrap(doppler_, [&](Domain<1> const& rows) { return wrapped_(rows, whole_domain); });
-    sum_training_cells();
-    mark_misses();
-    return collect(map);
+  void submit_levels(Formula const& power, Levels which, Region const& noise) const
+  {
+    auto core = core_for(power);
+    if (which == Levels::of_all)
+      core.factor.reset();
+    impl::submit(call, {{input_pass(Bounded_formula(call, power)), output_pass(noise)}, {core}});
   }
 
-private:
-  Matrix<scalar_f>::subview_type shifted_map(Offset rows, Offset columns)
+  std::vector<Detection> list(Formula const& power)
   {
-    return wrapped_(doppler_.shifted(rows), range_.shifted(columns));
-  }
+    auto core = core_for(power);
+    std::int64_t const* hits = nullptr;
+    do
+    {
+      if (hits)
+        make_room(2 * *hits);
+      core.list = {hits_.get(), capacity_, peaks_only_};
+      impl::submit(call, {{input_pass(Bounded_formula(call, power))}, {core}});
+      acquire_for_reading(*hits_);
+      hits = reinterpret_cast<std::int64_t const*>(hits_->host());
+    } while (*hits > capacity_);
 
-  // The whole window less its guard cells would be fewer terms, but beside a strong target that
-  // difference is all rounding error. So nothing is ever subtracted.
-  void sum_training_cells()
-  {
-    auto const along_range = [&](Offset k) { return wrapped_(whole_domain, range_.shifted(k)); };
-    flanks_ = 0;
-    add_band(flanks_, range_.guard, range_.reach, along_range);
-    spans_ = flanks_ + along_range(0);
-    add_band(spans_, 0, range_.guard, along_range);
-
-    auto const flanks = [&](Offset k) { return flanks_(doppler_.shifted(k), whole_domain); };
-    auto const spans = [&](Offset k) { return spans_(doppler_.shifted(k), whole_domain); };
-    noise_ = flanks(0);
-    add_band(noise_, 0, doppler_.guard, flanks);
-    add_band(noise_, doppler_.guard, doppler_.reach, spans);
-  }
-
-  /// Cells that are not finite stay unmarked, for collect() to report.
-  void mark_misses()
-  {
-    auto const largest_of_three = [&](Offset row) {
-      return max(max(shifted_map(row, -range_.neighbour), shifted_map(row, range_.neighbour)),
-                 shifted_map(row, 0));
-    };
-    auto const largest =
-        max(max(largest_of_three(-doppler_.neighbour), largest_of_three(doppler_.neighbour)),
-            largest_of_three(0));
-    auto const power = shifted_map(0, 0);
-    auto const missed = is_finite(power) && (power < largest || power <= factor_ * noise_);
-    noise_ = ite(missed, no_detection, noise_);
-  }
-
-  std::vector<Detection> collect(const_Matrix<scalar_f> map) const
-  {
     std::vector<Detection> found;
-    auto const zero_doppler = static_cast<Offset>(doppler_.length / 2);
-    for (index_type r = 0; r != doppler_.length; ++r)
-      for (index_type c = 0; c != range_.length; ++c)
-        if (double const noise = noise_(r, c); noise != no_detection)
-        {
-          double const power = map.get(r, c);
-          if (!std::isfinite(power))
-            throw computation_error("clvsip::Cfar_detector: the map is not finite. A sample is NaN "
-                                    "or infinite, or its power overflows a float.");
-          found.push_back({c, static_cast<Offset>(r) - zero_doppler, decibels(power),
-                           decibels(power * cells_ / noise)});
-        }
-    std::ranges::stable_sort(found, std::greater(), &Detection::power_db);
+    found.reserve(*hits);
+    for (std::int64_t n = 0; n != *hits; ++n)
+      found.push_back(detection_of(hits + 1 + Cfar_core::List::entry_size * n, core.type));
+    std::ranges::sort(found, {}, [](Detection const& d) {
+      return std::tuple(-d.power_db, d.channel, d.doppler_bin, d.range_bin);
+    });
     return found;
   }
 
-  Axis doppler_;
-  Axis range_;
-  double cells_;
-  /// The threshold, on a sum of training cells.
-  scalar_f factor_;
-  /// The map with its margins.
-  Matrix<scalar_f> wrapped_;
-  /// Sums along each row: of the training cells on both sides, and of the window's whole width.
-  Matrix<scalar_f> flanks_;
-  Matrix<scalar_f> spans_;
-  /// The sum of each cell's training cells, and in the end `no_detection` for most.
-  Matrix<scalar_f> noise_;
+private:
+  /// The whole list is downloaded, so it starts small. A frame that overflows it is searched again.
+  static constexpr std::int64_t first_capacity = 1024;
+
+  void make_room(std::int64_t capacity)
+  {
+    hits_ = create_temporary_storage(vector_shape(1 + Cfar_core::List::entry_size * capacity),
+                                     sizeof(std::int64_t));
+    capacity_ = capacity;
+  }
+
+  Cfar_core core_for(Formula const& power) const
+  {
+    if (power.shape != maps_)
+      reject(call, fmt::format("the map is {}, but this object was planned for {}.",
+                               to_string(power.shape), to_string(maps_)));
+    auto core = core_;
+    core.type = power.tokens.back().type;
+    return core;
+  }
+
+  Detection detection_of(std::int64_t const* entry, Type type) const
+  {
+    auto const level = [&](int field) {
+      Scalar value{type};
+      std::memcpy(value.bytes, entry + field, size_of(type));
+      return is_double(type) ? value.as<double>() : value.as<float>();
+    };
+    if (!std::isfinite(level(1)))
+      throw computation_error("clvsip::Cfar_detector: the map is not finite. A sample is NaN or "
+                              "infinite, or its power overflows a float.");
+    auto const rows = lines_per_plane(maps_);
+    auto const line = entry[0] / line_length(maps_);
+    return {.range_bin = static_cast<index_type>(entry[0] % line_length(maps_)),
+            .doppler_bin = line % rows - rows / 2,
+            .power_db = decibels(level(1)),
+            .snr_db = decibels(level(1) / level(2)),
+            .channel = static_cast<index_type>(line / rows)};
+  }
+
+  Shape maps_;
+  Cfar_core core_;
+  bool peaks_only_;
+  Storage_ref hits_;
+  std::int64_t capacity_ = 0;
 };
 
-Cfar_detector::Cfar_detector(Domain<2> const& map, Cfar_options const& options)
-  : plan_(std::make_unique<Plan>(map, options))
+Cfar_detector::Cfar_detector(Shape const& maps, Cfar_options const& options)
+  : plan_(std::make_unique<Plan>(maps, options))
 {}
 
 Cfar_detector::Cfar_detector(Cfar_detector&&) noexcept = default;
 Cfar_detector& Cfar_detector::operator=(Cfar_detector&&) noexcept = default;
 Cfar_detector::~Cfar_detector() = default;
 
-std::vector<Detection> Cfar_detector::operator()(const_Matrix<scalar_f> map)
+double Cfar_detector::threshold_db() const { return plan_->threshold_db(); }
+
+void Cfar_detector::submit(Formula const& power, Levels which, Region const& noise) const
 {
-  return plan_->run(map);
+  plan_->submit_levels(power, which, noise);
 }
+
+std::vector<Detection> Cfar_detector::list(Formula const& power) { return plan_->list(power); }
 
 } // namespace clvsip

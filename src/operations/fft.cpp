@@ -1,5 +1,6 @@
 // Fft and Fftm: at once if they are small and on the host, or else as one task for each axis.
 
+#include "core/postfix.hpp"
 #include "core/types.hpp"
 #include "cpu/fft/line_transform.hpp"
 #include "cpu/scratch.hpp"
@@ -31,7 +32,7 @@ std::vector<Fft_core> steps_of(Fft_plan const& plan)
   auto const complex_kind = plan.forward ? Kind::forward : Kind::inverse;
 
   std::vector<Fft_core> steps;
-  for (int d = plan.shape.rank; plan.every_axis && d-- != 0;)
+  for (int d = plan.shape.rank; plan.scope == Fft_plan::Scope::every_axis && d-- != 0;)
     if (d != plan.axis)
       steps.push_back(step(complex_kind, d));
   if (!is_complex(plan.output_type))
@@ -97,6 +98,36 @@ bool ran_at_once(Fft_plan const& plan, Formula const& formula, Region const& res
   return true;
 }
 
+void require_fit(Fft_plan const& plan, char const* role, Shape actual, Shape const& whole)
+{
+  auto const given = actual;
+  auto& length = actual.size[plan.axis];
+  if (plan.scope == Fft_plan::Scope::one_axis_resizing && length != 0)
+    length = std::max(length, whole.size[plan.axis]);
+  if (actual != whole)
+    require_shape(plan.call, role, given, whole);
+}
+
+void submit_resizing(Fft_plan const& plan, Formula const& input, Region const& output)
+{
+  auto const step = steps_of(plan).front();
+  auto tail = plan.input_shape();
+  tail.size[plan.axis] -= input.shape.size[plan.axis];
+  Postfix const zero = Scalar{plan.input_type};
+  if (step.kind == Fft_core::Kind::real_inverse && tail.count() != 0)
+  {
+    // This kind of core takes no padding.
+    Temporary const padded(plan.input_type, plan.input_shape());
+    submit(plan.call, map_task(padded.region().operand, zero.over(plan.input_shape())));
+    submit(plan.call, map_task(padded.region().operand, input));
+    return submit_resizing(plan, padded.formula(), output);
+  }
+  Task task{{input_pass(input), output_pass(output, plan.scale)}, {step}};
+  if (tail.count() != 0)
+    task.padding = input_pass(zero.over(tail));
+  submit(plan.call, std::move(task));
+}
+
 } // namespace
 
 Shape Fft_plan::input_shape() const { return side_shape(*this, input_type, output_type); }
@@ -116,8 +147,12 @@ void Fft_plan::prepare()
 
 void Fft_plan::submit(Formula const& input, Region const& output) const
 {
-  require_shape(call, "input", input.shape, input_shape());
-  require_shape(call, "output", output.shape, output_shape());
+  if (input.shape != input_shape() || output.shape != output_shape())
+  {
+    require_fit(*this, "input", input.shape, input_shape());
+    require_fit(*this, "output", output.shape, output_shape());
+    return submit_resizing(*this, Bounded_formula(call, input), output);
+  }
   if (ran_at_once(*this, input, output))
     return;
   for_each_task(*this, Bounded_formula(call, input), output,

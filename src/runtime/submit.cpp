@@ -21,8 +21,8 @@ namespace
 void require_available(char const* call, Access const& access)
 {
   if (access.operand.storage->state() & Storage::released)
-    throw std::logic_error(fmt::format("vsip::{}: the {} of size {} is on a released block. {}",
-                                       call, access.writes ? "output" : "input",
+    throw std::logic_error(fmt::format("{}: the {} of size {} is on a released block. {}",
+                                       qualified(call), access.writes ? "output" : "input",
                                        to_string(access.shape), cure_for_released));
   if (access.operand.storage->state() & Storage::borrowed)
     Tracked_storage::of(*access.operand.storage).require_usable();

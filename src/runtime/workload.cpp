@@ -56,7 +56,7 @@ class Estimate
 {
 public:
   explicit Estimate(Task const& task)
-    : inputs_(static_cast<double>(task.shape().count())),
+    : shape_(task.shape()), inputs_(static_cast<double>(task.shape().count())),
       outputs_(static_cast<double>(task.passes.back().shape.count()))
   {
     for_each_access(task, [&](Access const& access) { count(add, bytes_of(access) / add_bytes); });
@@ -76,7 +76,7 @@ private:
   void include(Fft_core const& core)
   {
     auto const length = static_cast<double>(core.length);
-    auto const points = std::max(inputs_, outputs_);
+    auto const points = inputs_ / static_cast<double>(shape_.size[core.axis]) * length;
     // A large prime factor takes two transforms of twice the length.
     auto const factor = (has_factor_above(core.length, 13) ? 4 : 1) * (core.is_real() ? 0.5 : 1);
     count(fft, points * std::log2(length) / fft_stages * factor * precision_of(core.type));
@@ -135,6 +135,7 @@ private:
   /// The others take one element at a time.
   void include(auto const&) { count(sin, inputs_); }
 
+  Shape shape_;
   double inputs_;
   double outputs_;
 };

@@ -10,7 +10,10 @@ namespace vsip::impl
 /// As in "64 x 1024".
 std::string to_string(Shape const&);
 
-/// Throws std::invalid_argument. `call` is the user's name for it, without "vsip::".
+/// A `call` is the user's name for it, without "vsip::" or else with "clvsip::".
+std::string qualified(char const* call);
+
+/// Throws std::invalid_argument.
 [[noreturn]] void reject(char const* call, std::string const& problem);
 [[noreturn]] void reject_sizes(char const* call, Shape const& first, Shape const& second);
 

@@ -4,11 +4,14 @@
 #include <vsip/impl/core/formula.hpp>
 #include <vsip/impl/core/random_math.hpp>
 
+#include <optional>
+
 namespace vsip::impl
 {
 
-/// Sums along the last dimension of `terms`. The output has the others.
-void submit_sum(char const* call, Formula const& terms, Operand const& output);
+/// Sums along one dimension of `terms`, by default the last. The output has the others.
+void submit_sum(char const* call, Formula const& terms, Operand const& output,
+                std::optional<int> axis = {});
 void submit_scan(char const* call, Formula const& values, Operand const& output, int axis);
 
 // `indices` is the first coordinate of a vector of Index; the other coordinates follow each one.

@@ -44,7 +44,7 @@ public:
         plain && plain->stride[last_] == 1 && !task.padding)
       source_ = plain;
     if (auto const plain = plain_target(task_.passes.back());
-        plain && plain->operand.stride[last_] == 1)
+        plain && plain->operand.stride[last_] == 1 && !task.crops_transform())
       target_ = plain;
   }
 

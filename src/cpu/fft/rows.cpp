@@ -36,7 +36,8 @@ public:
   {
     if (!task.padding)
       source_ = if_contiguous(plain_source(task.passes.front()));
-    if (auto const plain = plain_target(task.passes.back()); plain && if_contiguous(plain->operand))
+    if (auto const plain = plain_target(task.passes.back());
+        plain && if_contiguous(plain->operand) && !task.crops_transform())
     {
       target_ = plain->operand;
       scale_ = plain->scale;

@@ -60,14 +60,14 @@ public:
 
 protected:
   /// `direction` counts only if both sides are complex.
-  Fft_base(char const* call, Domain<D> const& domain, int axis, bool every_axis, int direction,
-           Real scale)
+  Fft_base(char const* call, Domain<D> const& domain, int axis, Fft_plan::Scope scope,
+           int direction, Real scale)
     : plan_{call,
             type_of<In>,
             type_of<Out>,
             shape_of(sizes_of(domain)),
             axis,
-            every_axis,
+            scope,
             std::is_same_v<In, Out> ? direction == fft_fwd : Complex<Out>,
             scale},
       input_size_(domain_of<D>(plan_.input_shape())),
@@ -113,7 +113,8 @@ class Fft : public impl::Fft_base<impl::dim_of<V>, In, Out, Mechanism>
 
 public:
   Fft(Domain<rank> const& domain, impl::Real_of<In> scale)
-    : Fft::Fft_base("Fft", domain, is_real ? Special : rank - 1, true, Special, scale)
+    : Fft::Fft_base("Fft", domain, is_real ? Special : rank - 1, impl::Fft_plan::Scope::every_axis,
+                    Special, scale)
   {}
 };
 
@@ -128,7 +129,8 @@ class Fftm : public impl::Fft_base<2, In, Out, Mechanism>
 
 public:
   Fftm(Domain<2> const& domain, impl::Real_of<In> scale)
-    : Fftm::Fft_base("Fftm", domain, Lines == row ? 1 : 0, false, Direction, scale)
+    : Fftm::Fft_base("Fftm", domain, Lines == row ? 1 : 0, impl::Fft_plan::Scope::one_axis,
+                     Direction, scale)
   {}
 };
 

@@ -13,7 +13,10 @@ class Line_transform;
 
 struct Fft_plan
 {
-  /// "Fft" or "Fftm", for errors.
+  /// With `one_axis_resizing`, a call may have a shorter input or output along the axis.
+  enum class Scope : std::uint8_t { every_axis, one_axis, one_axis_resizing };
+
+  /// For errors.
   char const* call;
   Type input_type;
   Type output_type;
@@ -21,7 +24,7 @@ struct Fft_plan
   Shape shape;
   /// The dimension that is transformed, or with `every_axis`, that a real transform halves.
   int axis;
-  bool every_axis;
+  Scope scope;
   bool forward;
   double scale;
   /// Set if the transform is so small that it is best done at once, where its values are.

@@ -1,0 +1,178 @@
+// Work along one dimension of a view. `Axis` is that dimension's number, so along 1 a Matrix is
+// taken row by row. Inputs may be expressions, and are read at the call.
+#pragma once
+
+#include <vsip/impl/arrays.hpp>
+#include <vsip/impl/signal/fft.hpp>
+
+namespace clvsip
+{
+
+/// Repeats a view to the sizes of `like`. Its dimensions become the result's dimensions `Axes`.
+template <vsip::dimension_type... Axes, vsip::impl::View Part, vsip::dimension_type D>
+auto broadcast(Part const& part, vsip::Domain<D> const& like)
+{
+  using namespace vsip::impl;
+  static_assert(sizeof...(Axes) == Part::dim && ((Axes < D) && ...) &&
+                    ((1U << Axes) + ...) == ((1U << Axes) | ...),
+                "broadcast takes a different dimension of the result for each of the view's");
+  auto const sizes = sizes_of(like);
+  if (Sizes<Part::dim> const spanned{sizes[Axes]...}; !same(part.impl_sizes(), spanned))
+    reject_sizes("clvsip::broadcast", shape_of(part.impl_sizes()), shape_of(spanned));
+  return const_view_of(spread<D>(part.impl_term(), sizes, {Axes...}));
+}
+
+template <vsip::dimension_type... Axes>
+auto broadcast(vsip::impl::View auto const& part, vsip::impl::View auto const& like)
+{
+  return clvsip::broadcast<Axes...>(part, vsip::impl::domain_of(like.impl_sizes()));
+}
+
+// These take a Matrix or a Tensor, and give a view that lacks dimension `Axis`.
+
+/// Of bool values, the number that are true.
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto sum_along(Input const& input)
+{
+  using namespace vsip::impl;
+  using Value = typename Input::value_type;
+  using T = std::conditional_t<std::is_same_v<Value, bool>, vsip::length_type, Value>;
+  return fold_along<Axis, T>(input, [](Formula const& values, Operand const& sums) {
+    submit_sum("clvsip::sum_along", values, sums, Axis);
+  });
+}
+
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto mean_along(Input const& input)
+{
+  using namespace vsip::impl;
+  using T = typename Input::value_type;
+  static_assert(Floating<T>, "mean_along takes float or double values; multiply integers by 1.f");
+  return fold_along<Axis, T>(
+      input, [](Formula const& values, Operand const& means) { submit_mean(values, means, Axis); });
+}
+
+/// As `maxval`, it skips NaN.
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto max_along(Input const& input)
+{
+  using namespace vsip::impl;
+  return fold_along<Axis, Ordered_value<Input>>(input,
+                                                [](Formula const& values, Operand const& maxima) {
+                                                  submit_maximum(values, Axis, maxima, nullptr);
+                                                });
+}
+
+/// `indices` receives the first place of each maximum along the dimension.
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto max_along(Input const& input,
+               vsip::impl::Writable<Input::dim - 1, vsip::index_type> auto indices)
+{
+  using namespace vsip::impl;
+  return fold_along<Axis, Ordered_value<Input>>(
+      input, [&](Formula const& values, Operand const& maxima) {
+        with_region(indices,
+                    [&](Region const& places) { submit_maximum(values, Axis, maxima, &places); });
+      });
+}
+
+/// The middle value in the order of `sort`, or the mean of the middle two.
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto median_along(Input const& input)
+{
+  using namespace vsip::impl;
+  using T = Ordered_value<Input>;
+  static_assert(Floating<T>, "a median takes float or double values; multiply integers by 1.f");
+  return fold_along<Axis, T>(input, [](Formula const& values, Operand const& medians) {
+    submit_median(values, Axis, medians);
+  });
+}
+
+/// Of all the view's values.
+template <vsip::impl::View Input>
+auto median(Input const& input)
+{
+  using namespace vsip::impl;
+  Sizes<2> const row{1, input.size()};
+  if constexpr (Input::dim == 1)
+    return median_along<1>(const_view_of(spread<2>(input.impl_term(), row, {1}))).get(0);
+  else
+  {
+    Strided<2, typename Input::value_type> const packed(
+        Storage_ref(evaluate(input.impl_term()).impl_storage()), row, Linear<2>::packed(row));
+    return median_along<1>(const_view_of(packed)).get(0);
+  }
+}
+
+// These keep every dimension, and work along the last unless `Axis` is given.
+
+/// Into rising order, with -0 before 0 and NaN last. It may work in place.
+template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View Input>
+void sort(Input const& input,
+          vsip::impl::Writable<Input::dim, typename Input::value_type> auto output)
+{
+  vsip::impl::sort_along<Axis>(input, output, nullptr);
+}
+
+/// `indices` receives where each value was along the dimension. Equal values keep their order.
+template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View Input>
+void sort(Input const& input,
+          vsip::impl::Writable<Input::dim, typename Input::value_type> auto output,
+          vsip::impl::Writable<Input::dim, vsip::index_type> auto indices)
+{
+  using namespace vsip::impl;
+  with_region(indices, [&](Region const& places) { sort_along<Axis>(input, output, &places); });
+}
+
+/// Element i is the sum of the `length` values from i on, so there are `length - 1` fewer. Nothing
+/// is subtracted: a large value spoils only the sums that it is in.
+template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View Input>
+auto sliding_sum(Input const& input, vsip::length_type length)
+{
+  using namespace vsip::impl;
+  using T = accepts::Numbers::Common<typename Input::value_type>;
+  constexpr auto axis = axis_in<Input, Axis>();
+  auto sizes = input.impl_sizes();
+  sizes[axis] = count_windows(sizes[axis], length);
+  Strided<Input::dim, T> sums(sizes);
+  submit_sliding_sum(stored_input(cast_term<T>(input.impl_term())).impl_region(), axis,
+                     sums.impl_region());
+  return const_view_of(std::move(sums));
+}
+
+// These give the values at `places`, which count samples along the last dimension. The samples have
+// zeros all around them. A Vector of samples serves places of any shape; otherwise each line of
+// samples has its own line of places.
+
+template <vsip::impl::View Samples, vsip::impl::View Places>
+auto interpolate_linear(Samples const& samples, Places const& places)
+{
+  return vsip::impl::interpolate("clvsip::interpolate_linear", samples, places, 1, 1);
+}
+
+/// By a sinc under a Blackman window, over `radius` samples on each side.
+template <vsip::impl::View Samples, vsip::impl::View Places>
+auto interpolate_sinc(Samples const& samples, Places const& places, vsip::length_type radius = 8)
+{
+  return vsip::impl::interpolate("clvsip::interpolate_sinc", samples, places, radius, 2);
+}
+
+/// As vsip::Fftm, along any dimension of a Vector, Matrix or Tensor. Along it, an input that is
+/// shorter than input_size() is padded with zeros, and a shorter output takes the first values.
+template <template <typename, typename> class V, typename In, typename Out,
+          vsip::dimension_type Axis, int Direction = vsip::fft_fwd,
+          vsip::return_mechanism_type Mechanism = vsip::by_value>
+class Fft_along : public vsip::impl::Fft_base<vsip::impl::dim_of<V>, In, Out, Mechanism>
+{
+  static_assert(Axis < vsip::impl::dim_of<V>, "the view has no such dimension");
+  static_assert(Direction == vsip::fft_fwd || Direction == vsip::fft_inv,
+                "Fft_along's fifth parameter is fft_fwd or fft_inv");
+
+public:
+  Fft_along(vsip::Domain<vsip::impl::dim_of<V>> const& domain, vsip::impl::Real_of<In> scale)
+    : Fft_along::Fft_base("clvsip::Fft_along", domain, Axis,
+                          vsip::impl::Fft_plan::Scope::one_axis_resizing, Direction, scale)
+  {}
+};
+
+} // namespace clvsip

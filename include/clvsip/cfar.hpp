@@ -1,0 +1,125 @@
+// Detection at a constant false-alarm rate.
+//
+// A map is a Matrix of power: column c is range bin c, and row r is Doppler bin r - rows / 2. A
+// Vector is a map of one row, and a Tensor has a map for each channel.
+#pragma once
+
+#include <vsip/tensor.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace clvsip
+{
+
+struct Detection
+{
+  vsip::index_type range_bin = 0;
+  vsip::index_difference_type doppler_bin = 0;
+  double power_db = 0;
+  /// Over the noise level. Infinite if that is zero.
+  double snr_db = 0;
+  vsip::index_type channel = 0;
+};
+
+/// How the training cells give the noise level.
+enum class Cfar_rule : std::uint8_t {
+  /// Their mean.
+  cell_averaging,
+  /// The greater of two means: of the nearer half, and of the farther.
+  greatest_of,
+  /// The least that a `quantile` of them do not exceed.
+  ordered_statistic
+};
+
+struct Cfar_options
+{
+  /// Cells on each side of the cell under test, along both axes.
+  vsip::length_type guard = 4;
+  vsip::length_type train = 4;
+  /// Over the noise level.
+  double threshold_db = 20;
+  /// If set, it decides the threshold: the chance that a cell of Gaussian noise exceeds it.
+  std::optional<double> false_alarm_rate = std::nullopt;
+  /// For that rate: how many independent powers were added up in each cell.
+  vsip::length_type looks = 1;
+
+  Cfar_rule rule = Cfar_rule::cell_averaging;
+  double quantile = 0.75;
+
+  /// If set, these count along Doppler instead. With both 0, each row is searched on its own.
+  std::optional<vsip::length_type> doppler_guard = std::nullopt;
+  std::optional<vsip::length_type> doppler_train = std::nullopt;
+  /// If not, a cell whose window would leave the map is not tested. Doppler always wraps.
+  bool range_wraps = true;
+  /// Leaves out of a list each cell that one of its eight neighbours exceeds.
+  bool peaks_only = true;
+};
+
+/// Finds the cells that exceed their noise level by the threshold. The power is float or double.
+class Cfar_detector
+{
+public:
+  /// Along an axis that is too short for it, the window shrinks until it holds no cell twice, and
+  /// gives up training cells first. Throws std::invalid_argument if none are left on either axis.
+  template <vsip::dimension_type D>
+  explicit Cfar_detector(vsip::Domain<D> const& size, Cfar_options const& options = {})
+    : Cfar_detector(vsip::impl::shape_of(vsip::impl::sizes_of(size)), options)
+  {}
+
+  Cfar_detector(Cfar_detector&&) noexcept;
+  Cfar_detector& operator=(Cfar_detector&&) noexcept;
+  ~Cfar_detector();
+
+  /// As given, or as the false-alarm rate needs it.
+  double threshold_db() const;
+
+  /// Strongest first. Only the list leaves the device. Throws vsip::computation_error if the power
+  /// is not finite.
+  std::vector<Detection> operator()(vsip::impl::View auto const& power)
+  {
+    return list(vsip::impl::Described(native(power)));
+  }
+
+  /// Sets `hits` to whether each cell exceeds its threshold, peak or not.
+  template <vsip::impl::View Power>
+  void operator()(Power const& power, vsip::impl::Writable<Power::dim, bool> auto hits) const
+  {
+    hits = vsip::is_finite(levels(power, Levels::of_hits));
+  }
+
+  /// Each cell's noise level, which is infinite if the cell is not tested.
+  auto noise(vsip::impl::View auto const& power) const { return levels(power, Levels::of_all); }
+
+private:
+  class Plan;
+  enum class Levels : std::uint8_t { of_all, of_hits };
+
+  Cfar_detector(vsip::impl::Shape const&, Cfar_options const&);
+
+  template <vsip::impl::View Power>
+  static auto native(Power const& power)
+  {
+    using T = typename Power::value_type;
+    static_assert(vsip::impl::Floating<T> && !vsip::impl::Complex<T>,
+                  "CFAR takes power, as float or double; of complex values, take magsq()");
+    return vsip::impl::native_input(power.impl_term());
+  }
+
+  template <vsip::impl::View Power>
+  auto levels(Power const& power, Levels which) const
+  {
+    vsip::impl::Strided<Power::dim, typename Power::value_type> result(power.impl_sizes());
+    submit(vsip::impl::Described(native(power)), which, result.impl_region());
+    return vsip::impl::const_view_of(std::move(result));
+  }
+
+  void submit(vsip::impl::Formula const& power, Levels, vsip::impl::Region const& noise) const;
+  std::vector<Detection> list(vsip::impl::Formula const& power);
+
+  std::unique_ptr<Plan> plan_;
+};
+
+} // namespace clvsip

@@ -1,0 +1,132 @@
+// The steps of a pulsed radar. A frame is a Tensor of channels x pulses x samples, a Matrix of
+// pulses x samples or a Vector of samples. Inputs may be expressions, and results are pending, so
+// the steps fuse with the statements around them.
+#pragma once
+
+#include <vsip/impl/pulses.hpp>
+#include <vsip/math.hpp>
+
+namespace clvsip
+{
+
+/// exp(2 pi j (start t + rate t^2 / 2)) at t = n / sample_rate, with `start` in Hz and `rate` in
+/// Hz/s. The phase is computed in long double.
+template <typename T = vsip::scalar_f>
+vsip::const_Vector<vsip::complex<T>> chirp(vsip::length_type length, double sample_rate,
+                                           double start, double rate)
+{
+  vsip::Vector<vsip::complex<T>> samples(length);
+  for (vsip::index_type n = 0;
+       auto const value : vsip::impl::chirp_samples(length, sample_rate, start, rate))
+    samples.put(n++, vsip::complex<T>(value));
+  return samples;
+}
+
+/// What follows the last sample of a pulse: zeros, or its first samples again.
+enum class Correlation_ends : std::uint8_t { linear, circular };
+
+/// Element k of each pulse becomes the sum of x[k + n] conj(replica[n]).
+template <typename T = vsip::scalar_f>
+class Pulse_compression
+{
+public:
+  template <vsip::dimension_type D>
+  Pulse_compression(vsip::Domain<D> const& frame, vsip::impl::View_of_dim<1> auto const& replica,
+                    Correlation_ends ends = Correlation_ends::linear)
+    : filter_(vsip::impl::shape_of(vsip::impl::sizes_of(frame)),
+              vsip::impl::Described(vsip::impl::complex_input<T>(replica)),
+              ends == Correlation_ends::circular)
+  {}
+
+  template <vsip::impl::View Frame>
+  auto operator()(Frame const& frame) const
+  {
+    return vsip::impl::run_step<T>(filter_, frame);
+  }
+
+private:
+  vsip::impl::Matched_filter filter_;
+};
+
+/// A moving-target indicator: the canceller with binomial weights over so many pulses, which gives
+/// `Pulses - 1` fewer. With two, row p is pulse p + 1 less pulse p. It is an expression.
+template <vsip::length_type Pulses = 2, vsip::impl::View Frame>
+auto mti(Frame const& frame)
+{
+  using namespace vsip::impl;
+  static_assert(Frame::dim > 1, "mti takes a Matrix or a Tensor, with pulses for rows");
+  static_assert(Pulses >= 2 && Pulses <= 5, "mti takes from 2 to 5 pulses");
+  constexpr auto axis = Frame::dim - 2;
+  if (frame.size(axis) < Pulses)
+    reject("clvsip::mti", "the frame has " + std::to_string(frame.size(axis)) +
+                              " pulses, but the canceller needs " + std::to_string(Pulses) + ".");
+  auto const from = [&](vsip::stride_type first) {
+    auto part = identity<Frame::dim>(frame.impl_sizes());
+    --part.sizes[axis];
+    part.parent[axis].offset = first;
+    return const_view_of(widened_samples(frame).impl_map(part));
+  };
+  if constexpr (Pulses == 2)
+    return from(1) - from(0);
+  else
+    return clvsip::mti<Pulses - 1>(from(1) - from(0));
+}
+
+/// A window and an FFT over the pulses. Row r of the result is Doppler bin r - bins / 2.
+template <typename T = vsip::scalar_f>
+class Doppler_filter
+{
+public:
+  /// With more `bins` than pulses, the pulses are padded with zeros.
+  template <vsip::dimension_type D>
+  Doppler_filter(vsip::Domain<D> const& frame, vsip::impl::View_of_dim<1> auto const& window,
+                 std::optional<vsip::length_type> bins = std::nullopt)
+    : transform_(vsip::impl::shape_of(vsip::impl::sizes_of(frame)),
+                 vsip::impl::Described(vsip::impl::complex_input<T>(window)), bins)
+  {
+    static_assert(D > 1, "a frame for Doppler is a Matrix or a Tensor, with pulses for rows");
+  }
+
+  template <vsip::impl::View Frame>
+  auto operator()(Frame const& frame) const
+  {
+    return vsip::impl::run_step<T>(transform_, frame);
+  }
+
+private:
+  vsip::impl::Doppler_transform transform_;
+};
+
+/// A row of exp(2 pi j position sin(angle)) for each angle, over a line of antennas. Positions are
+/// in wavelengths, and angles in radians from broadside. It is an expression.
+template <vsip::impl::View_of_dim<1> Positions, vsip::impl::View_of_dim<1> Angles>
+auto steering_vectors(Positions const& positions, Angles const& angles)
+{
+  using namespace vsip::impl;
+  Sizes<2> const sizes{angles.size(), positions.size()};
+  auto const along = [&](auto const& vector, vsip::dimension_type d) {
+    return const_view_of(spread<2>(vector.impl_term(), sizes, {d}));
+  };
+  return vsip::euler(2 * std::numbers::pi * along(positions, 1) * along(vsip::sin(angles), 0));
+}
+
+/// Beam b is the sum over the channels c of conj(weights(b, c)) times channel c. The frame is a
+/// Tensor, or a Matrix of channels x samples, and the result has beams for its channels.
+template <vsip::impl::View_of_dim<2> Weights, vsip::impl::View Frame>
+auto beamform(Weights const& weights, Frame const& frame)
+{
+  using namespace vsip::impl;
+  static_assert(Frame::dim > 1, "beamform takes a Matrix or a Tensor, with channels first");
+  using T =
+      Promoted<typename Weights::value_type, typename decltype(widened_samples(frame))::value_type>;
+  static_assert(Floating<T>, "beamform takes float or double values");
+  auto sizes = frame.impl_sizes();
+  sizes[0] = weights.size(0);
+  Strided<Frame::dim, T> beams(sizes);
+  auto const conjugates = evaluate(cast_term<T>(vsip::conj(weights).impl_term()));
+  submit_beams(conjugates.impl_region(),
+               stored_input(cast_term<T>(frame.impl_term())).impl_region(), beams.impl_operand());
+  return const_view_of(std::move(beams));
+}
+
+} // namespace clvsip

@@ -1,0 +1,95 @@
+// What <clvsip/arrays.hpp> is made of.
+#pragma once
+
+#include <vsip/impl/operations.hpp>
+#include <vsip/tensor.hpp>
+
+namespace vsip::impl
+{
+
+// The compiled side. `indices` may be null.
+
+void submit_mean(Formula const& values, Operand const& output, int axis);
+void submit_maximum(Formula const& values, int axis, Operand const& output, Region const* indices);
+void submit_median(Formula const& values, int axis, Operand const& output);
+void submit_sort(Formula const& values, int axis, Region const& output, Region const* indices);
+
+/// How many windows of that length a line has. Throws if none.
+length_type count_windows(length_type line, length_type window);
+void submit_sliding_sum(Region const& input, int axis, Region const& output);
+
+void submit_interpolation(char const* call, Region const& samples, Formula const& places,
+                          length_type radius, length_type least_radius, Operand const& output);
+
+inline constexpr dimension_type last_axis = VSIP_MAX_DIMENSION + 1;
+
+template <View V, dimension_type Axis>
+constexpr int axis_in()
+{
+  static_assert(Axis < V::dim || Axis == last_axis, "the view has no such dimension");
+  return Axis < V::dim ? Axis : V::dim - 1;
+}
+
+template <View V>
+auto ordered_value()
+{
+  using T = typename V::value_type;
+  static_assert(!Complex<T>, "complex values have no order; take mag() or magsq()");
+  static_assert(!std::is_same_v<T, bool>, "this function takes numbers, not bool");
+  return T();
+}
+
+template <View V>
+using Ordered_value = decltype(ordered_value<V>());
+
+/// Has `write` fill a region with the view's new values.
+void with_region(View auto const& output, auto const& write)
+{
+  write_through_storage(output.impl_term(),
+                        [&](auto const& target) { write(target.impl_region()); });
+}
+
+/// Has `submit` make one T of each line.
+template <dimension_type Axis, typename T, View Input>
+auto fold_along(Input const& input, auto const& submit)
+{
+  static_assert(Input::dim > 1, "of a Vector, take sumval, meanval, maxval or median");
+  static_assert(type_of<T> != Type::opaque, "this function takes numbers");
+  Sizes<Input::dim - 1> sizes;
+  for (int d = 0; d != Input::dim - 1; ++d)
+    sizes[d] = input.impl_sizes()[d + (d >= axis_in<Input, Axis>())];
+  Strided<Input::dim - 1, T> result(sizes);
+  auto const values = native_input(cast_term<T>(input.impl_term()));
+  submit(Described(values), result.impl_operand());
+  return const_view_of(std::move(result));
+}
+
+template <dimension_type Axis, View Input>
+void sort_along(Input const& input, View auto const& output, Region const* indices)
+{
+  static_assert(type_of<Ordered_value<Input>> != Type::opaque, "sort takes numbers");
+  auto const values = native_input(input.impl_term());
+  with_region(output, [&](Region const& sorted) {
+    submit_sort(Described(values), axis_in<Input, Axis>(), sorted, indices);
+  });
+}
+
+template <View Samples, View Places>
+auto interpolate(char const* call, Samples const& samples, Places const& places, length_type radius,
+                 length_type least_radius)
+{
+  using T = typename Samples::value_type;
+  using Place = typename Places::value_type;
+  static_assert(Floating<T> && Floating<Place> && !Complex<Place>,
+                "the samples and the places are float or double, and the places are real");
+  static_assert(Samples::dim == 1 || Samples::dim == Places::dim,
+                "the samples are a Vector, or the same kind of view as the places");
+  Strided<Places::dim, T> result(places.impl_sizes());
+  auto const lines = stored_input(samples.impl_term());
+  auto const wanted = native_input(places.impl_term());
+  submit_interpolation(call, lines.impl_region(), Described(wanted), radius, least_radius,
+                       result.impl_operand());
+  return const_view_of(std::move(result));
+}
+
+} // namespace vsip::impl

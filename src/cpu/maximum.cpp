@@ -1,8 +1,0 @@
-#include "cpu/run.hpp"
-
-namespace vsip::impl::cpu
-{
-
-void run(Task const&, Maximum_core const&) { throw std::logic_error("unwritten"); }
-
-} // namespace vsip::impl::cpu

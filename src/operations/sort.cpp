@@ -1,0 +1,54 @@
+// Sorting and medians, as tasks.
+
+#include "core/overlap.hpp"
+#include "core/postfix.hpp"
+#include "operations/bounded_formula.hpp"
+#include "operations/lines.hpp"
+
+#include <vsip/impl/arrays.hpp>
+
+namespace vsip::impl
+{
+
+void submit_sort(Formula const& values, int axis, Region const& output, Region const* indices)
+{
+  char const* const call = "clvsip::sort";
+  if (output.shape != values.shape)
+    reject_sizes(call, values.shape, output.shape);
+  auto last = indexed_output_pass(call, output, indices);
+  if (indices &&
+      overlap(output.operand, output.shape, indices->operand, indices->shape) != Overlap::none)
+    reject(call, "the output and the indices overlap.");
+  submit(call, {{input_pass(Bounded_formula(call, values)), std::move(last)},
+                {Sort_core{output.operand.type, axis}}});
+}
+
+void submit_median(Formula const& values, int axis, Operand const& output)
+{
+  char const* const call = "clvsip::median";
+  require_values(call, values.shape, axis);
+  auto const length = values.shape.size[axis];
+  auto shape = values.shape;
+  shape.size[axis] = 2 - length % 2;
+  Temporary const middle(output.type, shape);
+  submit(call, {{input_pass(Bounded_formula(call, values)), output_pass(middle.region())},
+                {Sort_core{output.type, axis, (length - 1) / 2}}});
+
+  auto lower = middle.region().operand;
+  auto const step = lower.stride[axis];
+  lower.stride = without({shape.rank, lower.stride}, axis).size;
+  Postfix median = lower;
+  if (length % 2 == 0)
+  {
+    auto upper = lower;
+    upper.offset += step;
+    // Halved first, or their sum might overflow.
+    auto const half_of = [&](Operand const& value) {
+      return Postfix(Op::mul, value.type, {value, real_scalar(value.type, 0.5)});
+    };
+    median = {Op::add, output.type, {half_of(lower), half_of(upper)}};
+  }
+  submit(call, map_task(output, median.over(without(shape, axis))));
+}
+
+} // namespace vsip::impl
