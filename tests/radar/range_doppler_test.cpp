@@ -138,8 +138,62 @@ TEST_CASE("a frame after the first builds nothing, allocates nothing and takes f
   auto const work = meter.read();
   CHECK(work.program_builds == 0);
   CHECK(work.device_allocations == 0);
-  CHECK(work.kernel_launches <= 3 * 4 + 12);
+  CHECK(work.kernel_launches <= 6);
   CHECK(work.bytes_to_device == copied(frame.size() * sizeof(Cfloat)));
+}
+
+TEST_CASE("each step of a pulsed radar is one kernel, and MTI costs none")
+{
+  ON_EACH_BACKEND;
+  constexpr length_type samples = 24;
+  Tensor<complex<short>> const frame(2, 7, samples);
+  auto const x = randomise(frame, -30'000, 30'000);
+  auto const replica = clvsip::chirp(5, 10, -2, 8);
+  Vector<float> const window(5);
+  auto const weights = randomise(window);
+  clvsip::Pulse_compression<> const compress(Domain<3>(2, 5, samples), replica,
+                                             clvsip::Correlation_ends::circular);
+  clvsip::Doppler_filter<> const doppler(Domain<3>(2, 5, samples), window, 9);
+  Tensor<float> power(2, 9, samples);
+  Meter const meter;
+  power = magsq(doppler(compress(clvsip::mti<3>(frame))));
+  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 2U : 0U));
+
+  auto const expected = tabulate(power.size(), [&](std::size_t i) {
+    auto const bin = static_cast<int>(i / samples % 9) - 4;
+    Value sum;
+    for (std::size_t p = 0; p != 5; ++p)
+      for (std::size_t n = 0; n != 5; ++n)
+      {
+        auto const* const echo = &x[(i / samples / 9 * 7 + p) * samples + (i + n) % samples];
+        sum += (echo[0] - 2. * echo[samples] + echo[2 * samples]) * weights[p] *
+               phasor(0.2 * n - 0.04 * n * n - bin / 9. * p);
+      }
+    return norm(sum);
+  });
+  CHECK(relative_error(values_of(power), expected) < 1e-5);
+}
+
+TEST_CASE("a beam adds up the channels in phase for a wave from its own angle")
+{
+  ON_EACH_BACKEND;
+  Vector<float> const positions(8);
+  set_values(positions, tabulate(8, [](double c) { return c / 2; }));
+  // Eight antennas half a wavelength apart have nulls a quarter apart in the sine.
+  Vector<float> const angles(3);
+  set_values(angles, {0, std::asin(0.25), std::asin(-0.5)});
+  auto const wave = random_values(150, true);
+  auto const frame = make_tensor<Cfloat>(8, 3, 50, GENERATE(Striding::dense, Striding::strided));
+  set_values(frame, tabulate(frame.size(), [&](std::size_t i) {
+               return wave[i % 150] * phasor(i / 150U * 0.125);
+             }));
+
+  auto const weights = clvsip::steering_vectors(positions, angles);
+  check_each(values_of(clvsip::beamform(weights, frame)),
+             tabulate(450, [&](std::size_t i) { return i / 150 == 1 ? 8. * wave[i % 150] : 0; }),
+             2e-5);
+  check_each(values_of(clvsip::beamform(weights, frame(whole_domain, 0, whole_domain)).row(1)),
+             tabulate(50, [&](std::size_t i) { return 8. * wave[i]; }), 2e-5);
 }
 
 TEST_CASE("sizes that cannot work are named")
@@ -147,6 +201,17 @@ TEST_CASE("sizes that cannot work are named")
   CHECK_THROWS_WITH(Range_doppler(Domain<3>(1, 0, 8)), has_text("1 x 0 x 8 is empty"));
   CHECK_THROWS_WITH(Range_doppler(Domain<3>(1, 4, 8), Vector<Cfloat>(0)),
                     has_text("replica is empty"));
+  Matrix<Cfloat> const pulses(4, 8);
+  CHECK_THROWS_WITH(clvsip::Pulse_compression<>(Domain<1>(8), Vector<Cfloat>(9),
+                                                clvsip::Correlation_ends::circular),
+                    has_text("replica has 9"));
+  CHECK_THROWS_WITH(clvsip::Pulse_compression<>(Domain<1>(8), Vector<Cfloat>(3))(pulses),
+                    has_text("frame is 4 x 8"));
+  CHECK_THROWS_WITH(clvsip::Doppler_filter<>(Domain<2>(4, 8), Vector<float>(8)),
+                    has_text("window 8"));
+  CHECK_THROWS_WITH(clvsip::mti<5>(pulses), has_text("has 4 pulses"));
+  CHECK_THROWS_WITH(clvsip::beamform(pulses, pulses), has_text("has 4 channels"));
+  CHECK_THROWS_WITH(clvsip::chirp(4, 0, 0, 0), has_text("sample rate is 0"));
 
   Range_doppler process(Domain<3>(1, 4, 8));
   Matrix<float> map(4, 8);
