@@ -2,7 +2,7 @@
 // taken row by row. Inputs may be expressions, and are read at the call.
 #pragma once
 
-#include <vsip/impl/arrays.hpp>
+#include <clvsip/impl/arrays.hpp>
 #include <vsip/impl/signal/fft.hpp>
 
 namespace clvsip

@@ -3,7 +3,7 @@
 // the steps fuse with the statements around them.
 #pragma once
 
-#include <vsip/impl/pulses.hpp>
+#include <clvsip/impl/pulses.hpp>
 #include <vsip/math.hpp>
 
 namespace clvsip

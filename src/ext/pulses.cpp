@@ -6,8 +6,8 @@
 #include "runtime/submit.hpp"
 
 #include <clvsip/control.hpp>
+#include <clvsip/impl/pulses.hpp>
 #include <vsip/impl/operations.hpp>
-#include <vsip/impl/pulses.hpp>
 
 #include <fmt/format.h>
 

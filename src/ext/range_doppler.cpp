@@ -1,9 +1,9 @@
 #include <clvsip/arrays.hpp>
 #include <clvsip/radar.hpp>
+#include <clvsip/spectra.hpp>
 
 #include <fmt/format.h>
 
-#include <numbers>
 #include <variant>
 
 namespace clvsip
@@ -17,11 +17,7 @@ constexpr char const* call = "clvsip::Range_doppler";
 
 const_Vector<scalar_f> weights(Window window, length_type length)
 {
-  Vector<scalar_f> values(length, 1.F);
-  for (index_type n = 0; window == Window::hann && length > 2 && n != length; ++n)
-    values.put(
-        n, static_cast<scalar_f>(0.5 - 0.5 * std::cos(2 * std::numbers::pi * n / (length - 1.0))));
-  return values;
+  return window == Window::hann && length > 2 ? hann(length) : const_Vector<scalar_f>(length, 1.F);
 }
 
 /// Range processing for FMCW sweeps.

@@ -5,7 +5,7 @@
 #include "operations/bounded_formula.hpp"
 #include "operations/lines.hpp"
 
-#include <vsip/impl/arrays.hpp>
+#include <clvsip/impl/arrays.hpp>
 
 namespace vsip::impl
 {
