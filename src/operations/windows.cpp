@@ -1,7 +1,10 @@
 #include "core/aligned_buffer.hpp"
 #include "cpu/fft/line_transform.hpp"
 
+#include <clvsip/spectra.hpp>
 #include <vsip/impl/signal/windows.hpp>
+
+#include <fmt/format.h>
 
 #include <numbers>
 #include <vector>
@@ -28,6 +31,26 @@ double chebyshev_polynomial(length_type degree, double x)
   if (std::abs(x) <= 1)
     return std::cos(n * std::acos(x));
   return (x < 0 && degree % 2 == 1 ? -1 : 1) * std::cosh(n * std::acosh(std::abs(x)));
+}
+
+const_Vector<scalar_f> raised_cosine(length_type length, double mean)
+{
+  return window(length, [mean, last = static_cast<double>(length - 1)](double k) {
+    return mean - (1 - mean) * std::cos(2 * pi * k / last);
+  });
+}
+
+/// The weight of the mth cosine in Taylor's window, whose pattern has moved zeros below `nbar`.
+double taylor_coefficient(length_type m, length_type nbar, double sidelobe_db)
+{
+  auto const square = [](auto x) { return static_cast<double>(x) * static_cast<double>(x); };
+  auto const a = std::acosh(std::pow(10.0, sidelobe_db / 20)) / pi;
+  auto const zero = [&](length_type n) { return a * a + square(static_cast<double>(n) - 0.5); };
+  auto const stretch = square(nbar) / zero(nbar);
+  double product = m % 2 == 1 ? 1 : -1;
+  for (length_type n = 1; n != nbar; ++n)
+    product *= (1 - square(m) / (stretch * zero(n))) / (n == m ? 1 : 1 - square(m) / square(n));
+  return product;
 }
 
 } // namespace
@@ -86,3 +109,33 @@ const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
 }
 
 } // namespace vsip
+
+namespace clvsip
+{
+
+using namespace vsip;
+
+const_Vector<scalar_f> hamming(length_type length) { return raised_cosine(length, 0.54); }
+const_Vector<scalar_f> hann(length_type length) { return raised_cosine(length, 0.5); }
+
+const_Vector<scalar_f> taylor(length_type length, length_type nbar, double sidelobe_db)
+{
+  impl::positive_count("taylor", "nbar", nbar);
+  if (!std::isfinite(sidelobe_db) || sidelobe_db <= 0)
+    impl::refuse("taylor", fmt::format("sidelobe_db is {}, but must be positive: 35 puts the side "
+                                       "lobes 35 dB below the peak.",
+                                       sidelobe_db));
+  std::vector<double> coefficients(nbar, 1);
+  for (length_type m = 1; m != nbar; ++m)
+    coefficients[m] = taylor_coefficient(m, nbar, sidelobe_db);
+  auto const n = static_cast<double>(length);
+  auto const weight = [&](double from_middle) {
+    double sum = 0;
+    for (length_type m = 0; m != nbar; ++m)
+      sum += coefficients[m] * std::cos(2 * pi * static_cast<double>(m) * from_middle / n);
+    return sum;
+  };
+  return window(length, [&, peak = weight(0)](double k) { return weight(k - (n - 1) / 2) / peak; });
+}
+
+} // namespace clvsip

@@ -1,0 +1,60 @@
+// What the objects that take a stream of samples have in common.
+#pragma once
+
+#include <vsip/matrix.hpp>
+
+#include <stdexcept>
+#include <string>
+
+namespace vsip::impl
+{
+
+/// As reject(), for a name in namespace clvsip.
+[[noreturn]] inline void refuse(char const* call, std::string const& problem)
+{
+  throw std::invalid_argument(std::string("clvsip::") + call + ": " + problem);
+}
+
+/// Throws unless the count is at least 1. A negative number that became a length_type is not.
+inline std::int64_t positive_count(char const* call, char const* what, length_type count)
+{
+  auto const value = static_cast<std::int64_t>(count);
+  if (value < 1)
+    refuse(call, what + (" is " + std::to_string(value)) + ", but must be at least 1.");
+  return value;
+}
+
+/// The start of `output`, which must be at least `needed` along `axis`, and just that otherwise.
+inline Region room_for(char const* call, Shape const& needed, int axis, Region const& output)
+{
+  auto start = output.shape;
+  start.size[axis] = std::min(start.size[axis], needed.size[axis]);
+  if (start != needed)
+    refuse(call, "the output has size " + to_string(output.shape) + ", but this input gives " +
+                     to_string(needed) + ".");
+  return {output.operand, start};
+}
+
+/// The view's values, converted as by assignment, for the runtime to compute.
+template <typename T, View Input>
+auto samples_as(Input const& input)
+{
+  static_assert(Complex<T> || !Complex<typename Input::value_type>,
+                "these values are complex, but real ones are needed here");
+  return native_input(cast_term<T>(input.impl_term()));
+}
+
+/// Gives `operation` the output as a Region. Elements that it does not write keep their values.
+template <View Output>
+length_type write_start_of(Output const& output, auto const& operation)
+{
+  static_assert(Writable<Output, Output::dim, typename Output::value_type>,
+                "the output must be writable");
+  auto const stored = stored_input(output.impl_term());
+  length_type const count = operation(stored.impl_region());
+  if constexpr (!Stored<std::remove_cvref_t<decltype(output.impl_term())>>)
+    assign(output.impl_term(), stored);
+  return count;
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,88 @@
+// The compiled parts of the objects that cut a stream into overlapping segments.
+#pragma once
+
+#include <clvsip/impl/samples.hpp>
+#include <vsip/impl/packed.hpp>
+
+#include <functional>
+
+namespace vsip::impl
+{
+
+// These objects write each of their storages only once, so a copy can share them all.
+
+/// Segment m is the `length` samples from m `hop` on, of a stream that starts with `lead` zeros.
+class Segment_stream
+{
+public:
+  Segment_stream(Type type, std::int64_t length, std::int64_t hop, std::int64_t lead)
+    : type_(type), length_(length), hop_(hop), lead_(lead), held_(lead)
+  {}
+
+  Type type() const { return type_; }
+  std::int64_t length() const { return length_; }
+  std::int64_t hop() const { return hop_; }
+
+  /// How many segments end among that many more samples.
+  std::int64_t count_for(std::int64_t samples) const;
+  /// If any do, calls `use` with them, as segments x samples.
+  void feed(Formula const& input, std::function<void(Formula const&)> const& use);
+  void reset() { *this = Segment_stream(type_, length_, hop_, lead_); }
+
+private:
+  Type type_;
+  std::int64_t length_;
+  std::int64_t hop_;
+  std::int64_t lead_;
+  /// How many samples of the next segment have come. If negative, how many to skip before it.
+  std::int64_t held_;
+  /// Has those samples from `first_held_` on. If null, they are zeros.
+  Storage_ref storage_;
+  std::int64_t first_held_ = 0;
+};
+
+class Short_time_transform
+{
+public:
+  Short_time_transform(char const* call, Type, Packed<1, double> const& window, length_type hop,
+                       length_type fft_size);
+
+  length_type bins() const;
+  length_type count_for(length_type samples) const;
+  length_type submit(Formula const& input, Region const& output);
+  void reset() { stream_.reset(); }
+
+protected:
+  void transform(Formula const& segments, Operand const& output) const;
+
+  char const* call_;
+  Segment_stream stream_;
+  Storage_ref window_;
+  std::int64_t fft_size_;
+};
+
+class Mean_spectrum : Short_time_transform
+{
+public:
+  Mean_spectrum(Type, Packed<1, double> const& window, length_type hop, length_type fft_size);
+
+  using Short_time_transform::bins;
+  length_type segments() const { return static_cast<length_type>(segments_); }
+
+  void submit(Formula const& input);
+  void write_power(Operand const& output) const;
+  void write_density(Operand const& output, double sample_rate) const;
+  void reset();
+
+private:
+  void accumulate(Formula const& segments);
+  void write_mean(Operand const& output, double scale) const;
+
+  double window_energy_ = 0;
+  std::int64_t segments_ = 0;
+  /// A compensated sum for each bin, so that float is enough however long the stream is.
+  Storage_ref total_;
+  Storage_ref excess_;
+};
+
+} // namespace vsip::impl

@@ -1,0 +1,123 @@
+// Windows, and the spectra of a stream's overlapping segments. See docs/filters.md.
+#pragma once
+
+#include <clvsip/impl/segments.hpp>
+
+namespace clvsip
+{
+
+// Symmetric windows. As with the standard's, the weights are computed in double and rounded once.
+
+vsip::const_Vector<vsip::scalar_f> hamming(vsip::length_type length);
+/// Zero at both ends, unlike vsip::hanning.
+vsip::const_Vector<vsip::scalar_f> hann(vsip::length_type length);
+/// The nearest `nbar` - 1 side lobes lie `sidelobe_db` down, and the rest fall. Its middle is 1.
+vsip::const_Vector<vsip::scalar_f> taylor(vsip::length_type length, vsip::length_type nbar,
+                                          double sidelobe_db);
+
+/// The unscaled FFT of each segment of a stream, times a window. Segment m starts at sample m
+/// `hop`, and comes out of the call that brings its last sample. A call may have any number of
+/// samples.
+template <typename T = vsip::cscalar_f>
+class Stft
+{
+  static_assert(vsip::impl::Floating<T>, "Stft takes float or double samples, real or complex");
+
+public:
+  using output_type = std::complex<vsip::impl::Real_of<T>>;
+
+  /// Segments are padded with zeros to `fft_size`, for which 0 means the window's length.
+  template <vsip::impl::View_of_dim<1> Weights>
+  Stft(Weights const& window, vsip::length_type hop, vsip::length_type fft_size = 0)
+    : transform_("Stft", vsip::impl::type_of<T>, vsip::impl::pack(window), hop, fft_size)
+  {}
+
+  /// The FFT's size, or for real samples half of that plus 1.
+  vsip::length_type bins() const { return transform_.bins(); }
+  /// How many segments the next call gives, if it has that many samples.
+  vsip::length_type output_count(vsip::length_type samples) const
+  {
+    return transform_.count_for(samples);
+  }
+
+  /// Writes a row of bins for each segment, and returns their number. `output` may have more rows.
+  template <vsip::impl::View_of_dim<1> Input, typename Block>
+  vsip::length_type operator()(Input const& input, vsip::Matrix<output_type, Block> output)
+  {
+    auto const samples = vsip::impl::samples_as<T>(input);
+    return vsip::impl::write_start_of(output, [&](vsip::impl::Region const& target) {
+      return transform_.submit(vsip::impl::Described(samples), target);
+    });
+  }
+
+  template <vsip::impl::View_of_dim<1> Input>
+  vsip::impl::Result_view<2, output_type> operator()(Input const& input)
+  {
+    vsip::impl::Strided<2, output_type> result({output_count(input.size()), bins()});
+    (*this)(input, vsip::impl::view_of(result));
+    return vsip::impl::const_view_of(std::move(result));
+  }
+
+  /// Starts a new stream.
+  void reset() { transform_.reset(); }
+
+private:
+  vsip::impl::Short_time_transform transform_;
+};
+
+/// Welch's spectrum: the mean over all the segments of a stream so far, which are those of an Stft.
+/// No mean or trend is taken out of them. Bins are in the FFT's order.
+template <typename T = vsip::cscalar_f>
+class Welch
+{
+  static_assert(vsip::impl::Floating<T>, "Welch takes float or double samples, real or complex");
+
+public:
+  using output_type = vsip::impl::Real_of<T>;
+
+  template <vsip::impl::View_of_dim<1> Weights>
+  Welch(Weights const& window, vsip::length_type hop, vsip::length_type fft_size = 0)
+    : spectrum_(vsip::impl::type_of<T>, vsip::impl::pack(window), hop, fft_size)
+  {}
+
+  vsip::length_type bins() const { return spectrum_.bins(); }
+  /// How many the mean is over. With none, power() and density() throw.
+  vsip::length_type segments() const { return spectrum_.segments(); }
+
+  /// Takes the next samples, of which there may be any number.
+  template <vsip::impl::View_of_dim<1> Input>
+  void operator()(Input const& input)
+  {
+    spectrum_.submit(vsip::impl::Described(vsip::impl::samples_as<T>(input)));
+  }
+
+  /// The mean of |FFT(window * segment)|^2, with no other scaling.
+  vsip::impl::Result_view<1, output_type> power() const
+  {
+    auto const result = new_result();
+    spectrum_.write_power(result.impl_operand());
+    return vsip::impl::const_view_of(result);
+  }
+
+  /// Power per Hz: power() / (sample_rate * sum of window^2). For real samples it is one-sided, so
+  /// each bin between 0 and half the sample rate counts twice.
+  vsip::impl::Result_view<1, output_type> density(double sample_rate = 1) const
+  {
+    auto const result = new_result();
+    spectrum_.write_density(result.impl_operand(), sample_rate);
+    return vsip::impl::const_view_of(result);
+  }
+
+  /// Starts a new stream, and a new mean.
+  void reset() { spectrum_.reset(); }
+
+private:
+  auto new_result() const
+  {
+    return vsip::impl::Strided<1, output_type>(vsip::impl::Sizes<1>{bins()});
+  }
+
+  vsip::impl::Mean_spectrum spectrum_;
+};
+
+} // namespace clvsip
