@@ -79,7 +79,8 @@ Matrix<cscalar_f> form_image(const_Matrix<cscalar_f> echoes)
   auto const range = broadcast<1>(near_range + range_step * bins, size);
 
   auto const migration = range * broadcast<0>(versine / cosine, size) / range_step;
-  auto const focusing = euler(-4 * pi / wavelength * range * broadcast<0>(versine, size));
+  Matrix<cscalar_f> const focusing =
+      euler(-4 * pi / wavelength * range * broadcast<0>(versine, size));
   auto const spectrum = to_doppler(compress(echoes));
   return to_track(clvsip::interpolate_sinc(spectrum, broadcast<1>(bins, size) + migration) *
                   focusing);
@@ -89,7 +90,7 @@ Matrix<cscalar_f> form_image(const_Matrix<cscalar_f> echoes)
 bool is_focused(char const* axis, auto const& cut, double place, double step, double resolution)
 {
   constexpr float fine = 0.01F;
-  auto const places = ramp(static_cast<float>(place / step) - 4, fine, 801);
+  Vector<float> const places = ramp(static_cast<float>(place / step) - 4, fine, 801);
   Vector<float> const power = magsq(clvsip::interpolate_sinc(cut, places));
   Index<1> peak;
   auto const width = sumval(power >= maxval(power, peak) / 2) * fine * step;

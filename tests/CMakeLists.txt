@@ -98,6 +98,7 @@ function(check_page name)
     ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 endfunction()
 check_page(tutorial)
+check_page(arrays)
 check_page(embedding "${OpenCL_LIBRARY}")
 
 # Programs that the tests start, for what is decided once in a process.

@@ -18,7 +18,7 @@ struct Sort_tuning
   std::int64_t run;
 };
 
-constexpr Tuned<Sort_tuning> tuning{.other = {64, 512, 2048, 15}, .nvidia = {256, 1024, 4096, 15}};
+constexpr Tuned<Sort_tuning> tuning{.other = {64, 128, 2048, 7}, .nvidia = {256, 1024, 4096, 15}};
 
 constexpr std::int64_t digit_bits = 8;
 constexpr std::int64_t digits = 1 << digit_bits;

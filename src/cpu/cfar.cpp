@@ -118,7 +118,8 @@ private:
     auto const slide = [&](std::vector<T>& sums, std::int64_t length) {
       for (std::int64_t k = 0; k != length; ++k)
         terms_.push_back(&cells_[k]);
-      add_up(sums.data(), (patch.lines + 2 * margin_down_) * pitch_ - length);
+      add_up(sums.data(),
+             (patch.lines + 2 * margin_down_) * pitch_ - std::max<std::int64_t>(length - 1, 0));
     };
     slide(flanks_, across_.reach - across_.guard);
     if (down_.reach > down_.guard)

@@ -15,7 +15,10 @@ namespace
 {
 
 using vsip::impl::Cfar_core;
-using In_double = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+namespace policies = boost::math::policies;
+/// Far out in a tail, a Gamma function in the denominator overflows, and the chance is rightly 0.
+using In_double = policies::policy<policies::promote_double<false>,
+                                   policies::overflow_error<policies::ignore_error>>;
 
 double chance_of_noise_below(double level, Cfar_core const& cfar, double looks)
 {

@@ -1,6 +1,7 @@
 #include "support/test.hpp"
 
 #include <clvsip/cfar.hpp>
+#include <vsip/math.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -79,10 +80,10 @@ void check(const_Matrix<float> map, clvsip::Cfar_options const& options, Span do
   REQUIRE(actual.size() == expected.size());
   for (std::size_t i = 0; i != actual.size(); ++i)
   {
-    CHECK(actual[i].range_bin == expected[i].range_bin);
-    CHECK(actual[i].doppler_bin == expected[i].doppler_bin);
-    CHECK(std::abs(actual[i].power_db - expected[i].power_db) < 1e-4);
-    CHECK(std::abs(actual[i].snr_db - expected[i].snr_db) < 1e-4);
+    REQUIRE(actual[i].range_bin == expected[i].range_bin);
+    REQUIRE(actual[i].doppler_bin == expected[i].doppler_bin);
+    REQUIRE(std::abs(actual[i].power_db - expected[i].power_db) < 1e-4);
+    REQUIRE(std::abs(actual[i].snr_db - expected[i].snr_db) < 1e-4);
   }
 }
 
@@ -102,26 +103,20 @@ TEST_CASE("each rule follows its definition, with windows of any shape")
   auto const rule =
       GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic);
   CAPTURE(rule);
-  // More hits than the list has room for at first.
-  check(noise(70, 530),
-        {.guard = 2,
-         .train = 4,
-         .threshold_db = 1,
-         .rule = rule,
-         .doppler_guard = 1,
-         .doppler_train = 1,
-         .range_wraps = false,
-         .peaks_only = false},
-        {1, 2}, {2, 6});
-  check(noise(3, 200),
-        {.guard = 1,
-         .train = 8,
-         .threshold_db = 1,
-         .rule = rule,
-         .quantile = 0.5,
-         .doppler_guard = 0,
-         .doppler_train = 0},
-        {0, 0}, {1, 9});
+  // The lower threshold lists every cell, which is more than a list has room for at first.
+  double const threshold_db = GENERATE(1, -200);
+  clvsip::Cfar_options options{.guard = 2,
+                               .train = 4,
+                               .threshold_db = threshold_db,
+                               .rule = rule,
+                               .doppler_guard = 1,
+                               .doppler_train = 1,
+                               .peaks_only = false};
+  check(noise(70, 530), options, {1, 2}, {2, 6});
+  options.doppler_guard = options.doppler_train = 0;
+  options.range_wraps = false;
+  options.quantile = 0.5;
+  check(noise(3, 200), options, {0, 0}, {2, 6});
 }
 
 TEST_CASE("a Tensor has a map for each channel, and a Vector is one row")
