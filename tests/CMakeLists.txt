@@ -60,6 +60,9 @@ rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
 rerun(signal fft_padding_test clfft CLVSIP_FFT=clfft)
 rerun(signal fft_engine_test small_device ${small_device})
 rerun(signal fir_test small_device ${small_device})
+add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes]")
+set_tests_properties(linalg/solve_test/small_device PROPERTIES
+  ENVIRONMENT "${small_device};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
 rerun(runtime cpu_loops_test portable CLVSIP_SIMD=portable)
 foreach(stem host_fft_test host_sums_test)
@@ -97,6 +100,7 @@ function(check_page name)
     ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 endfunction()
 check_page(tutorial)
+check_page(linalg)
 check_page(embedding "${OpenCL_LIBRARY}")
 
 # Programs that the tests start, for what is decided once in a process.

@@ -128,8 +128,9 @@ private:
   void include(Solve_core const& core)
   {
     auto const& sides = core.right_sides.shape.size;
-    count(fir,
-          inputs_ * static_cast<double>(sides[1] + 2 * sides[2]) * weight_of(core.type) / fir_taps);
+    auto const columns = inputs_ / static_cast<double>(sides[0] * sides[1]);
+    count(fir, inputs_ * (columns + 2 * sides[2]) * weight_of(core.type) / fir_taps);
+    work.max_threads = static_cast<double>(sides[0]);
   }
 
   /// The others take one element at a time.

@@ -1,0 +1,46 @@
+// The way from the batched calls of <clvsip/linalg.hpp> to their compiled side.
+#pragma once
+
+#include <vsip/tensor.hpp>
+
+namespace vsip::impl
+{
+
+// These check the sizes. A second input and the output are both of matrices, or both of vectors.
+
+void submit_batch_product(Formula const& a, Formula const& b, Region const& c);
+void submit_batch_covariance(Formula const& x, Region const& r);
+/// `solved` is a whole storage, with a bool for each matrix.
+void submit_batch_cholesky(Formula const& a, Formula const& b, Region const& x, Storage& solved);
+void submit_batch_qr(Formula const& a, Formula const& b, Region const& x, Storage& solved);
+
+/// Of vectors or of matrices.
+template <typename V>
+concept Batch = View_of_dim<V, 2> || View_of_dim<V, 3>;
+
+template <typename V, dimension_type D>
+concept Batch_output = Writable<V, D, typename V::value_type> && Floating<typename V::value_type>;
+
+template <typename T, View Input>
+auto input_as(Input const& input)
+{
+  static_assert(Assignable_to<typename Input::value_type, T>,
+                "complex inputs need a complex output");
+  return native_input(cast_term<T>(input.impl_term()));
+}
+
+template <View X>
+Vector<bool> solve_batch(auto submit, View auto const& a, View auto const& b, X const& x)
+{
+  using T = typename X::value_type;
+  auto const matrices = input_as<T>(a);
+  auto const right_sides = input_as<T>(b);
+  Vector<bool> solved(a.size(0));
+  write_through_storage(x.impl_term(), [&](auto const& output) {
+    submit(Described(matrices), Described(right_sides), output.impl_region(),
+           solved.impl_term().impl_storage());
+  });
+  return solved;
+}
+
+} // namespace vsip::impl
