@@ -112,5 +112,5 @@ INLINE void factorise(PARAMETERS, Workspace space, int lane)
 
 INLINE T unscaled(Workspace space, T x, int row, int side)
 {
-  return ldexp(x, (int)real_part(space[EXPONENTS + COLUMNS + side] - space[EXPONENTS + row]));
+  return shifted(x, (int)real_part(space[EXPONENTS + COLUMNS + side] - space[EXPONENTS + row]));
 }

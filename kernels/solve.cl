@@ -1,5 +1,5 @@
 // Solves a batch of systems, given a method's `factorise` and `unscaled`. A group takes MATRICES of
-// them at a time. All its items meet every barrier, whatever becomes of their own system.
+// them. All its items meet every barrier, whatever becomes of their own system.
 
 #define MATRICES (GROUP_SIZE / LANES)
 
@@ -29,10 +29,22 @@ INLINE T solution(Workspace space, int row, int side)
   return unscaled(space, x, row, side);
 }
 
-INLINE void solve_system(PARAMETERS, Workspace space, __local int* failed, idx matrix, int lane)
+KERNEL solve(PARAMETERS)
 {
+  int const own = get_local_id(0) / LANES;
+  int const lane = get_local_id(0) % LANES;
+  idx const in_launch = get_group_id(0) * MATRICES + own;
+  idx const matrix = first_matrix + in_launch;
+#if IN_SCRATCH
+  Workspace const space = scratch + in_launch * WORKSPACE_SIZE;
+#else
+  __local T spaces[MATRICES * WORKSPACE_SIZE];
+  Workspace const space = spaces + own * WORKSPACE_SIZE;
+#endif
+  __local int failed[MATRICES];
+
   if (lane == 0)
-    *failed = 0;
+    failed[own] = 0;
   // Items past the end of the batch solve its last system again, and store nothing.
   load_system(ARGUMENTS, space, min(matrix, batch - 1), lane);
   SHARE();
@@ -43,12 +55,12 @@ INLINE void solve_system(PARAMETERS, Workspace space, __local int* failed, idx m
   for (int n = lane; n < COLUMNS * SIDES; n += LANES)
     finite &= is_finite(solution(space, n / SIDES, n % SIDES));
   if (!finite)
-    atomic_or(failed, 1);
+    atomic_or(&failed[own], 1);
   SHARE();
 
   if (matrix < batch)
   {
-    bool const is_solved = *failed == 0;
+    bool const is_solved = failed[own] == 0;
     if (lane == 0)
       solved[matrix] = is_solved;
     for (int n = lane; n < COLUMNS * SIDES; n += LANES)
@@ -60,25 +72,4 @@ INLINE void solve_system(PARAMETERS, Workspace space, __local int* failed, idx m
       store1(ARGUMENTS, line, i, evaluate1(ARGUMENTS, line, i, x));
     }
   }
-}
-
-KERNEL solve(PARAMETERS)
-{
-  __local int failed[MATRICES];
-  int const own = get_local_id(0) / LANES;
-  int const lane = get_local_id(0) % LANES;
-  idx first = get_group_id(0) * MATRICES;
-
-#if IN_SCRATCH
-  // Few groups take turns at the batch, which bounds the scratch memory and keeps it in the cache.
-  Workspace const space = scratch + (size_t)(first + own) * WORKSPACE_SIZE;
-  for (; first < batch; first += get_num_groups(0) * MATRICES)
-  {
-    solve_system(ARGUMENTS, space, failed + own, first + own, lane);
-    SHARE();
-  }
-#else
-  __local T spaces[MATRICES * WORKSPACE_SIZE];
-  solve_system(ARGUMENTS, spaces + own * WORKSPACE_SIZE, failed + own, first + own, lane);
-#endif
 }

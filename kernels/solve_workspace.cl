@@ -8,15 +8,19 @@
 #define WIDTH (COLUMNS + SIDES)
 #define INVERSES FACTOR_SIZE
 
+#if LANES == 1
+#define SHARE()
+#else
+#define SHARE() barrier(CLK_LOCAL_MEM_FENCE | (IN_SCRATCH ? CLK_GLOBAL_MEM_FENCE : 0))
+#endif
+
 #if IN_SCRATCH
 typedef __global T* Workspace;
-#define SHARE() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 // By columns, so that the items of neighbouring rows share cache lines.
 INLINE int place(int row, int column) { return column * WIDTH + row; }
 #else
 typedef __local T* Workspace;
-#define SHARE() barrier(CLK_LOCAL_MEM_FENCE)
 
 // Packed by rows. The triangular numbers of an aligned run of 2^n rows all differ modulo 2^n, so a
 // column has no more bank conflicts than a row.
@@ -36,6 +40,7 @@ INLINE R real_part(T a) { return a.x; }
 INLINE R larger_part(T a) { return fmax(fabs(a.x), fabs(a.y)); }
 INLINE R less_square(R sum, T a) { return sum - a.x * a.x - a.y * a.y; }
 INLINE bool is_finite(T a) { return isfinite(a.x) && isfinite(a.y); }
+INLINE T shifted(T a, int exponent) { return ldexp(a, (int2)exponent); }
 #else
 INLINE T conjugate(T a) { return a; }
 INLINE T from_real(R a) { return a; }
@@ -43,6 +48,7 @@ INLINE R real_part(T a) { return a; }
 INLINE R larger_part(T a) { return fabs(a); }
 INLINE R less_square(R sum, T a) { return sum - a * a; }
 INLINE bool is_finite(T a) { return isfinite(a); }
+INLINE T shifted(T a, int exponent) { return ldexp(a, exponent); }
 #endif
 
 // See core/pivots.hpp.

@@ -20,11 +20,11 @@ struct Solve_tuning
   std::int64_t unroll;
   /// For QR, the entries that are worth an item of their own.
   std::int64_t entries_per_lane;
-  /// The groups for each compute unit that take turns at systems in scratch memory.
+  /// The most groups for each compute unit in a launch that works in scratch memory.
   std::int64_t groups_per_unit;
 };
 
-constexpr Tuned<Solve_tuning> tuning{.other = {64, 128, 2, 64, 4}, .nvidia = {128, 256, 8, 32, 4}};
+constexpr Tuned<Solve_tuning> tuning{.other = {64, 128, 2, 64, 8}, .nvidia = {128, 256, 8, 32, 16}};
 
 /// One group has a system to itself, so beyond this the host's caches serve it better.
 constexpr std::int64_t most_entries = 1 << 17;
@@ -142,16 +142,24 @@ Plan plan_core(Task const& task, Solve_core const& solve, Device_limits const& l
   kernel.wide_index =
       needs_wide_index(solve.right_sides) || batch * system.rows > narrow_index_limit;
 
+  // Launches take turns at the scratch memory. A loop in the kernel could, but PoCL 3.1 miscompiles
+  // its barriers.
   Plan plan;
+  auto const groups = kernel.groups;
+  auto turn = groups;
   if (layout.in_scratch)
   {
     auto const per_group = layout.matrices * layout.workspace_size();
-    kernel.groups = std::min({kernel.groups, limits.compute_units * tuned.groups_per_unit,
-                              ceil_div(most_scratch_bytes, per_group * size_of(solve.type))});
-    kernel.arguments.push_back(
-        {{"scratch"}, plan.add_scratch(solve.type, kernel.groups * per_group)});
+    turn = std::min({groups, limits.compute_units * tuned.groups_per_unit,
+                     ceil_div(most_scratch_bytes, per_group * size_of(solve.type))});
+    kernel.arguments.push_back({{"scratch"}, plan.add_scratch(solve.type, turn * per_group)});
   }
-  plan.kernels.push_back(std::move(kernel));
+  for (std::int64_t first = 0; first < groups; first += turn)
+  {
+    auto& launch = plan.kernels.emplace_back(kernel);
+    launch.groups = std::min(turn, groups - first);
+    launch.arguments.push_back({{"first_matrix"}, Argument::Index{first * layout.matrices}});
+  }
   return plan;
 }
 
