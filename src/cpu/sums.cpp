@@ -2,6 +2,7 @@
 
 #include "core/accumulator.hpp"
 #include "core/types.hpp"
+#include "cpu/batch_product.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/matrix_product.hpp"
 #include "cpu/run.hpp"
@@ -87,7 +88,7 @@ void run(Task const& task, Sum_core const& sum)
   Aligned_buffer const results(last.shape.count() * element);
   if (auto const product = as_matrix_product(task))
     multiply_matrices(*product, results.data());
-  else
+  else if (!multiply_batch(task, sum, results.data()))
     visit_type(sum.type, [&]<typename T>() {
       if constexpr (!std::is_same_v<T, bool>)
         add_up(task, results.as<T>());

@@ -49,6 +49,20 @@ TEST_CASE("batch_prod converts expressions to the output's type, and may overwri
   CHECK(relative_error(values_of(c), scaled((a * b).values, 2)) < 1e-6);
 }
 
+TEST_CASE("batch_prod takes one factor for the whole batch, on either side")
+{
+  ON_EACH_BACKEND;
+  auto each = tensor_of<float>(random_matrices<float>(9, 5, 5));
+  auto one = tensor_of<float>(random_matrices<float>(1, 5, 5));
+  auto const shared = one(Domain<3>(Domain<1>(0, 0, 9), 5, 5));
+  auto const c = make_tensor<float>(9, 5, 5);
+  for (auto const& [a, b] : {std::pair(each, shared), std::pair(shared, each)})
+  {
+    clvsip::batch_prod(a, b, c);
+    CHECK(relative_error(values_of(c), (matrices_of(a) * matrices_of(b)).values) < 1e-6);
+  }
+}
+
 TEMPLATE_TEST_CASE("batch_covariance averages the snapshots' outer products", "", double, Cfloat)
 {
   ON_EACH_BACKEND;
