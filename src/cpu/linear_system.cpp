@@ -26,7 +26,8 @@ void add_multiple(complex<double>* to, complex<double> factor, complex<double> c
 {
   auto* const sums = reinterpret_cast<double*>(to);
   auto const* const parts = reinterpret_cast<double const*>(from);
-  auto const [re, im] = std::pair(factor.real(), factor.imag());
+  auto const re = factor.real();
+  auto const im = factor.imag();
 #pragma omp simd
   for (std::int64_t i = 0; i < count; ++i)
   {
