@@ -114,6 +114,7 @@ Plan plan_core(Task const& task, Solve_core const& solve, Device_limits const& l
 
   Kernel_plan kernel{&task, system.by_qr ? &qr : &cholesky, solve.type,
                      layout.lanes * layout.matrices, ceil_div(batch, layout.matrices)};
+  kernel.bakes_sizes = true;
   kernel.constants = {{"ROWS", system.rows},
                       {"COLUMNS", system.columns},
                       {"SIDES", system.sides},
@@ -129,14 +130,11 @@ Plan plan_core(Task const& task, Solve_core const& solve, Device_limits const& l
                       {"COMPLEX", is_complex(solve.type)}};
 
   auto const& right = solve.right_sides.operand;
-  auto const tolerance = pivot_tolerance(solve);
-  kernel.arguments = {
-      {{"batch"}, Argument::Index{batch}},
-      {{"tolerance"},
-       is_double(solve.type) ? Scalar::of(tolerance) : Scalar::of(static_cast<float>(tolerance))},
-      {{"solved"}, Argument::Buffer{solve.solved, Type::boolean, true}},
-      {{"right_sides"}, Argument::Buffer{right.storage, solve.type, false}},
-      {{"right_offset"}, Argument::Index{right.offset}}};
+  kernel.arguments = {{{"batch"}, Argument::Index{batch}},
+                      {{"tolerance"}, real_scalar(solve.type, pivot_tolerance(solve))},
+                      {{"solved"}, Argument::Buffer{solve.solved, Type::boolean, true}},
+                      {{"right_sides"}, Argument::Buffer{right.storage, solve.type, false}},
+                      {{"right_offset"}, Argument::Index{right.offset}}};
   for (int d = 0; d != 3; ++d)
     kernel.arguments.push_back({{"right_stride", d}, Argument::Index{right.stride[d]}});
   kernel.wide_index =

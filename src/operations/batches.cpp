@@ -16,8 +16,7 @@ template <typename... Arguments>
 [[noreturn]] void refuse(char const* call, fmt::format_string<Arguments...> problem,
                          Arguments&&... arguments)
 {
-  throw std::invalid_argument(fmt::format(
-      "clvsip::{}: {}", call, fmt::format(problem, std::forward<Arguments>(arguments)...)));
+  reject(call, fmt::format(problem, std::forward<Arguments>(arguments)...));
 }
 
 void require_output(char const* call, Region const& output, Shape const& expected)
@@ -127,7 +126,7 @@ void submit_solve(char const* call, Solve_core::Method method, Formula const& a,
 
 void submit_batch_product(Formula const& a, Formula const& b, Region const& c)
 {
-  char const* const call = "batch_prod";
+  char const* const call = "clvsip::batch_prod";
   auto const& size = a.shape.size;
   if (b.shape.size[0] != size[0] || b.shape.size[1] != size[2])
     refuse(call, "cannot multiply size {} by size {}: the second must start with {} x {}.",
@@ -143,7 +142,7 @@ void submit_batch_product(Formula const& a, Formula const& b, Region const& c)
 
 void submit_batch_covariance(Formula const& x, Region const& r)
 {
-  char const* const call = "batch_covariance";
+  char const* const call = "clvsip::batch_covariance";
   auto const& size = x.shape.size;
   if (size[2] == 0)
     refuse(call, "the input of {} has no snapshots. They lie along its last dimension.",
@@ -157,7 +156,7 @@ void submit_batch_covariance(Formula const& x, Region const& r)
 
 void submit_batch_cholesky(Formula const& a, Formula const& b, Region const& x, Storage& solved)
 {
-  char const* const call = "batch_cholesky_solve";
+  char const* const call = "clvsip::batch_cholesky_solve";
   if (a.shape.size[1] != a.shape.size[2])
     refuse(call, "the matrices are {}, but each must be square. The batch is the first dimension.",
            to_string(a.shape));
@@ -166,7 +165,7 @@ void submit_batch_cholesky(Formula const& a, Formula const& b, Region const& x, 
 
 void submit_batch_qr(Formula const& a, Formula const& b, Region const& x, Storage& solved)
 {
-  char const* const call = "batch_qr_solve";
+  char const* const call = "clvsip::batch_qr_solve";
   if (a.shape.size[1] < a.shape.size[2])
     refuse(call, "the matrices are {}, but each must have at least as many rows as columns.",
            to_string(a.shape));

@@ -17,16 +17,15 @@ Eigensystem<W>::Eigensystem(Sizes<2> const& matrix_sizes, length_type value_coun
                             Sizes<2> const& vector_sizes)
   : values({value_count}), vectors(vector_sizes)
 {
+  char const* const call = "clvsip::hermitian_eigen";
   auto const n = matrix_sizes[0];
   if (n == 0 || matrix_sizes[1] != n)
-    throw std::invalid_argument(
-        fmt::format("clvsip::hermitian_eigen: the matrix is {}, but must be square and not empty.",
-                    to_string(shape_of(matrix_sizes))));
+    reject(call, fmt::format("the matrix is {}, but must be square and not empty.",
+                             to_string(shape_of(matrix_sizes))));
   if (value_count != n || vector_sizes != matrix_sizes)
-    throw std::invalid_argument(
-        fmt::format("clvsip::hermitian_eigen: the values have size {0} and the vectors {1}, but "
-                    "must have {2} and {2} x {2}.",
-                    value_count, to_string(shape_of(vector_sizes)), n));
+    reject(call, fmt::format("the values have size {0} and the vectors {1}, but "
+                             "must have {2} and {2} x {2}.",
+                             value_count, to_string(shape_of(vector_sizes)), n));
 }
 
 template <typename W>
