@@ -35,7 +35,7 @@ public:
   {
     return {memory(),     fft(),  fft_near(), fft_other(),   pulse(),
             pulse_long(), fir(),  iir(),      convolution(), histogram(),
-            cumsum(),     gemm(), launch(),   construction()};
+            cumsum(),     gemm(), radar(),    launch(),      construction()};
   }
 
 private:
@@ -216,6 +216,30 @@ private:
         table.rows.push_back(sized(fmt::format("{}-{}", name, side), name,
                                    matrix(operation, side, side), at_least(0.75, cublas)));
     return table;
+  }
+
+  Table radar() const
+  {
+    auto const solves = [&](size_t count, size_t side) {
+      return Work{Operation::cholesky_solve, side, side, 0, count / shrink_ / shrink_};
+    };
+    auto const frame = [&](size_t channels, size_t pulses, size_t length) {
+      size_t const cut = shrink_ == 1 ? 1 : 8;
+      return Work{Operation::radar_chain, pulses / cut, length / cut, 0, channels / cut};
+    };
+    std::string const chain = "pulse compression to CFAR";
+    std::string const cholesky = "complex Cholesky and solve";
+    Target const both{Target::Kind::ratio, 6};
+    return {"radar",
+            "A radar's chain, batched solves and sorting",
+            {pytorch, cupy},
+            {sized("chain", chain, frame(32, 256, 4096), both),
+             sized("chain-odd", chain, frame(30, 240, 4000), both),
+             sized("cholesky", cholesky, solves(4096, 32), at_least(2, pytorch)),
+             sized("cholesky-odd", cholesky, solves(4000, 30), at_least(2, pytorch)),
+             sized("sort", "sort", vector(Operation::sort, samples), at_least(0.5, cupy)),
+             sized("sort-odd", "sort", vector(Operation::sort, 15'000'000), at_least(0.5, cupy)),
+             sized("sort-rows", "sort of each row", {Operation::sort, lines(256, samples), 256})}};
   }
 
   static Table launch()

@@ -48,6 +48,7 @@ Json json_of(Row const& row)
   return {{"name", row.name},
           {"label", row.label},
           {"shape", {row.work.rows, row.work.columns}},
+          {"batch", row.work.batch},
           {"clvsip", json_of(row.ours)},
           {"peers", peers},
           {"target", target_of(row)}};

@@ -71,7 +71,8 @@ private:
   std::string text_of(Target const& target) const
   {
     if (target.kind == Target::Kind::ratio)
-      return fmt::format("{:g} x {}", target.bound, name_of(*target.peer));
+      return fmt::format("{:g} x {}", target.bound,
+                         target.peer ? name_of(*target.peer) : "the fastest");
     return fmt::format("under {:g} {}{}", in_unit(target.bound), unit(),
                        target.kind == Target::Kind::excess ? " more" : "");
   }
@@ -83,6 +84,8 @@ private:
       cells.insert(cells.end(), {text_of(row.peers.at(peer)), ratio_text(row.ratio(peer))});
     if (row.target)
       cells.insert(cells.end(), {text_of(*row.target), verdict_text(is_met(row))});
+    else if (has_targets_)
+      cells.resize(cells.size() + 2);
     return cells;
   }
 

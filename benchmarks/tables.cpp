@@ -25,8 +25,10 @@ void drop_targets(Table& table)
 Row sized(std::string name, std::string const& label, measure::Work const& work,
           std::optional<Target> const& target)
 {
-  auto const shape = work.rows == 1 ? measure::size_text(work.columns)
-                                    : fmt::format("{} x {}", work.rows, work.columns);
+  auto shape = work.rows == 1 ? measure::size_text(work.columns)
+                              : fmt::format("{} x {}", work.rows, work.columns);
+  if (work.batch != 1)
+    shape = fmt::format("{} x {}", work.batch, shape);
   return {std::move(name), label + (label.empty() ? "" : ", ") + shape, work, target};
 }
 

@@ -21,6 +21,7 @@ struct Target
 
   Kind kind;
   double bound;
+  /// A ratio with none is against the row's fastest peer.
   std::optional<Peer_id> peer = {};
 };
 
@@ -63,6 +64,8 @@ struct Row
 
   /// The peer's time over ours.
   std::optional<double> ratio(Peer_id) const;
+  /// The least of them. There is none unless every peer has one.
+  std::optional<double> ratio_to_fastest() const;
   /// What the target bounds.
   std::optional<double> achieved() const;
 };

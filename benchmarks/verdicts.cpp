@@ -11,6 +11,19 @@ std::optional<double> Row::ratio(Peer_id peer) const
   return theirs && ours.time() ? std::optional(*theirs / ours.seconds) : std::nullopt;
 }
 
+std::optional<double> Row::ratio_to_fastest() const
+{
+  std::optional<double> least;
+  for (auto const& entry : peers)
+  {
+    auto const next = ratio(entry.first);
+    if (!next)
+      return std::nullopt;
+    least = std::min(*next, least.value_or(*next));
+  }
+  return least;
+}
+
 std::optional<double> Row::achieved() const
 {
   if (!target || !ours.time())
@@ -18,7 +31,7 @@ std::optional<double> Row::achieved() const
   if (target->kind == Target::Kind::time)
     return ours.seconds;
   if (target->kind == Target::Kind::ratio)
-    return ratio(*target->peer);
+    return target->peer ? ratio(*target->peer) : ratio_to_fastest();
   auto const theirs = peers.at(*target->peer).time();
   return theirs ? std::optional(ours.seconds - *theirs) : std::nullopt;
 }

@@ -27,6 +27,9 @@ char const* name_of(Operation operation)
   case Operation::iir: return "iir";
   case Operation::convolution:
   case Operation::separable_convolution: return "convolution";
+  case Operation::cholesky_solve: return "cholesky";
+  case Operation::sort: return "sort";
+  case Operation::radar_chain: return "chain";
   default: throw std::logic_error("the Python peers lack this operation");
   }
 }
@@ -66,8 +69,9 @@ public:
       if (!file.write(input.as<char>(), static_cast<std::streamsize>(input.bytes)).flush())
         throw std::runtime_error("cannot write " + files.back());
     }
-    return ask("pose", {{"operation", name_of(problem.work.operation)},
-                        {"rows", problem.work.rows},
+    auto const& work = problem.work;
+    return ask("pose", {{"operation", name_of(work.operation)},
+                        {"shape", {work.batch, work.rows, work.columns}},
                         {"outputs", problem.output_size},
                         {"files", files}});
   }
@@ -82,8 +86,10 @@ measure::Job job_of(std::shared_ptr<Interpreter> const& python, std::string cons
             return python->ask("batch", {{"method", method}, {"calls", calls}}).get<double>();
           },
           [=](measure::Positions const& positions) {
-            std::vector<double> const values = python->ask("read", {{"positions", positions}});
-            return measure::Values(values.begin(), values.end());
+            measure::Values values;
+            for (auto const& parts : python->ask("read", {{"positions", positions}}))
+              values.emplace_back(parts.at(0).get<double>(), parts.at(1).get<double>());
+            return values;
           }};
 }
 

@@ -7,6 +7,8 @@
 
 #include <clvsip/control.hpp>
 
+#include <numeric>
+
 using namespace measure;
 using test::has_text;
 
@@ -21,7 +23,9 @@ TEST_CASE("the library and the references agree on every operation")
       Work{one_bin_histogram, 1, 5001}, Work{fir, 1, 1001, 15}, Work{complex_fir, 1, 1001, 15},
       Work{iir, 1, 5001, 3}, Work{convolution, 20, 31, 7}, Work{separable_convolution, 20, 31, 7},
       Work{fft, 1, 1009}, Work{fft, 3, 100}, Work{double_fft, 3, 100}, Work{real_fft, 3, 100},
-      Work{column_fft, 12, 10}, Work{fft_2d, 12, 10}, Work{pulse_compression, 3, 100});
+      Work{column_fft, 12, 10}, Work{fft_2d, 12, 10}, Work{pulse_compression, 3, 100},
+      Work{cholesky_solve, 6, 6, 0, 5}, Work{sort, 1, 1001}, Work{sort, 7, 30},
+      Work{radar_chain, 10, 40, 0, 2});
   CAPTURE(work.operation);
   clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
   auto const problem = pose(work);
@@ -44,6 +48,33 @@ TEST_CASE("a check sees a wrong value or a NaN at either end of the output")
   Answer const answer(problem);
   CHECK(answer.check({{}, problem.reference}) == 0);
   CHECK_THROWS_WITH(answer.check({{}, spoiled}), has_text("wrong result"));
+}
+
+TEST_CASE("the chain's check sees one wrong cell, and forgives only those at the threshold")
+{
+  auto const problem = pose({Operation::radar_chain, 16, 500, 0, 2});
+  Positions all(problem.output_size);
+  std::iota(all.begin(), all.end(), 0);
+  auto const verdicts = problem.reference(all);
+  auto const hits = std::ranges::count(verdicts, 1.0);
+  auto const forgiven = std::ssize(all) - hits - std::ranges::count(verdicts, 0.0);
+  CHECK(hits > std::ssize(all) / 10);
+  CHECK(forgiven > 0);
+  CHECK(forgiven < std::ssize(all) / 500);
+
+  auto lenient = problem;
+  lenient.reference = [&](Positions const& positions) {
+    auto values = problem.reference(positions);
+    values.front() = undecided;
+    return values;
+  };
+  auto const flipped = [&](Positions const& positions) {
+    auto values = problem.reference(positions);
+    values.front() = 1.0 - values.front();
+    return values;
+  };
+  CHECK_THROWS_WITH(Answer(problem).check({{}, flipped}), has_text("wrong result"));
+  CHECK(Answer(lenient).check({{}, flipped}) == 0);
 }
 
 TEST_CASE("work that ran on the CPU gives no device time")

@@ -70,6 +70,23 @@ TEST_CASE("versus compares the chosen rows, and names each peer as present or ab
   CHECK_THAT(read_file(scratch.path() / "versus-fft.svg"), has_text("clFFT"));
 }
 
+TEST_CASE("versus checks the chain, the solves and the sorts on the device")
+{
+  Scratch_directory const scratch;
+  auto const file = scratch.path() / "r.json";
+  auto const outcome =
+      versus({"--small", "radar/chain", "radar/cholesky", "radar/sort-rows", "--json", file});
+  CAPTURE(outcome.out, outcome.err);
+  REQUIRE(outcome.status == 0);
+
+  auto const rows = read_json(file).at("tables").at(0).at("rows");
+  REQUIRE(rows.size() == 3);
+  for (auto const& row : rows)
+    CHECK(row.at("clvsip").at("status") == "measured");
+  CHECK(rows[0].at("batch") == 4);
+  CHECK_THAT(outcome.out, has_text("4 x 32 x 512"));
+}
+
 TEST_CASE("versus gives each verdict by its own figure")
 {
   Scratch_directory const scratch;

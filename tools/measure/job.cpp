@@ -101,6 +101,8 @@ double Answer::check(Job const& job) const
   double size = 0;
   for (std::size_t i = 0; i != expected_.size(); ++i)
   {
+    if (std::isnan(expected_[i].real()))
+      continue;
     difference += norm(values.at(i) - expected_[i]);
     size += norm(expected_[i]);
   }

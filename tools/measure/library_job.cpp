@@ -1,5 +1,8 @@
 #include "measure/library_job.hpp"
 
+#include <clvsip/arrays.hpp>
+#include <clvsip/linalg.hpp>
+#include <clvsip/radar.hpp>
 #include <vsip/dda.hpp>
 #include <vsip/math.hpp>
 #include <vsip/selgen.hpp>
@@ -47,8 +50,14 @@ Values sample(View const& view, Positions const& positions)
   for (index_type i = 0; i != positions.size(); ++i)
     if constexpr (View::dim == 1)
       indices.put(i, Index<1>(positions[i]));
-    else
+    else if constexpr (View::dim == 2)
       indices.put(i, Index<2>(positions[i] / view.size(1), positions[i] % view.size(1)));
+    else
+    {
+      auto const line = positions[i] / view.size(2);
+      indices.put(i,
+                  Index<3>(line / view.size(1), line % view.size(1), positions[i] % view.size(2)));
+    }
   auto const gathered = gather(view, indices);
   Values values(positions.size());
   for (index_type i = 0; i != values.size(); ++i)
@@ -71,8 +80,10 @@ View at_best(View input)
     return input;
   if constexpr (View::dim == 1)
     return View(input.size()) = input;
-  else
+  else if constexpr (View::dim == 2)
     return View(input.size(0), input.size(1)) = input;
+  else
+    return View(input.size(0), input.size(1), input.size(2)) = input;
 }
 
 Batch proving_placement(Batch batch)
@@ -98,6 +109,7 @@ public:
 
   Work const& work() const { return problem_.work; }
   Domain<2> shape() const { return {work().rows, work().columns}; }
+  Domain<3> batch_shape() const { return {work().batch, work().rows, work().columns}; }
 
   template <typename T = float>
   Vector<T> vector()
@@ -109,6 +121,12 @@ public:
   Matrix<T> matrix(Domain<2> const& shape)
   {
     return rewritable(at_best(Matrix<T>(next<2, T>(shape))));
+  }
+
+  template <typename T>
+  Tensor<T> tensor()
+  {
+    return rewritable(at_best(Tensor<T>(next<3, T>(batch_shape()))));
   }
 
   /// `call` writes `output`.
@@ -314,6 +332,42 @@ Library_job pulse_compression(Builder& in)
   });
 }
 
+Library_job cholesky_solve(Builder& in)
+{
+  auto const a = in.tensor<cscalar_f>();
+  auto const b = in.matrix<cscalar_f>({a.size(0), a.size(1)});
+  Matrix<cscalar_f> const x(b.size(0), b.size(1));
+  return in.job(x, [=] { clvsip::batch_cholesky_solve(a, b, x); });
+}
+
+Library_job row_sort(Builder& in)
+{
+  auto const x = in.matrix(in.shape());
+  Matrix<float> const y(x.size(0), x.size(1));
+  return in.job(y, [=] { clvsip::sort(x, y); });
+}
+
+Library_job radar_chain(Builder& in)
+{
+  auto const frame = in.tensor<cscalar_f>();
+  auto const size = in.batch_shape();
+  clvsip::Pulse_compression<float> const compress(size, in.vector<cscalar_f>(),
+                                                  clvsip::Correlation_ends::circular);
+  clvsip::Doppler_filter<float> const doppler(size, in.vector());
+  auto const cfar = std::make_shared<clvsip::Cfar_detector>(
+      size, clvsip::Cfar_options{.guard = cfar_guard[1],
+                                 .train = cfar_reach[1] - cfar_guard[1],
+                                 .threshold_db = 10 * std::log10(cfar_factor),
+                                 .doppler_guard = cfar_guard[0],
+                                 .doppler_train = cfar_reach[0] - cfar_guard[0]});
+  Tensor<float> power(frame.size(0), frame.size(1), frame.size(2));
+  Tensor<bool> const mask(frame.size(0), frame.size(1), frame.size(2));
+  return in.job(mask, [=]() mutable {
+    power = magsq(doppler(compress(frame)));
+    (*cfar)(power, mask);
+  });
+}
+
 } // namespace
 
 Library_job library_job(Problem const& problem)
@@ -353,6 +407,9 @@ Library_job library_job(Problem const& problem)
   case Operation::column_fft: return matrix_fft<cscalar_f, cscalar_f, col>(in);
   case Operation::fft_2d: return matrix_fft<cscalar_f, cscalar_f, row, Fft_2d>(in);
   case Operation::pulse_compression: return pulse_compression(in);
+  case Operation::cholesky_solve: return cholesky_solve(in);
+  case Operation::sort: return row_sort(in);
+  case Operation::radar_chain: return radar_chain(in);
   }
   throw std::logic_error("no such operation");
 }

@@ -1,9 +1,11 @@
 // What a benchmark computes: its random inputs, and its answer by plain double-precision loops.
 #pragma once
 
+#include <array>
 #include <complex>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -35,11 +37,20 @@ enum class Operation : std::uint8_t {
   real_fft,
   column_fft,
   fft_2d,
-  pulse_compression
+  pulse_compression,
+  cholesky_solve,
+  sort,
+  radar_chain
 };
 
 /// Of equal width, over [-1, 1).
 inline constexpr std::size_t histogram_bins = 256;
+
+/// The chain's CFAR window, in cells on each side: along pulses, and along samples.
+inline constexpr std::array<std::size_t, 2> cfar_guard{1, 2};
+inline constexpr std::array<std::size_t, 2> cfar_reach{2, 6};
+/// So low that a sample of the mask has many hits.
+inline constexpr double cfar_factor = 2;
 
 struct Work
 {
@@ -49,8 +60,10 @@ struct Work
   std::size_t columns;
   /// The taps of a FIR filter, the sections of an IIR filter, or the side of a 2-D kernel.
   std::size_t order = 0;
+  /// The matrices of a tensor.
+  std::size_t batch = 1;
 
-  std::size_t size() const { return rows * columns; }
+  std::size_t size() const { return batch * rows * columns; }
 };
 
 /// Row-major values on the host. Problems share them, so nothing may write to them.
@@ -68,10 +81,12 @@ struct Array
 
 using Value = std::complex<double>;
 using Values = std::vector<Value>;
+/// A reference's value for an output that rounding decides. It is not checked.
+inline constexpr double undecided = std::numeric_limits<double>::quiet_NaN();
 /// Into the row-major output, in rising order.
 using Positions = std::vector<std::size_t>;
 
-enum class Format : std::uint8_t { real_float, complex_float, complex_double };
+enum class Format : std::uint8_t { real_float, complex_float, complex_double, boolean };
 
 std::size_t size_of(Format);
 
