@@ -27,7 +27,8 @@ std::string to_string(Shape const& shape)
 
 void reject(char const* call, std::string const& problem)
 {
-  throw std::invalid_argument(fmt::format("vsip::{}: {}", call, problem));
+  bool const is_qualified = std::string_view(call).starts_with("clvsip::");
+  throw std::invalid_argument(fmt::format("{}{}: {}", is_qualified ? "" : "vsip::", call, problem));
 }
 
 void reject_sizes(char const* call, Shape const& first, Shape const& second)
