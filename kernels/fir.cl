@@ -1,20 +1,38 @@
 // A short FIR filter in direct form: y[k] = sum of taps[i] x[phase + k DECIMATION - i].
 //
 // Tap q DECIMATION + r meets only the inputs x[phase + m DECIMATION - r], its *branch* r. So the
-// filter is a sum of undecimated ones, a branch each. A work-group makes TILE outputs. It brings
-// the inputs of BRANCHES branches at a time to local memory, and each item slides over them with
-// RUN consecutive sums in registers.
+// filter is a sum of undecimated ones, a branch each. A team of LANES items makes TILE outputs of
+// one channel. It brings the inputs of BRANCHES branches at a time to local memory, and each item
+// slides over them with RUN consecutive sums in registers.
+//
+// A work-group is one team, unless the channels are short or lie ACROSS: then its neighbouring
+// items are of different teams.
 
-#define TILE (GROUP_SIZE * RUN)
+#define TEAMS (GROUP_SIZE / LANES)
+#if TEAMS == 1
+#define TEAM 0
+#define LANE ((uint)get_local_id(0))
+#elif ACROSS
+#define TEAM ((int)get_local_id(0) % TEAMS)
+#define LANE ((uint)get_local_id(0) / TEAMS)
+#else
+#define TEAM ((int)get_local_id(0) / LANES)
+#define LANE ((uint)get_local_id(0) % LANES)
+#endif
+
+#define TILE (LANES * RUN)
 #define BRANCH_LENGTH ((TAPS + DECIMATION - 1) / DECIMATION)
 
 // A branch's inputs start HALO before its first output. Items read RUN apart, which one spare
 // element in RUN keeps off each other's banks.
 #define PADDED(i) ((i) + (i) / RUN)
 #define PITCH (PADDED(HALO + TILE) | 1)
+#define TEAM_PITCH (BRANCHES * PITCH | (TEAMS > 1))
 
-#define ROUNDS (((HALO + TILE) * BRANCHES + GROUP_SIZE - 1) / GROUP_SIZE)
+#define ROUNDS (((HALO + TILE) * BRANCHES + LANES - 1) / LANES)
 #define BATCH (ROUNDS < 20 ? ROUNDS : 12)
+// In a short channel, every tile is at an edge.
+#define BATCH_AT_EDGE (RANK == 1 || BATCH < 4 ? 1 : 4)
 
 // The nth input, in the order of memory, of the branches from `first_branch` on.
 typedef struct
@@ -27,7 +45,7 @@ typedef struct
 
 INLINE Cell cell_of(PARAMETERS, idx first_output, int first_branch, int round)
 {
-  uint const n = (uint)get_local_id(0) + round * GROUP_SIZE;
+  uint const n = LANE + round * LANES;
   uint const m = n / BRANCHES;
   int const branch = BRANCHES - 1 - n % BRANCHES;
   Cell const cell = {
@@ -38,8 +56,8 @@ INLINE Cell cell_of(PARAMETERS, idx first_output, int first_branch, int round)
   return cell;
 }
 
-INLINE void fill_tile(PARAMETERS, __local Sample* tile, idx first_output, int first_branch,
-                      int const batch, bool const at_edge)
+INLINE void fill_tile(PARAMETERS, __local Sample* tile, idx channel, idx first_output,
+                      int first_branch, int const batch, bool const at_edge)
 {
   for (int round = 0; round < ROUNDS; round += batch)
   {
@@ -49,7 +67,7 @@ INLINE void fill_tile(PARAMETERS, __local Sample* tile, idx first_output, int fi
     {
       Cell const cell = cell_of(ARGUMENTS, first_output, first_branch, round + k);
       if (cell.exists)
-        inputs[k] = read_input(ARGUMENTS, cell.i, at_edge);
+        inputs[k] = read_input(ARGUMENTS, channel, cell.i, at_edge);
     }
 #pragma unroll
     for (int k = 0; k < batch; ++k)
@@ -58,7 +76,7 @@ INLINE void fill_tile(PARAMETERS, __local Sample* tile, idx first_output, int fi
       if (cell.exists)
         tile[cell.place] = inputs[k].value;
       if (cell.exists && cell.owned)
-        own_input(ARGUMENTS, cell.i, inputs[k], at_edge);
+        own_input(ARGUMENTS, channel, cell.i, inputs[k], at_edge);
     }
   }
 }
@@ -86,26 +104,36 @@ INLINE void add_branch(PARAMETERS, Sample* sums, __local Sample const* mine, int
     }
 }
 
-INLINE void store_tile(PARAMETERS, __local Sample const* tile, idx first, bool const at_edge)
+INLINE void store_tile(PARAMETERS, __local Sample const* tile, idx channel, idx first,
+                       bool const at_edge)
 {
-  uint const item = get_local_id(0);
+  uint const item = LANE;
   Values1 values[RUN];
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    if (!at_edge || first + (idx)item + k * GROUP_SIZE < outputs)
-      values[k] = evaluate1(ARGUMENTS, 0, first + (idx)item + k * GROUP_SIZE,
-                            tile[PADDED(item + k * GROUP_SIZE)]);
+    if (!at_edge || first + (idx)item + k * LANES < outputs)
+      values[k] = evaluate1(ARGUMENTS, channel, first + (idx)item + k * LANES,
+                            tile[PADDED(item + k * LANES)]);
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    if (!at_edge || first + (idx)item + k * GROUP_SIZE < outputs)
-      store1(ARGUMENTS, 0, first + (idx)item + k * GROUP_SIZE, values[k]);
+    if (!at_edge || first + (idx)item + k * LANES < outputs)
+      store1(ARGUMENTS, channel, first + (idx)item + k * LANES, values[k]);
 }
 
 KERNEL fir(PARAMETERS)
 {
-  __local Sample tile[BRANCHES * PITCH];
-  __local Sample* const mine = tile + get_local_id(0) * PADDED(RUN);
-  idx const first = (idx)get_group_id(0) * TILE;
+  __local Sample tiles[TEAMS * TEAM_PITCH];
+  __local Sample* const tile = tiles + TEAM * TEAM_PITCH;
+  __local Sample* const mine = tile + LANE * PADDED(RUN);
+  idx const number = (idx)get_group_id(0) * TEAMS + TEAM;
+  idx const channel = CHANNEL_OF(number);
+  idx const first = PART_OF(number) * TILE;
+  // A team past the last one touches no global memory, but must reach every barrier.
+#if TEAMS == 1
+  bool const live = true;
+#else
+  bool const live = number < channels * parts;
+#endif
   bool const at_edge = phase + (first - HALO - 1) * DECIMATION < 0 || first == 0 ||
                        phase + (first + TILE - 1) * DECIMATION >= interior_end;
 
@@ -117,10 +145,10 @@ KERNEL fir(PARAMETERS)
 #pragma unroll 1
   for (int first_branch = 0; first_branch < DECIMATION; first_branch += BRANCHES)
   {
-    if (at_edge)
-      fill_tile(ARGUMENTS, tile, first, first_branch, 1, true);
-    else
-      fill_tile(ARGUMENTS, tile, first, first_branch, BATCH, false);
+    if (live && at_edge)
+      fill_tile(ARGUMENTS, tile, channel, first, first_branch, BATCH_AT_EDGE, true);
+    else if (live)
+      fill_tile(ARGUMENTS, tile, channel, first, first_branch, BATCH, false);
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
     for (int b = 0; b < BRANCHES && first_branch + b < DECIMATION; ++b)
@@ -133,8 +161,8 @@ KERNEL fir(PARAMETERS)
   for (int k = 0; k < RUN; ++k)
     mine[k] = sums[k];
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (at_edge)
-    store_tile(ARGUMENTS, tile, first, true);
-  else
-    store_tile(ARGUMENTS, tile, first, false);
+  if (live && at_edge)
+    store_tile(ARGUMENTS, tile, channel, first, true);
+  else if (live)
+    store_tile(ARGUMENTS, tile, channel, first, false);
 }

@@ -6,6 +6,9 @@
 // kernel, for which OUTPUTS is set, each item starts from its true state. No span depends on a
 // later one.
 //
+// Each line is a channel, and a group's spans are all of one. But if the channels are short or
+// many, the kernel is SERIAL: a span is a whole channel, and there is no first kernel and no scan.
+//
 // T is the type of the task's values. Between stages they lie in `staged`, in double.
 
 #if COMPLEX
@@ -26,6 +29,19 @@ typedef W Sample;
 #endif
 
 #define ORDER (2 * SECTIONS)
+
+#if RANK == 1
+#define channels 1
+#define state_size 0
+#endif
+
+// The item's channel, and its group's number among those of that channel.
+#if SERIAL
+#define CHANNEL ((idx)get_global_id(0))
+#else
+#define CHANNEL ((idx)get_group_id(0) % channels)
+#define PART ((idx)get_group_id(0) / channels)
+#endif
 
 // Spans pass through local memory a PIECE at a time, so that global accesses are coalesced. One
 // spare element keeps the items' pieces off each other's banks.
@@ -120,63 +136,99 @@ INLINE State scan_states(PARAMETERS, State mine, int level, __local W* shared)
   return mine;
 }
 
-// The group's pieces, end to end, are moved GROUP_SIZE elements at a time. This is the distance in
-// the signal from their first element to element m.
-INLINE idx distance_to(PARAMETERS, int m) { return ((idx)(m / PIECE) << span_level) + m % PIECE; }
-
-// An item that moves sample `first` moves this one on its kth turn, or else has none.
-INLINE idx sample_at(PARAMETERS, idx first, int k)
+typedef struct
 {
-  return first + distance_to(ARGUMENTS, k * GROUP_SIZE);
+  idx channel;
+  idx i;
+} Spot;
+
+// The group's pieces, end to end, are moved GROUP_SIZE elements at a time. If their first element
+// is `first`, this is element m.
+INLINE Spot spot_at(PARAMETERS, Spot first, int m)
+{
+#if SERIAL
+  first.channel += m / PIECE;
+  first.i += m % PIECE;
+#else
+  first.i += ((idx)(m / PIECE) << span_level) + m % PIECE;
+#endif
+  return first;
+}
+
+// The element that an item moves first, and how much further on its kth is. Where channels lie
+// ACROSS, it moves its own piece.
+#define FIRST_MOVE ((int)get_local_id(0) * (ACROSS ? PIECE : 1))
+#define MOVE(k) ((k) * (ACROSS ? 1 : GROUP_SIZE))
+#define SLOT(k) (PADDED(FIRST_MOVE) + PADDED(MOVE(k)))
+
+INLINE bool exists(PARAMETERS, Spot at)
+{
+  return at.i < length && (!SERIAL || at.channel < channels);
 }
 
 // Past the end, the first sample is read again: that is cheaper than a branch.
-INLINE idx sample_to_read(PARAMETERS, idx first, int k)
+INLINE Spot spot_to_read(PARAMETERS, Spot first, int k)
 {
-  idx const i = sample_at(ARGUMENTS, first, k);
-  return i < length ? i : first;
+  Spot at = spot_at(ARGUMENTS, first, MOVE(k));
+  bool const is_inside = exists(ARGUMENTS, at);
+  at.channel = is_inside ? at.channel : first.channel;
+  at.i = is_inside ? at.i : first.i;
+  return at;
 }
 
-#define SLOT(k) (PADDED((int)get_local_id(0)) + PADDED((k) * GROUP_SIZE))
+#define STAGED(at) staged[ACROSS ? at.i * channels + at.channel : at.channel * length + at.i]
 
-INLINE void read_pieces(PARAMETERS, idx first, __local Sample* tile)
+INLINE void read_pieces(PARAMETERS, Spot first, __local Sample* tile)
 {
 #if FIRST_STAGE
   Values0 values[PIECE];
 #pragma unroll
   for (int k = 0; k < PIECE; ++k)
-    values[k] = evaluate0(ARGUMENTS, 0, sample_to_read(ARGUMENTS, first, k));
+  {
+    Spot const at = spot_to_read(ARGUMENTS, first, k);
+    values[k] = evaluate0(ARGUMENTS, at.channel, at.i);
+  }
 #pragma unroll
   for (int k = 0; k < PIECE; ++k)
   {
-    if (OUTPUTS && sample_at(ARGUMENTS, first, k) < length)
-      store0(ARGUMENTS, 0, sample_at(ARGUMENTS, first, k), values[k]);
+    Spot const at = spot_at(ARGUMENTS, first, MOVE(k));
+    if (OUTPUTS && exists(ARGUMENTS, at))
+      store0(ARGUMENTS, at.channel, at.i, values[k]);
     tile[SLOT(k)] = SAMPLE(values[k].feed);
   }
 #else
 #pragma unroll
   for (int k = 0; k < PIECE; ++k)
-    tile[SLOT(k)] = staged[sample_to_read(ARGUMENTS, first, k)];
+  {
+    Spot const at = spot_to_read(ARGUMENTS, first, k);
+    tile[SLOT(k)] = STAGED(at);
+  }
 #endif
 }
 
-INLINE void write_pieces(PARAMETERS, idx first, __local Sample const* tile)
+INLINE void write_pieces(PARAMETERS, Spot first, __local Sample const* tile)
 {
 #if OUTPUTS && LAST_STAGE
   Values1 values[PIECE];
 #pragma unroll
   for (int k = 0; k < PIECE; ++k)
-    values[k] =
-        evaluate1(ARGUMENTS, 0, sample_to_read(ARGUMENTS, first, k), CONVERT(R, tile[SLOT(k)]));
+  {
+    Spot const at = spot_to_read(ARGUMENTS, first, k);
+    values[k] = evaluate1(ARGUMENTS, at.channel, at.i, CONVERT(R, tile[SLOT(k)]));
+  }
+#endif
+#if OUTPUTS
 #pragma unroll
   for (int k = 0; k < PIECE; ++k)
-    if (sample_at(ARGUMENTS, first, k) < length)
-      store1(ARGUMENTS, 0, sample_at(ARGUMENTS, first, k), values[k]);
-#elif OUTPUTS
-#pragma unroll
-  for (int k = 0; k < PIECE; ++k)
-    if (sample_at(ARGUMENTS, first, k) < length)
-      staged[sample_at(ARGUMENTS, first, k)] = tile[SLOT(k)];
+  {
+    Spot const at = spot_at(ARGUMENTS, first, MOVE(k));
+    if (exists(ARGUMENTS, at))
+#if LAST_STAGE
+      store1(ARGUMENTS, at.channel, at.i, values[k]);
+#else
+      STAGED(at) = tile[SLOT(k)];
+#endif
+  }
 #endif
 }
 
@@ -190,14 +242,25 @@ INLINE State filter_span(PARAMETERS, State z, __local Sample* tile)
 
   int const item = get_local_id(0);
   __local Sample* const piece = tile + PADDED(item * PIECE);
-  idx const start = (idx)get_group_id(0) * GROUP_SIZE << span_level;
-  for (idx first = start; first < start + ((idx)1 << span_level); first += PIECE)
+#if SERIAL
+  Spot const start = {(idx)get_group_id(0) * GROUP_SIZE, 0};
+  idx const end = length;
+#else
+  Spot const start = {CHANNEL, PART * GROUP_SIZE << span_level};
+  idx const end = start.i + ((idx)1 << span_level);
+#endif
+  for (idx i = start.i; i < end; i += PIECE)
   {
-    idx const moved = first + distance_to(ARGUMENTS, item);
-    if (moved < length)
+    Spot const first = {start.channel, i};
+    Spot const moved = spot_at(ARGUMENTS, first, FIRST_MOVE);
+    if (exists(ARGUMENTS, moved))
       read_pieces(ARGUMENTS, moved, tile);
     barrier(CLK_LOCAL_MEM_FENCE);
-    int const count = clamp(length - first - ((idx)item << span_level), (idx)0, (idx)PIECE);
+#if SERIAL
+    int const count = CHANNEL < channels ? min(length - i, (idx)PIECE) : 0;
+#else
+    int const count = clamp(length - i - ((idx)item << span_level), (idx)0, (idx)PIECE);
+#endif
 #pragma unroll 8
     for (int k = 0; k < count; ++k)
     {
@@ -215,9 +278,19 @@ INLINE State filter_span(PARAMETERS, State z, __local Sample* tile)
         piece[k] = SAMPLE(x);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (moved < length)
+    if (exists(ARGUMENTS, moved))
       write_pieces(ARGUMENTS, moved, tile);
   }
+  return z;
+}
+
+#define STATE_START (CHANNEL * state_size + 2 * first_section)
+
+INLINE State initial_state(PARAMETERS)
+{
+  State z = at_rest();
+  if (primed)
+    READ_STATE(z, state + STATE_START, 1);
   return z;
 }
 
@@ -236,22 +309,28 @@ KERNEL iir(PARAMETERS)
     WRITE_STATE(group_ends + get_group_id(0), get_num_groups(0), joined);
 }
 
-#else
+#elif SERIAL
 
-INLINE State initial_state(PARAMETERS)
+KERNEL iir(PARAMETERS)
 {
+  __local Sample tile[PADDED(GROUP_SIZE * PIECE)];
+
   State z = at_rest();
-  if (primed)
-    READ_STATE(z, state + 2 * first_section, 1);
-  return z;
+  if (CHANNEL < channels)
+    z = initial_state(ARGUMENTS);
+  z = filter_span(ARGUMENTS, z, tile);
+  if (CHANNEL < channels)
+    WRITE_STATE(next_state + STATE_START, 1, z);
 }
+
+#else
 
 // The state before the group's first span. It is a join of the initial state, as the end of group
 // -1, and the ends of the groups between. Items take those in turn, and the last takes the last.
 INLINE State group_start(PARAMETERS, __local W* shared)
 {
   int const level = span_level + GROUP_LEVEL;
-  int const last = (int)get_group_id(0) - GROUP_SIZE + (int)get_local_id(0);
+  int const last = (int)PART - GROUP_SIZE + (int)get_local_id(0);
   State z = at_rest();
   for (int group = (last + 1 + GROUP_SIZE) % GROUP_SIZE - 1; group <= last; group += GROUP_SIZE)
   {
@@ -259,7 +338,7 @@ INLINE State group_start(PARAMETERS, __local W* shared)
     if (group < 0)
       end = change_basis(ARGUMENTS, initial_state(ARGUMENTS), 1);
     else
-      READ_STATE(end, group_ends + group, get_num_groups(0));
+      READ_STATE(end, group_ends + (group * channels + CHANNEL), get_num_groups(0));
     z = group < GROUP_SIZE - 1 ? end : join(ARGUMENTS, z, level + GROUP_LEVEL, end);
   }
   return exchange(scan_states(ARGUMENTS, z, level, shared), GROUP_SIZE - 1, shared);
@@ -269,18 +348,18 @@ KERNEL iir(PARAMETERS)
 {
   __local Sample tile[PADDED(GROUP_SIZE * PIECE)];
   __local W shared[ORDER * GROUP_SIZE];
-  idx const span = get_global_id(0);
+  idx const span = PART * GROUP_SIZE + (idx)get_local_id(0);
 
   State z = group_start(ARGUMENTS, shared);
   if (get_local_id(0) != 0)
-    READ_STATE(z, span_ends + span - 1, get_global_size(0));
+    READ_STATE(z, span_ends + get_global_id(0) - 1, get_global_size(0));
   z = change_basis(ARGUMENTS, scan_states(ARGUMENTS, z, span_level, shared), -1);
   if (span == 0)
     z = initial_state(ARGUMENTS);
 
   z = filter_span(ARGUMENTS, z, tile);
   if (span == (length - 1) >> span_level)
-    WRITE_STATE(next_state + 2 * first_section, 1, z);
+    WRITE_STATE(next_state + STATE_START, 1, z);
 }
 
 #endif

@@ -1,12 +1,13 @@
 // The junctions of a long FIR filter. Each segment of SIZE inputs is convolved circularly, and all
-// but its first `overlap` results are outputs. A line is one complex segment, or two real ones.
+// but its first `overlap` results are outputs. A line is one complex segment, or two real ones
+// of the same channel, so that no channel's rounding errors reach another.
 
 #define SEGMENTS (COMPLEX ? 1 : 2)
 
 INLINE idx input_at(PARAMETERS, Place at, int segment)
 {
-  return (STREAMING ? 0 : phase) + (at.line * SEGMENTS + segment) * (SIZE - overlap) - overlap +
-         at.i;
+  return (STREAMING ? 0 : phase) + (PART_OF(at.line) * SEGMENTS + segment) * (SIZE - overlap) -
+         overlap + at.i;
 }
 
 INLINE bool is_at_edge(PARAMETERS, idx line)
@@ -34,11 +35,13 @@ typedef struct
 INLINE enter_step enter_read(PARAMETERS, Place at, C nothing)
 {
   enter_step step;
-  step.inputs[0] = read_input(ARGUMENTS, input_at(ARGUMENTS, at, 0), at.at_edge);
+  step.inputs[0] =
+      read_input(ARGUMENTS, CHANNEL_OF(at.line), input_at(ARGUMENTS, at, 0), at.at_edge);
 #if COMPLEX
   step.value = step.inputs[0].value;
 #else
-  step.inputs[1] = read_input(ARGUMENTS, input_at(ARGUMENTS, at, 1), at.at_edge);
+  step.inputs[1] =
+      read_input(ARGUMENTS, CHANNEL_OF(at.line), input_at(ARGUMENTS, at, 1), at.at_edge);
   step.value = (C)(step.inputs[0].value, step.inputs[1].value);
 #endif
   return step;
@@ -48,8 +51,9 @@ INLINE void enter_write(PARAMETERS, Place at, enter_step step)
 {
 #pragma unroll
   for (int segment = 0; segment < SEGMENTS; ++segment)
-    if (at.i >= overlap || (at.at_edge && at.line == 0 && segment == 0))
-      own_input(ARGUMENTS, input_at(ARGUMENTS, at, segment), step.inputs[segment], at.at_edge);
+    if (at.i >= overlap || (at.at_edge && PART_OF(at.line) == 0 && segment == 0))
+      own_input(ARGUMENTS, CHANNEL_OF(at.line), input_at(ARGUMENTS, at, segment),
+                step.inputs[segment], at.at_edge);
 }
 #endif
 
@@ -77,7 +81,8 @@ INLINE leave_step leave_read(PARAMETERS, Place at, C value)
 #pragma unroll
   for (int segment = 0; segment < SEGMENTS; ++segment)
     if (find_output(ARGUMENTS, at, segment, &k))
-      step.values[segment] = evaluate1(ARGUMENTS, 0, k, SEGMENT(step.value, segment));
+      step.values[segment] =
+          evaluate1(ARGUMENTS, CHANNEL_OF(at.line), k, SEGMENT(step.value, segment));
   return step;
 }
 
@@ -87,7 +92,7 @@ INLINE void leave_write(PARAMETERS, Place at, leave_step step)
 #pragma unroll
   for (int segment = 0; segment < SEGMENTS; ++segment)
     if (find_output(ARGUMENTS, at, segment, &k))
-      store1(ARGUMENTS, 0, k, step.values[segment]);
+      store1(ARGUMENTS, CHANNEL_OF(at.line), k, step.values[segment]);
 }
 
 // By the definition, so that a NaN or an infinity reaches only the outputs that it is a term of.
@@ -106,10 +111,11 @@ INLINE void repair(PARAMETERS, Place at)
         Sample part = 0;
 #pragma unroll 1
         for (idx t = first; t <= min(order, first + 255); ++t)
-          part = multiply_add(taps[t], read_input(ARGUMENTS, newest - t, true).value, part);
+          part = multiply_add(
+              taps[t], read_input(ARGUMENTS, CHANNEL_OF(at.line), newest - t, true).value, part);
         sum += part;
       }
-      store1(ARGUMENTS, 0, k, evaluate1(ARGUMENTS, 0, k, sum));
+      store1(ARGUMENTS, CHANNEL_OF(at.line), k, evaluate1(ARGUMENTS, CHANNEL_OF(at.line), k, sum));
     }
 }
 #endif

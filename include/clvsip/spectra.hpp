@@ -29,7 +29,7 @@ public:
   /// Segments are padded with zeros to `fft_size`, for which 0 means the window's length.
   template <vsip::impl::View_of_dim<1> Weights>
   Stft(Weights const& window, vsip::length_type hop, vsip::length_type fft_size = 0)
-    : transform_("Stft", vsip::impl::type_of<T>, vsip::impl::pack(window), hop, fft_size)
+    : transform_("clvsip::Stft", vsip::impl::type_of<T>, vsip::impl::pack(window), hop, fft_size)
   {}
 
   /// The FFT's size, or for real samples half of that plus 1.

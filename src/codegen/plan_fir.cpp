@@ -1,5 +1,6 @@
-// FIR filters: short ones by kernels/fir.cl, and long ones by kernels/overlap_save.cl. The taps'
-// values are data, so filters of one length and decimation share a program.
+// FIR filters: short ones by kernels/fir.cl, long ones by kernels/overlap_save.cl, and those that
+// interpolate by kernels/resample.cl. The taps' values are data, so filters of one length and rate
+// share a program. Each line of the task is a channel.
 
 #include "codegen/cores.hpp"
 #include "codegen/fft/factors.hpp"
@@ -23,10 +24,17 @@ struct Fir_tuning
   /// The consecutive sums of an item.
   std::int64_t run;
   std::int64_t min_segment;
+  /// Of a resampler's inputs, in local memory at once.
+  std::int64_t chunk_bytes;
 };
 
-constexpr Tuned<Fir_tuning> tuning{.other = {40, 24, 128, 8, 1024},
-                                   .nvidia = {40, 24, 128, 8, 1024}};
+constexpr Tuned<Fir_tuning> tuning{.other = {40, 24, 128, 8, 1024, 16384},
+                                   .nvidia = {40, 24, 128, 8, 1024, 16384}};
+
+/// Fewer neighbouring items than these would not use whole sectors of memory.
+constexpr std::int64_t least_lanes = 8;
+/// For short channels, of which a work-group transforms several.
+constexpr std::int64_t least_segment_of_many = 128;
 
 bool is_direct(Fir_core const& fir, Device_limits const& limits)
 {
@@ -54,29 +62,48 @@ std::int64_t reach_of(Task const& task, Fir_core const& fir)
   return fir.phase + (outputs_of(task) - 1) * fir.decimation + 1;
 }
 
-/// What kernels/fir_input.cl and both forms need.
-Kernel_plan common_plan(Task const& task, Fir_core const& fir)
+/// What kernels/fir_input.cl and every form need, for channels of that many parts.
+Kernel_plan common_plan(Task const& task, Fir_core const& fir, std::int64_t parts)
 {
   auto const length = line_length(task.shape());
-  auto const order = fir.length - 1;
+  auto const channels = line_count(task.shape());
+  auto const order = (fir.length - 1) / fir.interpolation;
   auto const interior_end =
       std::min(length - (fir.is_streaming() ? order : 0), reach_of(task, fir));
   Kernel_plan plan{&task, nullptr, fir.type, 0, 0};
   plan.constants = {{"DECIMATION", fir.decimation},
                     {"STREAMING", fir.is_streaming()},
-                    {"COMPLEX", is_complex(fir.type)}};
+                    {"COMPLEX", is_complex(fir.type)},
+                    {"ACROSS", runs_across(task)}};
+  plan.wide_index = channels * std::max(order, parts) > narrow_index_limit;
   plan.arguments = {{{"length"}, Argument::Index{length}},
                     {{"interior_end"}, Argument::Index{interior_end}},
                     {{"outputs"}, Argument::Index{outputs_of(task)}},
                     {{"phase"}, Argument::Index{fir.phase}},
                     {{"order"}, Argument::Index{order}},
                     {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}}};
+  if (channels > 1 || fir.interpolation != 1)
+    plan.arguments.insert(plan.arguments.end(), {{{"channels"}, Argument::Index{channels}},
+                                                 {{"parts"}, Argument::Index{parts}}});
   if (fir.is_streaming())
     plan.arguments.insert(plan.arguments.end(),
                           {{{"primed"}, Argument::Index{fir.primed}},
                            {{"history"}, Argument::Buffer{fir.history, fir.type, false}},
                            {{"next_history"}, Argument::Buffer{fir.next_history, fir.type, true}}});
   return plan;
+}
+
+/// How many items of a group should share a channel, if each makes `run` outputs.
+std::int64_t lanes_for(Task const& task, Fir_core const& fir, std::int64_t run,
+                       std::int64_t group_size)
+{
+  auto const channels = line_count(task.shape());
+  if (channels == 1)
+    return group_size;
+  auto lanes = power_of_two_above(ceil_div(line_length(task.shape()), fir.decimation * run));
+  if (runs_across(task))
+    lanes = std::min(lanes, group_size / power_of_two_above(std::min(channels, team_size / 2)));
+  return std::min(std::max(lanes, least_lanes), group_size);
 }
 
 Plan plan_direct(Task const& task, Fir_core const& fir, Device_limits const& limits)
@@ -88,19 +115,54 @@ Plan plan_direct(Task const& task, Fir_core const& fir, Device_limits const& lim
   auto const run = tuning(limits).run / (branches * element > 8 ? 2 : 1);
   auto const halo = ceil_div(ceil_div(fir.length, fir.decimation), run) * run;
 
-  auto plan = common_plan(task, fir);
+  auto group_size = group_size_up_to(tuning(limits).group_size, limits);
+  auto lanes = lanes_for(task, fir, run, group_size);
+  while (group_size / lanes * branches * (halo / run + lanes + 1) * (run + 1) * element >
+         limits.local_memory)
+  {
+    group_size /= 2;
+    lanes = std::min(lanes, group_size);
+  }
+  // A further slot owns any inputs that follow the last output.
+  auto const slots = outputs_of(task) + (reach_of(task, fir) < line_length(task.shape()) ? 1 : 0);
+  auto const parts = ceil_div(slots, lanes * run);
+
+  auto plan = common_plan(task, fir, parts);
   plan.skeleton = &skeleton;
-  plan.group_size = group_size_up_to(tuning(limits).group_size, limits);
-  while (branches * (halo / run + plan.group_size + 1) * (run + 1) * element > limits.local_memory)
-    plan.group_size /= 2;
-  // One slot more than there are outputs, to own the inputs that follow the last one.
-  plan.groups = ceil_div(outputs_of(task) + 1, plan.group_size * run);
+  plan.group_size = group_size;
+  plan.groups = ceil_div(line_count(task.shape()) * parts, group_size / lanes);
+  plan.constants.insert(plan.constants.end(), {{"TAPS", fir.length},
+                                               {"BRANCHES", branches},
+                                               {"RUN", run},
+                                               {"HALO", halo},
+                                               {"LANES", lanes}});
+  // The last tile reaches this far past the input.
+  plan.wide_index |=
+      ((parts + group_size / lanes - 1) * lanes * run + halo + 1) * fir.decimation + fir.phase >
+      narrow_index_limit;
+  return plan;
+}
+
+Plan plan_resampler(Task const& task, Fir_core const& fir, Device_limits const& limits)
+{
+  static constexpr Skeleton skeleton{"resample",
+                                     {&files::multiply_add, &files::fir_input, &files::resample}};
+  constexpr std::int64_t run = 4;
+  auto const group_size = group_size_up_to(tuning(limits).group_size, limits);
+  auto const tile = group_size * run;
+  auto const parts = std::max<std::int64_t>(1, ceil_div(outputs_of(task), tile));
+  auto const chunk =
+      std::min(ceil_div(tile * fir.decimation + fir.length, fir.interpolation) + 1,
+               std::min(tuning(limits).chunk_bytes, limits.local_memory) / size_of(fir.type));
+
+  auto plan = common_plan(task, fir, parts);
+  plan.skeleton = &skeleton;
+  plan.group_size = group_size;
+  plan.groups = line_count(task.shape()) * parts;
   plan.constants.insert(
       plan.constants.end(),
-      {{"TAPS", fir.length}, {"BRANCHES", branches}, {"RUN", run}, {"HALO", halo}});
-  // The last tile reaches this far past the input.
-  plan.wide_index = (plan.groups * plan.group_size * run + halo + 1) * fir.decimation + fir.phase >
-                    narrow_index_limit;
+      {{"TAPS", fir.length}, {"INTERPOLATION", fir.interpolation}, {"RUN", run}, {"CHUNK", chunk}});
+  plan.wide_index |= fir.phase + parts * tile * fir.decimation + fir.length > narrow_index_limit;
   return plan;
 }
 
@@ -110,10 +172,14 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
   auto const overlap = overlap_of(fir);
   auto const span =
       fir.is_streaming() ? line_length(task.shape()) : reach_of(task, fir) - fir.phase;
-  auto const segment =
-      std::min(longest_segment(fir, limits),
-               std::max(tuning(limits).min_segment, power_of_two_above(overlap + span)));
-  auto const lines = ceil_div(ceil_div(span, segment - overlap), is_complex(fir.type) ? 1 : 2);
+  auto const channels = line_count(task.shape());
+  auto const segments_per_line = is_complex(fir.type) ? 1 : 2;
+  auto const enough =
+      channels == 1 ? std::max(tuning(limits).min_segment, overlap + span)
+                    : std::max(least_segment_of_many, overlap + ceil_div(span, segments_per_line));
+  auto const segment = std::min(longest_segment(fir, limits), power_of_two_above(enough));
+  auto const parts =
+      std::max<std::int64_t>(1, ceil_div(span, (segment - overlap) * segments_per_line));
 
   Plan plan;
   auto spectrum = plan.add_scratch(type, segment);
@@ -126,22 +192,24 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
                    {type, segment, {}, {}, {&files::fir_spectrum}, {{{"taps"}, {"spectrum"}}}}, 1,
                    of_taps, limits);
 
-  auto common = common_plan(task, fir);
+  auto common = common_plan(task, fir, parts);
   spectrum.written = false;
   common.arguments.insert(common.arguments.end(),
                           {{{"overlap"}, Argument::Index{overlap}}, {{"spectrum"}, spectrum}});
-  common.wide_index = fir.phase + span + 2 * segment > narrow_index_limit;
+  common.wide_index |= fir.phase + span + 2 * segment > narrow_index_limit;
   constexpr fft::Junction enter{.name = "enter", .passes = 0b1, .has_edges = true};
   constexpr fft::Junction leave{
       .name = "leave", .passes = 0b11, .has_edges = true, .repairs = true};
+  bool const across = channels >= least_lanes && runs_across(task) &&
+                      fft::best_factors(type, segment, {true, true}, limits);
   fft::add_kernels(plan,
                    {type,
                     segment,
-                    {},
+                    {across, across},
                     {},
                     {&files::multiply_add, &files::fir_input, &files::overlap_save},
                     {enter, fft::filter, leave}},
-                   std::max<std::int64_t>(lines, 1), common, limits);
+                   channels * parts, common, limits);
   return plan;
 }
 
@@ -149,12 +217,14 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
 
 bool can_plan(Task const&, Fir_core const& fir, Device_limits const& limits)
 {
-  return is_direct(fir, limits) ||
+  return fir.interpolation != 1 || is_direct(fir, limits) ||
          longest_segment(fir, limits) <= fft::max_length(complex_type(fir.type), limits);
 }
 
 Plan plan_core(Task const& task, Fir_core const& fir, Device_limits const& limits)
 {
+  if (fir.interpolation != 1)
+    return plan_resampler(task, fir, limits);
   return is_direct(fir, limits) ? plan_direct(task, fir, limits)
                                 : plan_overlap_save(task, fir, limits);
 }

@@ -1,5 +1,5 @@
-// Launch shapes for kernels/iir.cl: two kernels for each stage. The coefficients are data, so
-// cascades of one order share their programs.
+// Launch shapes for kernels/iir.cl: two kernels for each stage, or one if it is serial. The
+// coefficients are data, so cascades of one order share their programs.
 
 #include "codegen/cores.hpp"
 #include "core/arrange.hpp"
@@ -23,6 +23,9 @@ struct Iir_tuning
 
 constexpr Tuned<Iir_tuning> tuned{.other = {64, 64, 1024}, .nvidia = {128, 128, 768}};
 
+/// A scan leaves most of its group idle on a channel with fewer pieces than this.
+constexpr std::int64_t least_pieces_to_scan = 16;
+
 std::int64_t ceil_log2(std::int64_t n)
 {
   return std::countr_zero(std::bit_ceil(static_cast<std::uint64_t>(n)));
@@ -37,6 +40,7 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
   auto const& layout = iir.power_layout;
   auto const wide = iir.wide_type();
   auto const length = line_length(task.shape());
+  auto const channels = line_count(task.shape());
   auto const stages = ceil_div(iir.sections, Power_layout::stage_sections);
   auto const order = std::min(2 * iir.sections, Power_layout::pitch);
 
@@ -45,9 +49,15 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
   auto const group_size =
       group_size_up_to(std::min(tuning.group_size, limits.local_memory / local_per_item), limits);
   auto const piece = std::min(tuning.piece_bytes / sample, group_size);
-  auto const span_level =
-      ceil_log2(std::max(piece, ceil_div(length, tuning.items_per_unit * limits.compute_units)));
-  auto const groups = ceil_div(length, group_size << span_level);
+  bool const serial = channels > 1 && (length < least_pieces_to_scan * piece ||
+                                       channels >= group_size * limits.compute_units);
+  auto const span = ceil_div(channels * length, tuning.items_per_unit * limits.compute_units);
+  auto const span_level = ceil_log2(std::max(piece, std::min(span, ceil_div(length, group_size))));
+  auto const groups = serial ? ceil_div(channels, group_size)
+                             : channels * ceil_div(length, group_size << span_level);
+  bool const wide_index =
+      std::max(serial ? 0 : groups * group_size << span_level,
+               channels * std::max(length, 2 * iir.sections)) > narrow_index_limit;
 
   Plan plan;
   Arguments shared{{{"length"}, Argument::Index{length}},
@@ -57,15 +67,22 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
                    {{"coefficients"}, Argument::Buffer{iir.coefficients, wide, false}},
                    {{"powers"}, Argument::Buffer{iir.powers, wide, false}},
                    {{"state"}, Argument::Buffer{iir.state, wide, false}},
-                   {{"next_state"}, Argument::Buffer{iir.next_state, wide, true}},
-                   {{"span_ends"}, plan.add_scratch(wide, order * groups * group_size)},
-                   {{"group_ends"}, plan.add_scratch(wide, order * groups)}};
+                   {{"next_state"}, Argument::Buffer{iir.next_state, wide, true}}};
+  if (!serial)
+    shared.insert(shared.end(),
+                  {{{"span_ends"}, plan.add_scratch(wide, order * groups * group_size)},
+                   {{"group_ends"}, plan.add_scratch(wide, order * groups)}});
+  if (channels > 1)
+    shared.insert(shared.end(), {{{"channels"}, Argument::Index{channels}},
+                                 {{"state_size"}, Argument::Index{2 * iir.sections}}});
   if (stages > 1)
-    shared.push_back({{"staged"}, plan.add_scratch(wide, length)});
+    shared.push_back({{"staged"}, plan.add_scratch(wide, channels * length)});
 
   for (std::int64_t stage = 0; stage != stages; ++stage)
     for (bool const outputs : {false, true})
     {
+      if (serial && !outputs)
+        continue;
       bool const first = stage == 0;
       bool const last = stage == stages - 1;
       auto const first_section = stage * Power_layout::stage_sections;
@@ -83,10 +100,12 @@ Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limit
                                     {"LEVEL_SIZE", Power_layout::level_size},
                                     {"FIRST_STAGE", first},
                                     {"LAST_STAGE", last},
-                                    {"OUTPUTS", outputs}},
+                                    {"OUTPUTS", outputs},
+                                    {"SERIAL", serial},
+                                    {"ACROSS", serial && runs_across(task)}},
                       .arguments = shared,
                       .passes = (first ? 0b01U : 0U) | (last && outputs ? 0b10U : 0U),
-                      .wide_index = (groups * group_size << span_level) > narrow_index_limit});
+                      .wide_index = wide_index});
       kernel.arguments.insert(
           kernel.arguments.end(),
           {{{"first_section"}, Argument::Index{first_section}},

@@ -1,5 +1,5 @@
 // A FIR filter, a block of outputs at a time. Each block reads all the inputs that it meets, so
-// threads can take the blocks in any order.
+// threads can take the blocks in any order. Each line of the task is a channel.
 
 #include "cpu/division.hpp"
 #include "cpu/overlap_save.hpp"
@@ -13,10 +13,12 @@ namespace vsip::impl::cpu
 namespace
 {
 
-constexpr Tile whole_line{{}, 1, 0, 0};
+constexpr double nanoseconds_per_byte = 0.05;
 
 /// The inputs of a block in direct form stay in the first-level cache.
 constexpr std::int64_t direct_block_bytes = 1 << 13;
+/// The sums that weighted_sum needs at once, to fill its registers.
+constexpr std::int64_t least_run_bytes = 512;
 
 /// Up to this many taps for each step of decimation, the form is direct whatever the call's size.
 template <typename T>
@@ -28,6 +30,17 @@ Window window_at(T* values)
   return {reinterpret_cast<std::byte*>(values), 0};
 }
 
+Tile line_of(std::int64_t channel) { return {{channel}, 1, 0, 0}; }
+
+template <typename T>
+T* start_of(Operand const& operand, Pass const& pass, std::int64_t channel)
+{
+  return reinterpret_cast<T*>(window_of(operand, pass.shape.rank, line_of(channel)).data);
+}
+
+/// How many inputs before its newest an output can meet.
+std::int64_t order_of(Fir_core const& fir) { return (fir.length - 1) / fir.interpolation; }
+
 /// The first pass's values, with the history before them and zeros all around.
 template <typename T>
 class Input
@@ -36,35 +49,36 @@ public:
   Input(Pass const& pass, Fir_core const& fir)
     : pass_(pass), fir_(fir), length_(line_length(pass.shape))
   {
-    if (auto const plain = plain_source(pass); plain && plain->stride[0] == 1)
-      in_memory_ = reinterpret_cast<T const*>(window_of(*plain, 1, whole_line).data);
+    if (auto const plain = plain_source(pass); plain && plain->stride[pass.shape.rank - 1] == 1)
+      in_memory_ = plain;
   }
 
   /// The inputs in a range: where they are, or else copied to `room`.
-  T const* read(Range range, T* room)
+  T const* read(std::int64_t channel, Range range, T* room)
   {
     if (in_memory_ && range.first >= 0 && range.end <= length_)
-      return in_memory_ + range.first;
-    copy(range, room);
+      return start_of<T>(*in_memory_, pass_, channel) + range.first;
+    copy(channel, range, room);
     return room;
   }
 
-  void copy(Range range, T* to)
+  void copy(std::int64_t channel, Range range, T* to)
   {
     auto const first = std::clamp<std::int64_t>(0, range.first, range.end);
     auto const end = std::clamp(length_, first, range.end);
     if (fir_.primed && range.first < 0)
       std::copy_n(reinterpret_cast<T const*>(fir_.history->host()) +
-                      (fir_.length - 1 + range.first),
+                      ((channel + 1) * order_of(fir_) + range.first),
                   first - range.first, to);
     else
       std::fill_n(to, first - range.first, T());
     std::fill_n(to + (end - range.first), range.end - end, T());
 
     if (in_memory_)
-      std::copy(in_memory_ + first, in_memory_ + end, to + (first - range.first));
+      std::copy_n(start_of<T>(*in_memory_, pass_, channel) + first, end - first,
+                  to + (first - range.first));
     else
-      for_each_tile(whole_line, first, end, [&](Tile const& tile) {
+      for_each_tile(line_of(channel), first, end, [&](Tile const& tile) {
         if (!evaluator_)
           evaluator_.emplace(pass_);
         evaluator_->run(tile);
@@ -76,98 +90,174 @@ private:
   Pass const& pass_;
   Fir_core const& fir_;
   std::int64_t length_;
-  T const* in_memory_ = nullptr;
+  std::optional<Operand> in_memory_;
   std::optional<Evaluator> evaluator_;
 };
 
-template <typename T>
-class Filter
+/// `count` outputs of a channel, from the `first` on.
+struct Block
 {
-public:
-  Filter(Pass const& first, Pass const& last, Fir_core const& fir)
-    : first_(first), last_(last), fir_(fir), outputs_(line_length(last.shape)),
-      taps_(reinterpret_cast<T const*>(fir.taps->host()), fir.length),
-      nanoseconds_(nanoseconds_per_term<T> * static_cast<double>(outputs_) *
-                   static_cast<double>(fir.length))
-  {
-    auto const undecimated = (outputs_ - 1) * fir.decimation + 1;
-    if (fir.length / fir.decimation > longest_short_filter<T>)
-      if (auto const by_fft = Overlap_save<T>::nanoseconds_for(fir.length, undecimated);
-          by_fft < nanoseconds_)
-      {
-        overlap_save_.emplace(taps_, undecimated);
-        nanoseconds_ = by_fft;
-      }
-    auto const direct_block = std::max<std::int64_t>(direct_block_bytes / sizeof(T), fir.length);
-    block_ = std::min(outputs_,
-                      ceil_div(overlap_save_ ? overlap_save_->outputs_per_block() : direct_block,
-                               fir.decimation));
-  }
+  std::int64_t channel;
+  std::int64_t first;
+  std::int64_t count;
+};
 
-  void run() const
-  {
-    auto const traffic =
-        nanoseconds_per_byte * sizeof(T) * static_cast<double>(outputs_ * fir_.decimation);
-    for_each_range(ceil_div(outputs_, block_), threads_for_pass(last_, nanoseconds_ + traffic),
-                   [&](Range blocks) { run_blocks(blocks); });
-  }
+/// Cuts the outputs into blocks of up to `size`, and has threads run the last pass on them. Each
+/// calls `make_worker()` for a `worker(input, block, outputs)` that has its own memory.
+template <typename T>
+void run_blocks(Pass const& first, Pass const& last, Fir_core const& fir, std::int64_t size,
+                double nanoseconds_per_channel, auto const& make_worker)
+{
+  auto const channels = line_count(last.shape);
+  auto const outputs = line_length(last.shape);
+  auto const blocks = ceil_div(outputs, size);
+  auto const traffic = nanoseconds_per_byte * sizeof(T) *
+                       static_cast<double>(std::max(outputs, line_length(first.shape)));
+  auto const threads =
+      threads_for_pass(last, static_cast<double>(channels) * (nanoseconds_per_channel + traffic));
+  // Interleaved channels share their cache lines, so they take turns.
+  auto const is_across = [&](Operand const& at) { return lies_across_lines(at, last.shape.rank); };
+  bool const interleaved = std::ranges::any_of(first.loads, is_across) ||
+                           std::ranges::any_of(last.stores, is_across, &Store::target);
+  std::optional<Operand> in_memory;
+  if (auto const plain = plain_target(last);
+      plain && plain->scale == 1 && plain->operand.stride[last.shape.rank - 1] == 1)
+    in_memory = plain->operand;
 
-private:
-  static constexpr double nanoseconds_per_byte = 0.05;
-
-  void run_blocks(Range blocks) const
-  {
-    Polyphase const layout(fir_.length, fir_.decimation, block_);
-    auto const reach =
-        overlap_save_ ? overlap_save_->outputs_per_block() + fir_.length - 1 : layout.reach(block_);
-    Aligned_buffer const memory((block_ + reach + (layout.is_trivial() ? 0 : layout.size())) *
-                                sizeof(T));
-    auto* const results = memory.as<T>();
-    auto* const window = results + block_;
-    auto* const branches = window + reach;
-    std::vector<T const*> lines;
-
-    Input<T> input(first_, fir_);
-    T* target = nullptr;
+  for_each_range(channels * blocks, threads, [&](Range range) {
+    auto worker = make_worker();
+    Input<T> input(first, fir);
+    Aligned_buffer const results(in_memory ? 0 : size * sizeof(T));
     std::optional<Evaluator> store;
-    if (auto const plain = plain_target(last_);
-        plain && plain->scale == 1 && plain->operand.stride[0] == 1)
-      target = reinterpret_cast<T*>(window_of(plain->operand, 1, whole_line).data);
-    else
-      store.emplace(last_);
-
-    for (auto first = blocks.first * block_; first < blocks.end * block_; first += block_)
+    if (!in_memory)
+      store.emplace(last);
+    for (auto n = range.first; n != range.end; ++n)
     {
-      auto const count = std::min(block_, outputs_ - first);
-      auto const oldest = fir_.phase + first * fir_.decimation - (fir_.length - 1);
-      auto const* inputs = input.read({oldest, oldest + reach}, window);
-      auto* const outputs = target ? target + first : results;
-      if (!overlap_save_ || !overlap_save_->run(inputs, outputs, count, fir_.decimation))
-      {
-        if (!layout.is_trivial())
-          layout.deal(branches, std::exchange(inputs, branches), count);
-        lines.resize(fir_.length);
-        for (std::int64_t tap = 0; tap != fir_.length; ++tap)
-          lines[tap] = inputs + layout.place_of(tap);
-        weighted_sum<T>(outputs, count, taps_.data(), lines);
-      }
+      auto const start = (interleaved ? n / channels : n % blocks) * size;
+      Block const block{interleaved ? n % channels : n / blocks, start,
+                        std::min(size, outputs - start)};
+      worker(input, block,
+             in_memory ? start_of<T>(*in_memory, last, block.channel) + start : results.as<T>());
       if (store)
-        for_each_tile(whole_line, first, first + count, [&](Tile const& tile) {
-          store->run(tile, window_at(results + (tile.first - first)));
+        for_each_tile(line_of(block.channel), start, start + block.count, [&](Tile const& tile) {
+          store->run(tile, window_at(results.as<T>() + (tile.first - start)));
         });
     }
-  }
+  });
+}
 
-  Pass const& first_;
-  Pass const& last_;
-  Fir_core const& fir_;
-  std::int64_t outputs_;
-  std::span<T const> taps_;
-  double nanoseconds_;
-  std::optional<Overlap_save<T>> overlap_save_;
-  /// The outputs of a block.
-  std::int64_t block_;
-};
+template <typename T>
+void filter(Pass const& first, Pass const& last, Fir_core const& fir)
+{
+  std::span const taps(reinterpret_cast<T const*>(fir.taps->host()), fir.length);
+  auto const outputs = line_length(last.shape);
+  auto const undecimated = (outputs - 1) * fir.decimation + 1;
+  auto nanoseconds =
+      nanoseconds_per_term<T> * static_cast<double>(outputs) * static_cast<double>(fir.length);
+  std::optional<Overlap_save<T>> overlap_save;
+  if (fir.length / fir.decimation > longest_short_filter<T>)
+    if (auto const by_fft = Overlap_save<T>::nanoseconds_for(fir.length, undecimated);
+        by_fft < nanoseconds)
+    {
+      overlap_save.emplace(taps, undecimated);
+      nanoseconds = by_fft;
+    }
+
+  auto const span = overlap_save
+                        ? overlap_save->outputs_per_block()
+                        : std::max<std::int64_t>(direct_block_bytes / sizeof(T), fir.length);
+  auto const size = std::min(outputs, ceil_div(span, fir.decimation));
+  Polyphase const layout(fir.length, fir.decimation, size);
+  auto const reach = overlap_save ? span + fir.length - 1 : layout.reach(size);
+
+  run_blocks<T>(first, last, fir, size, nanoseconds, [&] {
+    return
+        [&,
+         memory = Aligned_buffer((reach + (layout.is_trivial() ? 0 : layout.size())) * sizeof(T)),
+         lines = std::vector<T const*>()](Input<T>& input, Block block, T* results) mutable {
+          auto* const window = memory.template as<T>();
+          auto const oldest = fir.phase + block.first * fir.decimation - (fir.length - 1);
+          auto const* inputs = input.read(block.channel, {oldest, oldest + reach}, window);
+          if (overlap_save && overlap_save->run(inputs, results, block.count, fir.decimation))
+            return;
+          if (!layout.is_trivial())
+            layout.deal(window + reach, std::exchange(inputs, window + reach), block.count);
+          lines.resize(fir.length);
+          for (std::int64_t tap = 0; tap != fir.length; ++tap)
+            lines[tap] = inputs + layout.place_of(tap);
+          weighted_sum<T>(results, block.count, taps.data(), lines);
+        };
+  });
+}
+
+/// Outputs a *period* of `interpolation` apart meet the same taps, and inputs `decimation` apart.
+/// So each place in the period is a plain decimating filter.
+template <typename T>
+void resample(Pass const& first, Pass const& last, Fir_core const& fir)
+{
+  auto const up = fir.interpolation;
+  auto const down = fir.decimation;
+  auto const order = order_of(fir);
+  std::vector<T> branches(up * (order + 1));
+  for (std::int64_t branch = 0; branch != up; ++branch)
+    for (std::int64_t q = 0; branch + q * up < fir.length; ++q)
+      branches[branch * (order + 1) + q] =
+          reinterpret_cast<T const*>(fir.taps->host())[branch + q * up];
+
+  auto const outputs = line_length(last.shape);
+  auto const periods = std::min<std::int64_t>(
+      ceil_div(outputs, up),
+      std::max(least_run_bytes, direct_block_bytes / std::max(up, down)) / sizeof(T));
+  // The places' newest inputs are up to `down` apart, as if the filter were that much longer.
+  auto const span = order + 1 + down;
+  Polyphase const layout(span, down, periods);
+  auto const reach = layout.reach(periods);
+
+  auto const nanoseconds =
+      static_cast<double>(outputs) * (1 + nanoseconds_per_term<T> * static_cast<double>(order + 1));
+  run_blocks<T>(first, last, fir, periods * up, nanoseconds, [&] {
+    Aligned_buffer memory((reach + layout.size() + periods) * sizeof(T));
+    std::vector<T const*> lines(span);
+    for (std::int64_t tap = 0; tap != span; ++tap)
+      lines[tap] = memory.as<T>() + reach + layout.place_of(tap);
+    return [&, memory = std::move(memory), lines = std::move(lines)](Input<T>& input, Block block,
+                                                                     T* results) {
+      auto* const window = memory.template as<T>();
+      auto* const sums = window + reach + layout.size();
+      auto const start = fir.phase + block.first * down;
+      auto const oldest = start / up - order;
+      layout.deal(window + reach, input.read(block.channel, {oldest, oldest + reach}, window),
+                  ceil_div(block.count, up));
+      for (std::int64_t place = 0; place != std::min(up, block.count); ++place)
+      {
+        auto const time = start % up + place * down;
+        auto const terms = ceil_div(fir.length - time % up, up);
+        auto const count = ceil_div(block.count - place, up);
+        if (terms == 0)
+          std::fill_n(sums, count, T());
+        weighted_sum<T>(sums, count, &branches[time % up * (order + 1)],
+                        std::span(lines).subspan(down - time / up, terms));
+        for (std::int64_t k = 0; k != count; ++k)
+          results[place + k * up] = sums[k];
+      }
+    };
+  });
+}
+
+template <typename T>
+void save_history(Pass const& first, Fir_core const& fir)
+{
+  auto const channels = line_count(first.shape);
+  auto const end = line_length(first.shape);
+  auto const order = order_of(fir);
+  auto const traffic = nanoseconds_per_byte * static_cast<double>(fir.next_history->bytes());
+  for_each_range(channels, channels == 1 ? 1 : threads_for(traffic), [&](Range range) {
+    Input<T> input(first, fir);
+    for (auto channel = range.first; channel != range.end; ++channel)
+      input.copy(channel, {end - order, end},
+                 reinterpret_cast<T*>(fir.next_history->host()) + channel * order);
+  });
+}
 
 /// Makes the pass's stores, and gives a pass with the same feed and none: blocks share some inputs
 /// and skip others.
@@ -191,11 +281,14 @@ Pass after_stores(Pass pass)
 template <typename T>
 void run_typed(Pass const& first, Pass const& last, Fir_core const& fir)
 {
-  if (auto const end = line_length(first.shape); fir.is_streaming())
-    Input<T>(first, fir)
-        .copy({end - (fir.length - 1), end}, reinterpret_cast<T*>(fir.next_history->host()));
-  if (last.shape.count() != 0)
-    Filter<T>(first, last, fir).run();
+  if (fir.is_streaming())
+    save_history<T>(first, fir);
+  if (last.shape.count() == 0)
+    return;
+  if (fir.interpolation == 1)
+    filter<T>(first, last, fir);
+  else
+    resample<T>(first, last, fir);
 }
 
 } // namespace

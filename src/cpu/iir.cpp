@@ -1,6 +1,9 @@
-// An IIR cascade, one sample after another.
+// An IIR cascade, one sample after another. Each line of the task is a channel. Threads take
+// bands of channels, which run side by side in vector registers.
 
-#include "cpu/evaluator.hpp"
+#include "cpu/division.hpp"
+#include "cpu/pack.hpp"
+#include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 
 namespace vsip::impl::cpu
@@ -8,24 +11,116 @@ namespace vsip::impl::cpu
 namespace
 {
 
-template <typename T>
-void run_typed(Task const& task, Iir_core const& iir)
+/// The channels of a band. With fewer than these in all, each is a band of its own.
+constexpr std::int64_t full_band = 8;
+constexpr double nanoseconds_per_section = 2.5;
+
+template <typename W, typename P>
+VSIP_IMPL_INLINED P times(W factor, P values)
+{
+  if constexpr (Complex<W>)
+    return values * factor.real() +
+           swapped(values) * in_each_lane<P>(-factor.imag(), factor.imag());
+  else
+    return values * factor;
+}
+
+/// As run_sections, where each sample and each half of a state is a row of `full_band` values.
+template <typename W, int Bytes>
+VSIP_IMPL_INLINED void run_band(std::span<Section<W> const> sections, W* states, W* samples,
+                                std::int64_t count)
+{
+  using P = Pack<double, Bytes>;
+  for (auto* row = samples; row != samples + count * full_band; row += full_band)
+    for (std::int64_t lane = 0; lane != full_band; lane += Bytes / sizeof(W))
+    {
+      auto x = load<P>(row + lane);
+      auto* state = states + lane;
+      for (auto const& [b0, b1, b2, a1, a2] : sections)
+      {
+        P const y = times(b0, x) + load<P>(state);
+        store(state, times(b1, x) - times(a1, y) + load<P>(state + full_band));
+        store(state + full_band, times(b2, x) - times(a2, y));
+        x = y;
+        state += 2 * full_band;
+      }
+      store(row + lane, x);
+    }
+}
+
+/// Writes the columns of `from` as the rows of `to`. The pitches are from one row to the next.
+template <typename To, typename From>
+void transpose_values(To* to, std::int64_t to_pitch, From const* from, std::int64_t from_pitch,
+                      std::int64_t rows, std::int64_t columns)
+{
+  for (std::int64_t row = 0; row != rows; ++row)
+    for (std::int64_t column = 0; column != columns; ++column)
+      to[column * to_pitch + row] = convert<To>(from[row * from_pitch + column]);
+}
+
+template <typename T, std::int64_t Width>
+void run_bands(Task const& task, Iir_core const& iir, Range bands)
 {
   using W = Like<T, double>;
   std::span const sections(reinterpret_cast<Section<W> const*>(iir.coefficients->host()),
                            iir.sections);
-  auto* const states = reinterpret_cast<Section_state<W>*>(iir.next_state->host());
-  if (iir.primed)
-    std::copy_n(reinterpret_cast<Section_state<W> const*>(iir.state->host()), iir.sections, states);
-  else
-    std::fill_n(states, iir.sections, Section_state<W>{});
+  auto const order = 2 * iir.sections;
+  auto const length = line_length(task.shape());
+  Evaluator first(task.passes.front());
+  Evaluator last(task.passes.back());
+  Aligned_buffer const outputs(tile_capacity * sizeof(T));
+  std::vector<W> samples(Width * std::min(tile_capacity, length));
+  std::vector<W> states(Width * order);
 
-  std::vector<W> wide(std::min(tile_capacity, task.shape().count()));
-  run_both_passes<T>(task, [&](Evaluator const& pass, Tile const& tile, T* outputs) {
-    auto const samples = std::span(wide).first(tile.count);
-    std::copy_n(pass.fed_values<T>(), tile.count, samples.begin());
-    run_sections(sections, states, samples);
-    std::ranges::transform(samples, outputs, [](W sample) { return convert<T>(sample); });
+  for (auto channel = bands.first * Width; channel < bands.end * Width; channel += Width)
+  {
+    Tile const band{{channel}, std::min(Width, line_count(task.shape()) - channel), 0, length};
+    auto const state_in = [&](Storage const* storage) {
+      return reinterpret_cast<W*>(storage->host()) + channel * order;
+    };
+    std::ranges::fill(states, W());
+    if (band.lines != Width)
+      std::ranges::fill(samples, W());
+    if (iir.primed)
+      transpose_values(states.data(), Width, state_in(iir.state), order, band.lines, order);
+
+    for_each_tile(band, 0, length, [&](Tile const& tile) {
+      first.run(tile);
+      transpose_values(samples.data(), Width, first.fed_values<T>(), tile.count, tile.lines,
+                       tile.count);
+      if constexpr (Width == 1)
+        run_sections(sections, reinterpret_cast<Section_state<W>*>(states.data()),
+                     std::span(samples).first(tile.count));
+      else
+      {
+        static auto const run_widest = visit_simd(
+            []<Simd Level>() { return compiled<Level, run_band<W, vector_bytes(Level)>>; });
+        run_widest(sections, states.data(), samples.data(), tile.count);
+      }
+      for (std::int64_t line = 0; line != tile.lines; ++line)
+        transpose_values(outputs.as<T>() + line * tile.count, 0, samples.data() + line, Width,
+                         tile.count, 1);
+      last.run(tile, {outputs.data(), tile.count});
+    });
+    transpose_values(state_in(iir.next_state), order, states.data(), Width, order, band.lines);
+  }
+}
+
+template <typename T>
+void run_typed(Task const& task, Iir_core const& iir)
+{
+  auto const channels = line_count(task.shape());
+  auto const bands = channels < full_band ? channels : ceil_div(channels, full_band);
+  auto const nanoseconds = nanoseconds_per_section *
+                           static_cast<double>(bands * line_length(task.shape()) * iir.sections);
+  auto const threads = bands == 1 ? 1
+                                  : std::min(threads_for_pass(task.passes.front(), nanoseconds),
+                                             threads_for_pass(task.passes.back(), nanoseconds));
+  for_each_range(bands, threads, [&](Range range) {
+    if (channels < full_band)
+      run_bands<T, 1>(task, iir, range);
+    else
+      run_bands<T, full_band>(task, iir, range);
   });
 }
 

@@ -1,12 +1,16 @@
-// Stft and Welch. Overlapping segments are a view with overlapping strides.
+// Stft, Welch and Channelizer. Overlapping segments are a view with overlapping strides.
 
 #include "core/postfix.hpp"
 #include "operations/bounded_formula.hpp"
 #include "operations/constant_storage.hpp"
 
+#include <clvsip/impl/design.hpp>
 #include <clvsip/impl/segments.hpp>
+#include <vsip/impl/operations.hpp>
 
 #include <fmt/format.h>
+
+#include <numbers>
 
 namespace vsip::impl
 {
@@ -59,6 +63,34 @@ Storage_ref zeros(Type type, length_type count)
 Operand vector_in(Storage_ref const& storage, Type type, std::int64_t first = 0)
 {
   return {storage.get(), type, first, {1}};
+}
+
+constexpr char const* channelizer = "clvsip::Channelizer";
+
+Segment_stream stream_for_bank(Type type, length_type taps, std::int64_t bands,
+                               length_type decimation)
+{
+  auto const length =
+      ceil_div(positive_count(channelizer, "the number of taps", taps), bands) * bands;
+  return {type, length,
+          decimation == 0 ? bands : positive_count(channelizer, "the decimation", decimation),
+          length - 1};
+}
+
+/// At (m, k), exp(j 2 pi k (first + m step)), for fractions of a turn in 64-bit fixed point.
+Postfix phasors(Type type, std::uint64_t first, std::uint64_t step)
+{
+  using enum Type;
+  auto const real = real_type(type);
+  Postfix const m(Op::cast, u64, {Operand{nullptr, i64, 0, {1, 0}}});
+  Postfix const k(Op::cast, u64, {Operand{nullptr, i64, 0, {0, 1}}});
+  Postfix const of_first_bin(Op::add, u64,
+                             {{Op::mul, u64, {m, Scalar::of(step)}}, Scalar::of(first)});
+  Postfix const centred(Op::cast, i64, {{Op::mul, u64, {k, of_first_bin}}});
+  Postfix const angle(
+      Op::mul, real,
+      {{Op::cast, real, {centred}}, real_constant(real, std::ldexp(std::numbers::pi, -63))});
+  return {Op::euler, type, {angle}};
 }
 
 } // namespace
@@ -119,7 +151,7 @@ Short_time_transform::Short_time_transform(char const* call, Type type,
     fft_size_(fft_size == 0 ? stream_.length() : static_cast<std::int64_t>(fft_size))
 {
   if (fft_size_ < stream_.length())
-    refuse(call, fmt::format("the FFT's size is {}, but must be at least the window's length, {}.",
+    reject(call, fmt::format("the FFT's size is {}, but must be at least the window's length, {}.",
                              fft_size_, stream_.length()));
 }
 
@@ -158,7 +190,7 @@ length_type Short_time_transform::submit(Formula const& input, Region const& out
 
 Mean_spectrum::Mean_spectrum(Type type, Packed<1, double> const& window, length_type hop,
                              length_type fft_size)
-  : Short_time_transform("Welch", type, window, hop, fft_size)
+  : Short_time_transform("clvsip::Welch", type, window, hop, fft_size)
 {
   for (double const weight : window.values())
     window_energy_ += weight * weight;
@@ -219,7 +251,7 @@ void Mean_spectrum::accumulate(Formula const& segments)
 void Mean_spectrum::write_mean(Operand const& output, double scale) const
 {
   if (segments_ == 0)
-    refuse(call_,
+    reject(call_,
            fmt::format("there is no segment to take the mean of. The first needs {} samples.",
                        stream_.length()));
   auto const real = output.type;
@@ -235,10 +267,9 @@ void Mean_spectrum::write_power(Operand const& output) const { write_mean(output
 
 void Mean_spectrum::write_density(Operand const& output, double sample_rate) const
 {
-  if (!std::isfinite(sample_rate) || sample_rate <= 0)
-    refuse(call_, fmt::format("the sample rate is {}, but must be positive.", sample_rate));
+  require_sample_rate(call_, sample_rate);
   if (window_energy_ == 0)
-    refuse(call_, "the window is all zeros, so there is no density.");
+    reject(call_, "the window is all zeros, so there is no density.");
   write_mean(output, 1 / (sample_rate * window_energy_));
   if (is_complex(stream_.type()) || fft_size_ < 3)
     return;
@@ -246,6 +277,86 @@ void Mean_spectrum::write_density(Operand const& output, double sample_rate) con
   inner.offset += inner.stride[0];
   submit_assignment(
       inner, Postfix(Op::add, inner.type, {inner, inner}).over(vector_shape((fft_size_ - 1) / 2)));
+}
+
+Filter_bank::Filter_bank(Type type, Packed<1, double> const& taps, length_type bands,
+                         length_type decimation)
+  : bands_(positive_count(channelizer, "the number of bands", bands)),
+    stream_(stream_for_bank(type, taps.sizes()[0], bands_, decimation))
+{
+  std::vector<double> weights(stream_.length());
+  std::ranges::copy(taps.values(), weights.rbegin());
+  weights_ = real_storage(type, weights);
+}
+
+length_type Filter_bank::channels() const
+{
+  return static_cast<length_type>(bins_of(stream_.type(), bands_));
+}
+
+length_type Filter_bank::count_for(length_type samples) const
+{
+  return static_cast<length_type>(stream_.count_for(static_cast<std::int64_t>(samples)));
+}
+
+/// For an output at time t, branch r is the sum over p of taps[p bands + r] x[t - p bands - r].
+void Filter_bank::fold(Formula const& segments, Operand const& branches) const
+{
+  auto const type = stream_.type();
+  auto const count = segments.shape.size[0];
+  // The sums go forwards through memory, and so meet the branches backwards.
+  auto const samples = Postfix(segments).reindexed([&](Operand operand) {
+    operand.stride[2] = bands_ * operand.stride[1];
+    return operand;
+  });
+  auto const terms =
+      weighted(type, samples, Operand{weights_.get(), real_type(type), 0, {0, 1, bands_}});
+  submit_sum(channelizer, terms.over({3, {count, bands_, stream_.length() / bands_}}),
+             {branches.storage, type, bands_ - 1, {bands_, -1}});
+}
+
+/// Channel k is the branches' inverse transform at k, times exp(-j 2 pi k t / bands).
+void Filter_bank::transform(Formula const& branches, Operand const& output) const
+{
+  auto const type = output.type;
+  bool const is_real = stream_.type() != type;
+  Temporary const spectra(type, {2, {branches.shape.size[0], bins_of(stream_.type(), bands_)}});
+  impl::submit(channelizer,
+               {{input_pass(branches), output_pass(spectra.region())},
+                {Fft_core{is_real ? Fft_core::Kind::real_forward : Fft_core::Kind::inverse, type, 1,
+                          bands_}}});
+
+  Postfix values = spectra.formula();
+  if (is_real)
+    values = {Op::conj, type, {values}};
+  auto const turns = [&](std::int64_t samples) {
+    return turns_per_sample(channelizer, static_cast<double>(-samples),
+                            static_cast<double>(bands_));
+  };
+  if (stream_.hop() % bands_ != 0)
+    values = {Op::mul, type, {values, phasors(type, turns(time_), turns(stream_.hop()))}};
+  impl::submit(channelizer,
+               map_task({output.storage, type, output.offset, {output.stride[1], output.stride[0]}},
+                        values.over(spectra.region().shape)));
+}
+
+length_type Filter_bank::submit(Formula const& input, Region const& output)
+{
+  auto const count = stream_.count_for(input.shape.count());
+  room_for(channelizer, {2, {bins_of(stream_.type(), bands_), count}}, 1, output);
+  stream_.feed(input, [&](Formula const& segments) {
+    Temporary const branches(stream_.type(), {2, {count, bands_}});
+    fold(segments, branches.region().operand);
+    transform(branches.formula(), output.operand);
+  });
+  time_ = (time_ + count * stream_.hop()) % bands_;
+  return static_cast<length_type>(count);
+}
+
+void Filter_bank::reset()
+{
+  stream_.reset();
+  time_ = 0;
 }
 
 } // namespace vsip::impl

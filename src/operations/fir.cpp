@@ -1,5 +1,6 @@
 // Fir: its state, and its calls as tasks.
 
+#include "core/arrange.hpp"
 #include "core/postfix.hpp"
 #include "core/types.hpp"
 #include "operations/bounded_formula.hpp"
@@ -14,30 +15,38 @@ namespace
 
 std::int64_t as_signed(length_type length) { return static_cast<std::int64_t>(length); }
 
+length_type samples_in(Shape const& shape) { return static_cast<length_type>(line_length(shape)); }
+
+Shape with_samples(Shape shape, length_type samples)
+{
+  shape.size[shape.rank - 1] = as_signed(samples);
+  return shape;
+}
+
 } // namespace
 
-Fir_filter::Fir_filter(Region const& taps, length_type input_size, length_type decimation,
-                       obj_state continuity)
-  : taps_(*taps.operand.storage), type_(taps.operand.type),
-    kernel_size_(static_cast<length_type>(taps.shape.count())), input_size_(input_size),
-    decimation_(decimation), continuity_(continuity)
+Fir_filter::Fir_filter(char const* call, Region const& taps, Shape const& input,
+                       length_type decimation, obj_state continuity, length_type interpolation)
+  : call_(call), taps_(*taps.operand.storage), type_(taps.operand.type),
+    kernel_size_(static_cast<length_type>(taps.shape.count())), input_(input),
+    decimation_(decimation), interpolation_(interpolation), continuity_(continuity)
 {
   if (kernel_size_ == 0)
-    reject("Fir", "the kernel is empty.");
+    reject(call, "the kernel is empty.");
   if (as_signed(decimation) < 1)
-    reject("Fir", "the decimation is " + std::to_string(as_signed(decimation)) +
-                      ", but must be at least 1.");
+    reject(call, "the decimation is " + std::to_string(as_signed(decimation)) +
+                     ", but must be at least 1.");
   state_ = fresh_state();
 
-  Temporary const input(type_, vector_shape(as_signed(input_size_)));
-  Temporary const output(type_, vector_shape(as_signed(output_size())));
-  prepare(task_for(input.formula(), output.region().operand));
+  Temporary const samples(type_, input);
+  Temporary const output(type_, with_samples(input, output_size()));
+  prepare(task_for(samples.formula(), output.region().operand));
 }
 
 Fir_filter::Fir_filter(Fir_filter const& other)
-  : taps_(other.taps_), type_(other.type_), kernel_size_(other.kernel_size_),
-    input_size_(other.input_size_), decimation_(other.decimation_), continuity_(other.continuity_),
-    state_(fresh_state())
+  : call_(other.call_), taps_(other.taps_), type_(other.type_), kernel_size_(other.kernel_size_),
+    input_(other.input_), decimation_(other.decimation_), interpolation_(other.interpolation_),
+    continuity_(other.continuity_), state_(fresh_state())
 {
   state_.primed = other.state_.primed;
   state_.phase = other.state_.phase;
@@ -50,7 +59,10 @@ Fir_filter::Fir_filter(Fir_filter const& other)
 
 Fir_filter& Fir_filter::operator=(Fir_filter const& other) { return *this = Fir_filter(other); }
 
-Shape Fir_filter::history_shape() const { return vector_shape(as_signed(kernel_size_ - 1)); }
+Shape Fir_filter::history_shape() const
+{
+  return {2, {as_signed(channels()), as_signed((kernel_size_ - 1) / interpolation_)}};
+}
 
 Fir_filter::State Fir_filter::fresh_state() const
 {
@@ -58,14 +70,15 @@ Fir_filter::State Fir_filter::fresh_state() const
   return {{history(), history()}};
 }
 
-length_type Fir_filter::next_count() const
+length_type Fir_filter::count_for(length_type samples) const
 {
-  return (input_size_ + decimation_ - 1 - state_.phase) / decimation_;
+  return (samples * interpolation_ + decimation_ - 1 - state_.phase) / decimation_;
 }
 
 Task Fir_filter::task_for(Formula const& input, Operand const& output) const
 {
-  return {{input_pass(input), output_pass({output, vector_shape(as_signed(next_count()))})},
+  auto const outputs = with_samples(input.shape, count_for(samples_in(input.shape)));
+  return {{input_pass(input), output_pass({output, outputs})},
           {Fir_core{.type = type_,
                     .length = as_signed(kernel_size_),
                     .decimation = as_signed(decimation_),
@@ -73,15 +86,17 @@ Task Fir_filter::task_for(Formula const& input, Operand const& output) const
                     .taps = taps_.get(),
                     .history = state_.history[0].get(),
                     .primed = state_.primed,
-                    .next_history = state_.history[1].get()}}};
+                    .next_history = state_.history[1].get(),
+                    .interpolation = as_signed(interpolation_)}}};
 }
 
 void Fir_filter::submit(Formula const& input, Operand const& output)
 {
-  impl::submit("Fir", task_for(Bounded_formula("Fir", input), output));
-  if (continuity_ == state_no_save || input_size_ == 0)
+  impl::submit(call_, task_for(Bounded_formula(call_, input), output));
+  if (continuity_ == state_no_save || input.shape.count() == 0)
     return;
-  state_.phase = state_.phase + next_count() * decimation_ - input_size_;
+  auto const samples = samples_in(input.shape);
+  state_.phase = state_.phase + count_for(samples) * decimation_ - samples * interpolation_;
   state_.primed = true;
   std::swap(state_.history[0], state_.history[1]);
 }

@@ -1,5 +1,6 @@
 // Iir: its tables and its state, and its calls as tasks.
 
+#include "core/arrange.hpp"
 #include "core/postfix.hpp"
 #include "operations/bounded_formula.hpp"
 #include "operations/constant_storage.hpp"
@@ -12,13 +13,13 @@ namespace
 {
 
 template <typename W>
-std::vector<Section<W>> sections_of(Packed<2, W> const& b, Packed<2, W> const& a)
+std::vector<Section<W>> sections_of(char const* call, Packed<2, W> const& b, Packed<2, W> const& a)
 {
   auto const count = b.sizes()[0];
   if (b.sizes()[1] != 3 || a.sizes() != Sizes<2>{count, 2})
-    reject("Iir", "B is " + to_string(shape_of(b.sizes())) + " and A is " +
-                      to_string(shape_of(a.sizes())) +
-                      ", but M sections need M x 3 and M x 2. Leave the leading 1 out of A.");
+    reject(call, "B is " + to_string(shape_of(b.sizes())) + " and A is " +
+                     to_string(shape_of(a.sizes())) +
+                     ", but M sections need M x 3 and M x 2. Leave the leading 1 out of A.");
   std::vector<Section<W>> sections;
   sections.reserve(count);
   for (index_type m = 0; m != count; ++m)
@@ -30,14 +31,12 @@ std::vector<Section<W>> sections_of(Packed<2, W> const& b, Packed<2, W> const& a
   return sections;
 }
 
-Shape shape_for(length_type length) { return vector_shape(static_cast<std::int64_t>(length)); }
-
 /// As with the inline loop, the data must be on the host already.
 bool is_too_small_for_a_task(Formula const& input, Operand const& output)
 {
   auto const* source = input.tokens.size() == 1 ? input.tokens.front().operand.storage : nullptr;
-  return std::cmp_less(input.shape.count(), inline_limit) && source && source->host_may_read() &&
-         output.storage->host_may_write();
+  return input.shape.rank == 1 && std::cmp_less(input.shape.count(), inline_limit) && source &&
+         source->host_may_read() && output.storage->host_may_write();
 }
 
 } // namespace
@@ -51,13 +50,13 @@ struct Iir_cascade<W>::Design
 };
 
 template <typename W>
-Iir_cascade<W>::Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a, Type type,
-                            length_type input_size)
-  : sections_(b.sizes()[0]), states_{fresh_state(), fresh_state()}
+Iir_cascade<W>::Iir_cascade(char const* call, Packed<2, W> const& b, Packed<2, W> const& a,
+                            Type type, Shape const& shape)
+  : call_(call), sections_(b.sizes()[0]), channels_(line_count(shape)),
+    states_{fresh_state(), fresh_state()}
 {
-  auto const shape = shape_for(input_size);
-  auto const sections = sections_of(b, a);
-  auto const table = power_table(std::span(sections), shape.count());
+  auto const sections = sections_of(call, b, a);
+  auto const table = power_table(std::span(sections), line_length(shape));
   design_ =
       std::make_shared<Design>(Design{storage_holding(std::span(sections)),
                                       storage_holding(std::span(table.values)), table.layout});
@@ -70,12 +69,12 @@ Iir_cascade<W>::Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a, Type t
 
 template <typename W>
 Iir_cascade<W>::Iir_cascade(Iir_cascade const& other)
-  : sections_(other.sections_), design_(other.design_), states_{fresh_state(), fresh_state()},
-    primed_(other.primed_)
+  : call_(other.call_), sections_(other.sections_), channels_(other.channels_),
+    design_(other.design_), states_{fresh_state(), fresh_state()}, primed_(other.primed_)
 {
   if (!primed_)
     return;
-  auto const shape = shape_for(order());
+  auto const shape = state_shape();
   Postfix const source = packed_operand(other.states_[0].get(), type_of<W>, shape);
   submit_assignment(packed_operand(states_[0].get(), type_of<W>, shape), source.over(shape));
 }
@@ -88,9 +87,15 @@ Iir_cascade<W>& Iir_cascade<W>::operator=(Iir_cascade const& other)
 }
 
 template <typename W>
+Shape Iir_cascade<W>::state_shape() const
+{
+  return {2, {channels_, static_cast<std::int64_t>(order())}};
+}
+
+template <typename W>
 Storage_ref Iir_cascade<W>::fresh_state() const
 {
-  return create_temporary_storage(shape_for(order()), sizeof(W));
+  return create_temporary_storage(state_shape(), sizeof(W));
 }
 
 template <typename W>
@@ -139,7 +144,7 @@ void Iir_cascade<W>::submit(Formula const& input, Operand const& output)
     return submit_assignment(output, input);
   if (is_too_small_for_a_task(input, output))
     return filter_at_once({input.tokens.front().operand, input.shape}, output);
-  impl::submit("Iir", task_for(Bounded_formula("Iir", input), output));
+  impl::submit(call_, task_for(Bounded_formula(call_, input), output));
   primed_ = true;
   std::swap(states_[0], states_[1]);
 }

@@ -56,7 +56,7 @@ class Estimate
 {
 public:
   explicit Estimate(Task const& task)
-    : inputs_(static_cast<double>(task.shape().count())),
+    : shape_(task.shape()), inputs_(static_cast<double>(task.shape().count())),
       outputs_(static_cast<double>(task.passes.back().shape.count()))
   {
     for_each_access(task, [&](Access const& access) { count(add, bytes_of(access) / add_bytes); });
@@ -87,7 +87,8 @@ private:
 
   void include(Fir_core const& core)
   {
-    auto const direct = outputs_ * static_cast<double>(core.length) * weight_of(core.type);
+    auto const terms = ceil_div(core.length, core.interpolation);
+    auto const direct = outputs_ * static_cast<double>(terms) * weight_of(core.type);
     auto const by_transforms = inputs_ * most_direct_taps * precision_of(core.type);
     count(fir, std::min(direct, by_transforms * (is_complex(core.type) ? 2 : 1)) / fir_taps);
   }
@@ -103,7 +104,7 @@ private:
   void include(Iir_core const& core)
   {
     count(iir, inputs_ * static_cast<double>(core.sections) / iir_sections);
-    work.max_threads = 1;
+    work.max_threads = static_cast<double>(line_count(shape_));
   }
 
   void include(Sum_core const& core) { count(product, inputs_ * weight_of(core.type)); }
@@ -135,6 +136,7 @@ private:
   /// The others take one element at a time.
   void include(auto const&) { count(sin, inputs_); }
 
+  Shape shape_;
   double inputs_;
   double outputs_;
 };

@@ -1,26 +1,20 @@
 // What the objects that take a stream of samples have in common.
 #pragma once
 
+#include <vsip/impl/signal/taps.hpp>
 #include <vsip/matrix.hpp>
 
-#include <stdexcept>
 #include <string>
 
 namespace vsip::impl
 {
-
-/// As reject(), for a name in namespace clvsip.
-[[noreturn]] inline void refuse(char const* call, std::string const& problem)
-{
-  throw std::invalid_argument(std::string("clvsip::") + call + ": " + problem);
-}
 
 /// Throws unless the count is at least 1. A negative number that became a length_type is not.
 inline std::int64_t positive_count(char const* call, char const* what, length_type count)
 {
   auto const value = static_cast<std::int64_t>(count);
   if (value < 1)
-    refuse(call, what + (" is " + std::to_string(value)) + ", but must be at least 1.");
+    reject(call, what + (" is " + std::to_string(value)) + ", but must be at least 1.");
   return value;
 }
 
@@ -30,18 +24,36 @@ inline Region room_for(char const* call, Shape const& needed, int axis, Region c
   auto start = output.shape;
   start.size[axis] = std::min(start.size[axis], needed.size[axis]);
   if (start != needed)
-    refuse(call, "the output has size " + to_string(output.shape) + ", but this input gives " +
+    reject(call, "the output has size " + to_string(output.shape) + ", but this input gives " +
                      to_string(needed) + ".");
   return {output.operand, start};
 }
 
-/// The view's values, converted as by assignment, for the runtime to compute.
+template <View_of_dim<2> Data>
+void require_size(char const* call, char const* role, Data const& data, Domain<2> const& expected)
+{
+  require_shape(call, role, shape_of(data.impl_sizes()), shape_of(sizes_of(expected)));
+}
+
+/// The view's values as a term, converted as by assignment.
 template <typename T, View Input>
-auto samples_as(Input const& input)
+auto converted(Input const& input)
 {
   static_assert(Complex<T> || !Complex<typename Input::value_type>,
                 "these values are complex, but real ones are needed here");
-  return native_input(cast_term<T>(input.impl_term()));
+  return cast_term<T>(input.impl_term());
+}
+
+template <typename T, View Input>
+auto samples_as(Input const& input)
+{
+  return native_input(converted<T>(input));
+}
+
+template <typename T, View Taps>
+auto taps_as(Taps const& taps)
+{
+  return unfolded_taps<T>(nonsym, const_view_of(converted<T>(taps)));
 }
 
 /// Gives `operation` the output as a Region. Elements that it does not write keep their values.

@@ -85,4 +85,26 @@ private:
   Storage_ref excess_;
 };
 
+class Filter_bank
+{
+public:
+  Filter_bank(Type, Packed<1, double> const& taps, length_type bands, length_type decimation);
+
+  length_type channels() const;
+  length_type count_for(length_type samples) const;
+  length_type submit(Formula const& input, Region const& output);
+  void reset();
+
+private:
+  void fold(Formula const& segments, Operand const& branches) const;
+  void transform(Formula const& branches, Operand const& output) const;
+
+  std::int64_t bands_;
+  Segment_stream stream_;
+  /// The taps backwards, after enough zeros to make a multiple of `bands_`.
+  Storage_ref weights_;
+  /// The sample at which the next output falls, modulo `bands_`.
+  std::int64_t time_ = 0;
+};
+
 } // namespace vsip::impl

@@ -22,8 +22,8 @@ public:
   /// Of a symmetric kernel, pass the first half, with the middle tap if there is one.
   template <typename Block>
   Fir(const_Vector<T, Block> const& kernel, length_type input_size, length_type decimation = 1)
-    : filter_(impl::unfolded_taps<T>(Symmetry, kernel).impl_region(), input_size, decimation,
-              Continuity)
+    : filter_("Fir", impl::unfolded_taps<T>(Symmetry, kernel).impl_region(),
+              impl::shape_of(impl::Sizes<1>{input_size}), decimation, Continuity)
   {}
 
   length_type kernel_size() const { return filter_.kernel_size(); }
@@ -42,7 +42,7 @@ public:
                         impl::shape_of(impl::Sizes<1>{input_size()}));
     impl::require_shape("Fir", "output", impl::shape_of(output.impl_sizes()),
                         impl::shape_of(impl::Sizes<1>{output_size()}));
-    auto const count = filter_.next_count();
+    auto const count = filter_.count_for(input_size());
     auto const values = impl::native_input(input.impl_term());
     impl::write_through_storage(output(Domain<1>(count)).impl_term(), [&](auto const& target) {
       filter_.submit(impl::Described(values), target.impl_operand());

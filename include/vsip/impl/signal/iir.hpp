@@ -20,7 +20,9 @@ public:
   /// Each section has a row (b0, b1, b2) of `b` and a row (a1, a2) of `a`.
   template <typename Block0, typename Block1>
   Iir(const_Matrix<T, Block0> const& b, const_Matrix<T, Block1> const& a, length_type input_size)
-    : cascade_(impl::pack(b), impl::pack(a), impl::type_of<T>, input_size), size_(input_size)
+    : cascade_("Iir", impl::pack(b), impl::pack(a), impl::type_of<T>,
+               impl::shape_of(impl::Sizes<1>{input_size})),
+      size_(input_size)
   {}
 
   length_type kernel_size() const { return cascade_.order(); }

@@ -1,4 +1,4 @@
-// The compiled part of Iir.
+// The compiled part of Iir, and of clvsip's Multichannel_iir.
 #pragma once
 
 #include <vsip/impl/packed.hpp>
@@ -17,8 +17,8 @@ template <typename W>
 class Iir_cascade
 {
 public:
-  /// Each call will have `input_size` samples of that type.
-  Iir_cascade(Packed<2, W> const& b, Packed<2, W> const& a, Type, length_type input_size);
+  /// Each call will have that type and shape: samples, or channels x samples.
+  Iir_cascade(char const* call, Packed<2, W> const& b, Packed<2, W> const& a, Type, Shape const&);
   Iir_cascade(Iir_cascade const&);
   Iir_cascade& operator=(Iir_cascade const&);
   Iir_cascade(Iir_cascade&&) = default;
@@ -33,11 +33,14 @@ public:
 private:
   struct Design;
 
+  Shape state_shape() const;
   Storage_ref fresh_state() const;
   Task task_for(Formula const& input, Operand const& output) const;
   void filter_at_once(Region const& input, Operand const& output);
 
+  char const* call_;
   length_type sections_;
+  std::int64_t channels_;
   std::shared_ptr<Design const> design_;
   /// Each task reads the first and writes the second, and then they change places.
   std::array<Storage_ref, 2> states_;
