@@ -11,7 +11,7 @@
 #define TEAMS (GROUP_SIZE / LANES)
 #if TEAMS == 1
 #define TEAM 0
-#define LANE ((uint)get_local_id(0))
+#define LANE get_local_id(0)
 #elif ACROSS
 #define TEAM ((int)get_local_id(0) % TEAMS)
 #define LANE ((uint)get_local_id(0) / TEAMS)
@@ -45,7 +45,7 @@ typedef struct
 
 INLINE Cell cell_of(PARAMETERS, idx first_output, int first_branch, int round)
 {
-  uint const n = LANE + round * LANES;
+  uint const n = (uint)LANE + round * LANES;
   uint const m = n / BRANCHES;
   int const branch = BRANCHES - 1 - n % BRANCHES;
   Cell const cell = {

@@ -19,6 +19,9 @@ namespace
 
 /// Welch takes a long input in batches of segments with about this many bins, to bound its memory.
 constexpr std::int64_t batch_bins = 1 << 24;
+/// Up to this many taps for each band, a channelizer writes out its sums term by term, for the
+/// transform to compute as it loads.
+constexpr std::int64_t most_written_layers = 32;
 
 /// The same values, without the first `count` along dimension 0.
 Postfix skipping(Postfix const& values, std::int64_t count)
@@ -51,6 +54,13 @@ Postfix weighted(Type type, Postfix const& samples, Postfix const& weights)
 std::int64_t bins_of(Type type, std::int64_t size)
 {
   return is_complex(type) ? size : size / 2 + 1;
+}
+
+/// Of each row.
+Fft_core forward_transform(Type type, std::int64_t size)
+{
+  using enum Fft_core::Kind;
+  return {is_complex(type) ? forward : real_forward, complex_type(type), 1, size};
 }
 
 Storage_ref zeros(Type type, length_type count)
@@ -169,12 +179,11 @@ void Short_time_transform::transform(Formula const& segments, Operand const& out
 {
   auto const type = stream_.type();
   auto const count = segments.shape.size[0];
-  auto const kind = is_complex(type) ? Fft_core::Kind::forward : Fft_core::Kind::real_forward;
   auto const windowed =
       weighted(type, segments, Operand{window_.get(), real_type(type), 0, {0, 1}});
   Bounded_formula const bounded(call_, windowed.over(segments.shape));
   Task task{{input_pass(bounded), output_pass({output, {2, {count, bins_of(type, fft_size_)}}})},
-            {Fft_core{kind, complex_type(type), 1, fft_size_}}};
+            {forward_transform(type, fft_size_)}};
   if (auto const padding = fft_size_ - stream_.length(); padding != 0)
     task.padding = input_pass(Postfix(Scalar{type}).over({2, {count, padding}}));
   impl::submit(call_, std::move(task));
@@ -287,6 +296,11 @@ Filter_bank::Filter_bank(Type type, Packed<1, double> const& taps, length_type b
   std::vector<double> weights(stream_.length());
   std::ranges::copy(taps.values(), weights.rbegin());
   weights_ = real_storage(type, weights);
+
+  auto const complex = complex_type(type);
+  Shape const row{2, {1, bins_of(type, bands_)}};
+  first_turn_ = create_temporary_storage(row, size_of(complex));
+  submit_assignment(packed_operand(first_turn_.get(), complex, row), turn().over(row));
 }
 
 length_type Filter_bank::channels() const
@@ -299,45 +313,48 @@ length_type Filter_bank::count_for(length_type samples) const
   return static_cast<length_type>(stream_.count_for(static_cast<std::int64_t>(samples)));
 }
 
-/// For an output at time t, branch r is the sum over p of taps[p bands + r] x[t - p bands - r].
-void Filter_bank::fold(Formula const& segments, Operand const& branches) const
+/// For each output and channel k, exp(-j 2 pi k t / bands), where its segment starts at time t.
+Postfix Filter_bank::turn() const
 {
-  auto const type = stream_.type();
-  auto const count = segments.shape.size[0];
-  // The sums go forwards through memory, and so meet the branches backwards.
-  auto const samples = Postfix(segments).reindexed([&](Operand operand) {
-    operand.stride[2] = bands_ * operand.stride[1];
-    return operand;
-  });
-  auto const terms =
-      weighted(type, samples, Operand{weights_.get(), real_type(type), 0, {0, 1, bands_}});
-  submit_sum(channelizer, terms.over({3, {count, bands_, stream_.length() / bands_}}),
-             {branches.storage, type, bands_ - 1, {bands_, -1}});
-}
-
-/// Channel k is the branches' inverse transform at k, times exp(-j 2 pi k t / bands).
-void Filter_bank::transform(Formula const& branches, Operand const& output) const
-{
-  auto const type = output.type;
-  bool const is_real = stream_.type() != type;
-  Temporary const spectra(type, {2, {branches.shape.size[0], bins_of(stream_.type(), bands_)}});
-  impl::submit(channelizer,
-               {{input_pass(branches), output_pass(spectra.region())},
-                {Fft_core{is_real ? Fft_core::Kind::real_forward : Fft_core::Kind::inverse, type, 1,
-                          bands_}}});
-
-  Postfix values = spectra.formula();
-  if (is_real)
-    values = {Op::conj, type, {values}};
   auto const turns = [&](std::int64_t samples) {
     return turns_per_sample(channelizer, static_cast<double>(-samples),
                             static_cast<double>(bands_));
   };
-  if (stream_.hop() % bands_ != 0)
-    values = {Op::mul, type, {values, phasors(type, turns(time_), turns(stream_.hop()))}};
-  impl::submit(channelizer,
-               map_task({output.storage, type, output.offset, {output.stride[1], output.stride[0]}},
-                        values.over(spectra.region().shape)));
+  return phasors(complex_type(stream_.type()), turns(time_ + 1), turns(stream_.hop()));
+}
+
+/// Samples `bands` apart have the same phase in every channel, so they are added up first.
+void Filter_bank::transform(Formula const& segments, Operand const& spectra) const
+{
+  auto const type = stream_.type();
+  auto const count = segments.shape.size[0];
+  auto const layers = stream_.length() / bands_;
+  Shape const folded{2, {count, bands_}};
+  auto const terms = weighted(type, segments, Operand{weights_.get(), real_type(type), 0, {0, 1}})
+                         .reindexed([&](Operand operand) {
+                           operand.stride[2] = bands_ * operand.stride[1];
+                           return operand;
+                         });
+  auto const layer = [&](std::int64_t number) {
+    return terms.reindexed([&](Operand operand) {
+      operand.offset += number * std::exchange(operand.stride[2], 0);
+      return operand;
+    });
+  };
+
+  auto sum = layer(0);
+  std::optional<Temporary> sums;
+  if (layers <= most_written_layers)
+    for (std::int64_t number = 1; number != layers; ++number)
+      sum = {Op::add, type, {sum, layer(number)}};
+  else
+  {
+    sum = sums.emplace(type, folded).formula();
+    submit_sum(channelizer, terms.over({3, {count, bands_, layers}}), sums->region().operand);
+  }
+  impl::submit(channelizer, {{input_pass(Bounded_formula(channelizer, sum.over(folded))),
+                              output_pass({spectra, {2, {count, bins_of(type, bands_)}}})},
+                             {forward_transform(type, bands_)}});
 }
 
 length_type Filter_bank::submit(Formula const& input, Region const& output)
@@ -345,9 +362,16 @@ length_type Filter_bank::submit(Formula const& input, Region const& output)
   auto const count = stream_.count_for(input.shape.count());
   room_for(channelizer, {2, {bins_of(stream_.type(), bands_), count}}, 1, output);
   stream_.feed(input, [&](Formula const& segments) {
-    Temporary const branches(stream_.type(), {2, {count, bands_}});
-    fold(segments, branches.region().operand);
-    transform(branches.formula(), output.operand);
+    auto const type = output.operand.type;
+    Temporary const spectra(type, {2, {count, bins_of(stream_.type(), bands_)}});
+    transform(segments, spectra.region().operand);
+    Postfix const turned(Op::mul, type,
+                         {spectra.formula(), stream_.hop() % bands_ == 0
+                                                 ? Operand{first_turn_.get(), type, 0, {0, 1}}
+                                                 : turn()});
+    auto by_rows = output.operand;
+    std::swap(by_rows.stride[0], by_rows.stride[1]);
+    impl::submit(channelizer, map_task(by_rows, turned.over(spectra.region().shape)));
   });
   time_ = (time_ + count * stream_.hop()) % bands_;
   return static_cast<length_type>(count);

@@ -152,10 +152,10 @@ TEST_CASE("each channel of a channelizer is the stream mixed down, filtered and 
 {
   ON_EACH_BACKEND;
   check_channelizer<Cfloat>(8, 8, 61, Striding::dense);
-  check_channelizer<double>(6, 4, 20, Striding::reversed);
+  check_channelizer<double>(6, 4, 200, Striding::reversed);
 }
 
-TEST_CASE("a channelizer's launches do not depend on its size")
+TEST_CASE("a channelizer's filter and transform are one kernel, after two copies")
 {
   test::Forced_backend const forced(Backend::opencl);
   Vector<Cfloat> const x(stream_length, Cfloat(1));
@@ -164,7 +164,7 @@ TEST_CASE("a channelizer's launches do not depend on its size")
   Matrix<Cfloat> const y(8, stream_length / 8);
   Meter const meter;
   channelizer(x, y);
-  CHECK(meter.read().kernel_launches == 4);
+  CHECK(meter.read().kernel_launches == 3);
   check_each(values_of(y.col(0)), {1, 0, 0, 0, 0, 0, 0, 0}, 5e-3);
 }
 

@@ -9,6 +9,8 @@
 namespace vsip::impl
 {
 
+struct Postfix;
+
 // These objects write each of their storages only once, so a copy can share them all.
 
 /// Segment m is the `length` samples from m `hop` on, of a stream that starts with `lead` zeros.
@@ -96,13 +98,15 @@ public:
   void reset();
 
 private:
-  void fold(Formula const& segments, Operand const& branches) const;
-  void transform(Formula const& branches, Operand const& output) const;
+  Postfix turn() const;
+  void transform(Formula const& segments, Operand const& spectra) const;
 
   std::int64_t bands_;
   Segment_stream stream_;
   /// The taps backwards, after enough zeros to make a multiple of `bands_`.
   Storage_ref weights_;
+  /// turn() for the first output. Unless the channels are oversampled, it holds for all.
+  Storage_ref first_turn_;
   /// The sample at which the next output falls, modulo `bands_`.
   std::int64_t time_ = 0;
 };
