@@ -64,6 +64,7 @@ rerun(arrays along_test clfft CLVSIP_FFT=clfft)
 add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes]")
 set_tests_properties(linalg/solve_test/small_device PROPERTIES
   ENVIRONMENT "${small_device};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+rerun(filters multichannel_test avx2 "CLVSIP_SIMD=avx2;CLVSIP_THREADS=5")
 rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
 rerun(runtime cpu_loops_test portable CLVSIP_SIMD=portable)
 foreach(stem host_fft_test host_sums_test)
@@ -103,6 +104,7 @@ endfunction()
 check_page(tutorial)
 check_page(arrays)
 check_page(linalg)
+check_page(filters)
 check_page(embedding "${OpenCL_LIBRARY}")
 
 # Programs that the tests start, for what is decided once in a process.

@@ -9,6 +9,8 @@
 namespace vsip::impl
 {
 
+struct Postfix;
+
 // These objects write each of their storages only once, so a copy can share them all.
 
 /// Segment m is the `length` samples from m `hop` on, of a stream that starts with `lead` zeros.
@@ -83,6 +85,30 @@ private:
   /// A compensated sum for each bin, so that float is enough however long the stream is.
   Storage_ref total_;
   Storage_ref excess_;
+};
+
+class Filter_bank
+{
+public:
+  Filter_bank(Type, Packed<1, double> const& taps, length_type bands, length_type decimation);
+
+  length_type channels() const;
+  length_type count_for(length_type samples) const;
+  length_type submit(Formula const& input, Region const& output);
+  void reset();
+
+private:
+  Postfix turn() const;
+  void transform(Formula const& segments, Operand const& spectra) const;
+
+  std::int64_t bands_;
+  Segment_stream stream_;
+  /// The taps backwards, after enough zeros to make a multiple of `bands_`.
+  Storage_ref weights_;
+  /// turn() for the first output. Unless the channels are oversampled, it holds for all.
+  Storage_ref first_turn_;
+  /// The sample at which the next output falls, modulo `bands_`.
+  std::int64_t time_ = 0;
 };
 
 } // namespace vsip::impl
