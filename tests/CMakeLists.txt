@@ -33,6 +33,8 @@ endforeach()
 find_package(PNG REQUIRED)
 target_link_libraries(test_radar PRIVATE PNG::PNG)
 add_dependencies(test_radar clvsip_tool)
+target_link_libraries(test_files PRIVATE PNG::PNG)
+add_dependencies(test_files clvsip_tool)
 add_dependencies(test_signal signal_digests)
 
 find_package(fmt REQUIRED)

@@ -1,6 +1,11 @@
-// Recordings in, results out. A failure is a std::runtime_error that names the file and the cause.
+// Recordings in, results out. See docs/files.md.
+//
+// A file that is at fault gives a std::runtime_error that names it and the cause, and a view that
+// does not suit the file gives a std::invalid_argument. An output is replaced whole or not at all.
 #pragma once
 
+#include <clvsip/metadata.hpp>
+#include <vsip/impl/host_array.hpp>
 #include <vsip/tensor.hpp>
 
 #include <cstdint>
@@ -17,36 +22,141 @@ namespace clvsip
 class Recording
 {
 public:
-  /// A SigMF recording, named by its stem or by either of its files, or a file of nothing but
-  /// little-endian complex float32, named *.cf32, *.fc32 or *.cfile.
-  explicit Recording(std::filesystem::path const&);
+  /// SigMF, named by its stem, either of its files or its archive; NumPy; WAV; or a file with no
+  /// header. "-" is standard input.
+  explicit Recording(std::filesystem::path const&, Recording_options const& = {});
 
   Recording(Recording&&) noexcept;
   Recording& operator=(Recording&&) noexcept;
   ~Recording();
 
-  vsip::length_type channels() const;
-  /// The number of samples in each channel.
-  std::uint64_t length() const;
-  /// Whether the data ends inside a sample, or before a capture that the metadata lists.
-  bool truncated() const;
+  Metadata const& metadata() const;
+  vsip::length_type channels() const { return metadata().channels; }
+  bool is_complex() const { return metadata().datatype.starts_with('c'); }
   /// In Hz.
-  std::optional<double> sample_rate() const;
+  std::optional<double> sample_rate() const { return metadata().sample_rate; }
   /// That of the first capture, in Hz.
   std::optional<double> frequency() const;
+  /// The kind of file, in words for people.
+  std::string const& format() const;
+  /// Whether this is one of the recording's files, under any name.
+  bool reads_from(std::filesystem::path const&) const;
 
-  // Each fills a view with the next samples, and returns how many it took from each channel. At the
-  // end of the recording that is less than the view holds, and the rest of it is left as it was.
+  /// False for a pipe until a read has met its end.
+  bool length_known() const;
+  /// The number of samples in each channel. Until that is known, the number taken so far.
+  std::uint64_t length() const;
+  /// Whether the data ends inside a sample, or earlier than its header or its captures say.
+  bool truncated() const;
 
-  /// For a recording of one channel.
-  vsip::length_type read(vsip::Vector<vsip::cscalar_f>& samples);
-  /// Channels x pulses x samples.
-  vsip::length_type read(vsip::Tensor<vsip::cscalar_f>& frame);
+  /// Fills a view with the next samples, and returns how many it took from each channel. At the end
+  /// of the recording that is less than the view holds, and the rest of it is left as it was.
+  /// A Vector is for one channel, a Matrix is channels x samples, and a Tensor is channels x pulses
+  /// x samples. Complex samples need a complex view.
+  template <vsip::impl::View View>
+  vsip::length_type read(View const& samples)
+  {
+    static_assert(vsip::impl::Writable<View, View::dim, typename View::value_type>,
+                  "a const_ view or an expression is read-only");
+    return vsip::impl::with_host_array<vsip::dda::inout>(
+        samples, [&](auto const& values) { return read_array(values); });
+  }
+
+  /// Passes over samples of each channel, and returns how many there were.
+  std::uint64_t skip(std::uint64_t count);
 
 private:
+  vsip::length_type read_array(vsip::impl::Host_array const&);
+
   class Reader;
   std::unique_ptr<Reader> reader_;
 };
+
+/// Writes a SigMF recording piece by piece. Nothing is replaced until commit().
+class Sigmf_writer
+{
+public:
+  /// Named by its stem or by either of its files.
+  explicit Sigmf_writer(std::filesystem::path const&, Metadata const& = {});
+
+  Sigmf_writer(Sigmf_writer&&) noexcept;
+  Sigmf_writer& operator=(Sigmf_writer&&) noexcept;
+  ~Sigmf_writer();
+
+  /// Appends a view, shaped as for Recording::read. An integer datatype takes the nearest whole
+  /// number, and refuses a value outside its range.
+  template <vsip::impl::View View>
+  void write(View const& samples)
+  {
+    vsip::impl::with_host_array<vsip::dda::in>(samples,
+                                               [&](auto const& values) { write_array(values); });
+  }
+
+  void commit();
+
+private:
+  void write_array(vsip::impl::Host_array const&);
+
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+/// A whole NumPy array with its shape, as in read_npy<Matrix<double>>("weights.npy").
+template <vsip::impl::View View>
+View read_npy(std::filesystem::path const& path)
+{
+  vsip::impl::Npy_reader file(path, View::dim);
+  auto const view = [&]<std::size_t... Axes>(std::index_sequence<Axes...>) {
+    return View(file.size(Axes)...);
+  }(std::make_index_sequence<View::dim>());
+  vsip::impl::with_host_array<vsip::dda::out>(view, [&](auto const& values) { file.read(values); });
+  return view;
+}
+
+/// Any Vector, Matrix or Tensor, with its shape and its value type.
+template <vsip::impl::View View>
+void write_npy(std::filesystem::path const& path, View const& view)
+{
+  static_assert(!vsip::impl::Complex<typename View::value_type> ||
+                    std::is_floating_point_v<vsip::impl::Real_of<typename View::value_type>>,
+                "NumPy has no complex integers");
+  vsip::impl::with_host_array<vsip::dda::in>(
+      view, [&](auto const& values) { vsip::impl::write_npy_array(path, values); });
+}
+
+struct Png_options
+{
+  /// The values at the ends of the scale. By default, the least and the greatest that are finite.
+  std::optional<double> low = std::nullopt;
+  std::optional<double> high = std::nullopt;
+  /// From black to white, in place of the colours of the plots.
+  bool grey = false;
+};
+
+/// One pixel for each element, with row 0 at the top. NaN is drawn as the low end.
+void write_png(std::filesystem::path const&, vsip::const_Matrix<vsip::scalar_f>,
+               Png_options const& = {});
+
+/// What the axes of a spectrum measure, where that is known.
+struct Spectrum_scale
+{
+  /// The signed bin of the first element.
+  vsip::index_difference_type first_bin = 0;
+  /// Of one bin, in Hz.
+  std::optional<double> frequency = std::nullopt;
+  /// The frequency that bin 0 stands for, in Hz.
+  std::optional<double> centre = std::nullopt;
+  /// Of one row, in seconds.
+  std::optional<double> time = std::nullopt;
+};
+
+/// Draws power in dB against frequency.
+void write_spectrum_png(std::filesystem::path const&, vsip::const_Vector<vsip::scalar_f> power,
+                        Spectrum_scale const& = {});
+
+/// Draws rows of spectra in dB, with time rising upwards.
+void write_spectrogram_png(std::filesystem::path const&, vsip::const_Matrix<vsip::scalar_f> power,
+                           Spectrum_scale const& = {});
 
 /// A file that is replaced whole, by commit(), or not at all. A pipe or a device cannot be
 /// replaced, and gets each write at once.

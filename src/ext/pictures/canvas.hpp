@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -43,8 +43,8 @@ public:
   void text(int x, int y, std::string_view, Colour);
   void upward_text(int x, int y, std::string_view, Colour);
 
-  /// The bytes of a PNG file.
-  std::string png() const;
+  /// As a PNG file.
+  void save(std::filesystem::path const&) const;
 
 private:
   int width_;

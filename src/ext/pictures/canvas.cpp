@@ -1,9 +1,10 @@
-#include "ext/canvas.hpp"
+#include "ext/pictures/canvas.hpp"
+
+#include "ext/files/draft.hpp"
 
 #include <png.h>
 
 #include <array>
-#include <stdexcept>
 
 namespace clvsip::ext
 {
@@ -23,7 +24,7 @@ struct Glyph_strip
   std::array<std::string_view, glyph_height> rows;
 };
 
-constexpr std::array<Glyph_strip, 3> font{{
+constexpr std::array<Glyph_strip, 4> font{{
     {"0123456789+-.",
      {" ###    #    ###   ###     #  #####   ##  #####  ###   ###                   ",
       "#   #  ##   #   # #   #   ##  #      #        # #   # #   #   #              ",
@@ -54,6 +55,16 @@ constexpr std::array<Glyph_strip, 3> font{{
       " ####  ###   ###  # # # #   #  ###  ####  #     ####    ##   # #   ####",
       "    #                               #                                 #",
       " ###                                #                              ### "}},
+    {"FGHMTfkquz",
+     {"#####  ###  #   # #   # #####   ##  #                      ",
+      "#     #   # #   # ## ##   #    #  # #                      ",
+      "#     #     #   # # # #   #    #    #  #   #### #   # #####",
+      "####  # ### ##### # # #   #   ###   # #   #   # #   #    # ",
+      "#     #   # #   # #   #   #    #    ##    #   # #   #   #  ",
+      "#     #   # #   # #   #   #    #    # #   #   # #  ##  #   ",
+      "#      ###  #   # #   #   #    #    #  #   ####  ## # #####",
+      "                                              #            ",
+      "                                              #            "}},
 }};
 
 /// Calls `visit` with the corner of each dot, measured from the middle of the text.
@@ -115,7 +126,7 @@ void Canvas::upward_text(int x, int y, std::string_view text, Colour colour)
   for_each_dot(text, [&](int along, int down) { fill({x + down, y - along, dot, dot}, colour); });
 }
 
-std::string Canvas::png() const
+void Canvas::save(std::filesystem::path const& path) const
 {
   static_assert(sizeof(Colour) == 3);
   png_image image{};
@@ -128,9 +139,10 @@ std::string Canvas::png() const
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (!png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels_.data(), 0, nullptr))
-    throw std::runtime_error(std::string("cannot encode a PNG: ") + image.message);
-  bytes.resize(size);
-  return bytes;
+    reject_file(path, "cannot encode a PNG: {}", std::string_view(image.message));
+  Draft file(path);
+  file.write({bytes.data(), size});
+  file.commit();
 }
 
 } // namespace clvsip::ext

@@ -1,0 +1,53 @@
+// What a recording says of itself, and what its reader must be told. <clvsip/files.hpp> uses both.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clvsip
+{
+
+/// A stretch of samples that was recorded in one go, at one frequency.
+struct Capture
+{
+  /// Its first sample, counted from the first in the recording.
+  std::uint64_t start = 0;
+  /// In Hz.
+  std::optional<double> frequency = std::nullopt;
+  /// Of its first sample, as in "2025-11-15T17:34:32.232Z".
+  std::optional<std::string> datetime = std::nullopt;
+  /// Its first sample as the receiver counted. A jump marks samples that were lost.
+  std::optional<std::uint64_t> global_index = std::nullopt;
+};
+
+struct Metadata
+{
+  /// How a sample is stored, spelled as in SigMF.
+  std::string datatype = "cf32_le";
+  std::size_t channels = 1;
+  /// In Hz.
+  std::optional<double> sample_rate = std::nullopt;
+  std::string description = {};
+  /// In the order of their starts.
+  std::vector<Capture> captures = {};
+};
+
+struct Recording_options
+{
+  /// Of a file with no header: a SigMF datatype, an alias such as "cs16", or "dca1000".
+  std::optional<std::string> format = std::nullopt;
+  /// Of a file with no header. It also picks the axis of a NumPy array that counts channels, and
+  /// says whether the tracks of a WAV file pair up as I and Q.
+  std::optional<std::size_t> channels = std::nullopt;
+  /// In a pulse or sweep. DCA1000 files need it, and a NumPy array of pulses is checked against it.
+  std::optional<std::size_t> samples = std::nullopt;
+  /// Which recording of an archive that holds several.
+  std::optional<std::string> member = std::nullopt;
+  /// Opens SigMF that is marked core:metadata_only as a recording of no samples.
+  bool allow_metadata_only = false;
+};
+
+} // namespace clvsip

@@ -1,0 +1,126 @@
+// Decides what kind of recording a path names.
+
+#include "ext/files/dataset.hpp"
+
+#include <array>
+
+namespace clvsip::ext
+{
+namespace
+{
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+struct Signature
+{
+  std::size_t position;
+  std::string_view bytes;
+  char const* name;
+  /// Null for a file that must be unpacked first.
+  Dataset (*open)(Shared_input const&, Recording_options const&) = nullptr;
+};
+
+constexpr std::array signatures{Signature{0, "\x93NUMPY", "NumPy", open_npy},
+                                Signature{8, "WAVE", "WAV", open_wav},
+                                Signature{257, "ustar", "tar", open_sigmf_archive},
+                                Signature{0, "\x1F\x8B\x08", "gzip"},
+                                Signature{0,
+                                          "\xFD"
+                                          "7zXZ\0"sv,
+                                          "xz"},
+                                Signature{0, "\x28\xB5\x2F\xFD", "zstd"},
+                                Signature{0, "PK\3\4", "zip (or .npz)"}};
+
+Signature const* signature_of(Input& input)
+{
+  for (auto const& signature : signatures)
+    if (input.text(signature.position, signature.bytes.size()) == signature.bytes)
+      return &signature;
+  return nullptr;
+}
+
+bool exists(fs::path const& path)
+{
+  std::error_code reported_on_opening;
+  return fs::exists(path, reported_on_opening);
+}
+
+std::optional<fs::path> find_metadata(fs::path const& path)
+{
+  if (auto own = sigmf_metadata_of(path))
+    return own;
+  auto appended = fs::path(path) += ".sigmf-meta";
+  bool const names_nothing =
+      !path.has_extension() && !ext::exists(path) && !ext::exists(path.string() + ".sigmf");
+  if (ext::exists(appended) || names_nothing)
+    return appended;
+  auto const beside = fs::path(path).replace_extension(".sigmf-meta");
+  return sigmf_describes(beside, path.filename()) ? std::optional(beside) : std::nullopt;
+}
+
+/// Only complex types: an extension such as .f32 does not say whether the numbers pair up.
+std::optional<std::string> format_by_extension(fs::path const& path)
+{
+  auto const name = path.extension().string().erase(0, 1);
+  auto const format = find_headerless_format(name);
+  return format && format->complex ? std::optional(name) : std::nullopt;
+}
+
+Dataset open_any(fs::path path, Recording_options const& options)
+{
+  if (path.extension() == ".sigmf-collection")
+    reject_file(path, "it is a SigMF collection; name one of its recordings");
+  auto const metadata = path == "-" ? std::nullopt : find_metadata(path);
+  if (metadata && !options.format)
+    return open_sigmf(*metadata, options);
+  if (metadata && ext::exists(*metadata) && (path == *metadata || !ext::exists(path)))
+    reject_file(path, "it is SigMF, which gives its own format; leave the format out");
+  if (auto const archive = path.string() + ".sigmf";
+      path != "-" && !ext::exists(path) && ext::exists(archive))
+    path = archive;
+
+  auto const input = std::make_shared<Input>(path);
+  auto const* const signature = signature_of(*input);
+  if (signature && signature->open && options.format)
+    reject_file(input->name(), "it is a {} file, which gives its own format; leave the format out",
+                signature->name);
+  if (signature && signature->open)
+    return signature->open(input, options);
+  // Samples may well begin with a compressor's few bytes, so those count only under its names.
+  auto const format = options.format ? options.format : format_by_extension(path);
+  auto const extension = path.extension();
+  if (signature && (!format || extension == ".gz" || extension == ".xz" || extension == ".zst" ||
+                    extension == ".zip"))
+    reject_file(input->name(), "it is a {} file; unpack it first, to a file or into a pipe",
+                signature->name);
+  if (format)
+    return open_headerless(input, *format, options);
+  if (input->text(0, 1) == "{")
+    reject_file(input->name(), "it looks like JSON; SigMF must be named by its files, or come as "
+                               "an archive, and bare samples need a format (--format)");
+  if (input->text(0, 1).empty())
+    reject_file(input->name(), "it is empty");
+  reject_file(input->name(),
+              "it is not a recording in SigMF, NumPy or WAV format, or its header is "
+              "cut short; for bare samples give a format, as in --format ci16_le");
+}
+
+} // namespace
+
+Dataset open_dataset(fs::path const& path, Recording_options const& options)
+{
+  if (options.channels && (options.channels == 0 || options.channels > max_channels))
+    reject_file(path, "the number of channels is given as {}, but must be from 1 to {}",
+                *options.channels, max_channels);
+  auto dataset = open_any(path, options);
+  auto const& name = dataset.inputs.front()->name();
+  if (options.channels && options.channels != dataset.metadata.channels)
+    reject_file(name, "it has {} channels, not {}", dataset.metadata.channels, *options.channels);
+  if (options.member && !dataset.kind.starts_with("SigMF archive"))
+    reject_file(name, "it is not an archive, so it has no member \"{}\"", *options.member);
+  dataset.metadata.datatype = dataset.format.name();
+  return dataset;
+}
+
+} // namespace clvsip::ext

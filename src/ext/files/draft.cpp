@@ -1,0 +1,140 @@
+#include "ext/files/draft.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+
+namespace clvsip::ext
+{
+namespace
+{
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t buffer_bytes = 1 << 16;
+constexpr mode_t new_file_mode = 0666;
+
+std::string path_of(Descriptor const& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
+
+/// None if the file system has no such files, or if it could not be given a name later.
+Descriptor open_unnamed(fs::path const& folder)
+{
+  Descriptor file(open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode));
+  return file && access(path_of(file).c_str(), F_OK) == 0 ? std::move(file) : Descriptor();
+}
+
+} // namespace
+
+Draft::Draft(fs::path path) : path_(std::move(path))
+{
+  std::error_code reported_by_open;
+  auto const old = fs::status(path_, reported_by_open);
+  bool const replaces = fs::is_regular_file(old);
+  if (replaces || old.type() == fs::file_type::not_found)
+  {
+    // A link stays a link, and a change of folder does not move the file.
+    target_ = replaces ? fs::canonical(path_) : fs::current_path() / path_;
+    name_ = target_.parent_path() / fmt::format(".clvsip-{:08x}.part", std::random_device()());
+    file_ = open_unnamed(target_.parent_path());
+    is_named_ = !file_;
+    if (is_named_)
+      file_ =
+          Descriptor(open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, new_file_mode));
+  }
+  else
+    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+  if (!file_)
+    reject_errno(path_, "write");
+  // Not every file system has permissions.
+  if (replaces)
+    fchmod(file_.get(), static_cast<mode_t>(old.permissions()));
+}
+
+Draft::~Draft()
+{
+  if (is_named_)
+    unlink(name_.c_str());
+}
+
+void Draft::write(std::string_view bytes)
+{
+  require_open();
+  if (!target_.empty() && pending_.size() + bytes.size() < buffer_bytes)
+  {
+    pending_ += bytes;
+    return;
+  }
+  flush();
+  if (!file_.write(bytes))
+    fail();
+}
+
+void Draft::commit()
+{
+  sync();
+  close_under_a_name();
+  replace();
+}
+
+void Draft::commit_pair(Draft& first, Draft& last)
+{
+  first.sync();
+  last.sync();
+  // Freeing a large file is slow. While it is open here, that waits until both are in place.
+  Descriptor const old(open(first.target_.c_str(), O_PATH | O_CLOEXEC));
+  first.close_under_a_name();
+  last.close_under_a_name();
+  if (!last.target_.empty() && unlink(last.target_.c_str()) != 0 && errno != ENOENT)
+    last.fail();
+  first.replace();
+  last.replace();
+}
+
+void Draft::require_open() const
+{
+  if (!file_)
+    reject_file(path_, "cannot write after commit() or after a failure");
+}
+
+void Draft::flush()
+{
+  if (!file_.write(pending_))
+    fail();
+  pending_.clear();
+}
+
+void Draft::sync()
+{
+  require_open();
+  flush();
+  if (!target_.empty() && fsync(file_.get()) != 0)
+    fail();
+}
+
+void Draft::close_under_a_name()
+{
+  if (!target_.empty() && !is_named_ &&
+      linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, name_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fail();
+  is_named_ = !target_.empty();
+  if (close(file_.release()) != 0)
+    fail();
+}
+
+void Draft::replace()
+{
+  if (is_named_ && std::rename(name_.c_str(), target_.c_str()) != 0)
+    fail();
+  is_named_ = false;
+}
+
+void Draft::fail()
+{
+  // A draft with a hole in it must never be committed.
+  abandon();
+  reject_errno(path_, "write");
+}
+
+} // namespace clvsip::ext

@@ -1,0 +1,104 @@
+// From a dataset's pieces to views.
+
+#include "ext/files/dataset.hpp"
+#include "ext/files/view_lines.hpp"
+
+#include <clvsip/files.hpp>
+
+#include <algorithm>
+
+namespace clvsip
+{
+
+namespace fs = std::filesystem;
+using namespace vsip;
+
+class Recording::Reader
+{
+public:
+  Reader(fs::path const& path, Recording_options const& options)
+    : dataset_(ext::open_dataset(path, options)), name_(dataset_.inputs.back()->name())
+  {}
+
+  ext::Dataset const& dataset() const { return dataset_; }
+  std::uint64_t length() const { return dataset_.source->length().value_or(position_); }
+
+  length_type read(ext::Host_array const& frame)
+  {
+    ext::require_channels(call, name_, dataset_.metadata.channels, frame);
+    ext::require_room(call, name_, dataset_.format, frame);
+    length_type done = 0;
+    for (index_type pulse = 0; pulse != frame.size[1]; ++pulse)
+      done += read_pulse(frame, pulse);
+    return done;
+  }
+
+  std::uint64_t skip(std::uint64_t count)
+  {
+    auto const first = position_;
+    auto& source = *dataset_.source;
+    while (!source.length() && position_ - first != count)
+      position_ += source.at(position_, count - (position_ - first)).length;
+    position_ = first + std::min(count, length() - first);
+    return position_ - first;
+  }
+
+private:
+  static constexpr char const* call = "Recording::read";
+
+  length_type read_pulse(ext::Host_array const& frame, index_type pulse)
+  {
+    length_type done = 0;
+    while (done != frame.size[2])
+    {
+      auto const piece = dataset_.source->at(position_, frame.size[2] - done);
+      if (piece.length == 0)
+        break;
+      position_ += piece.length;
+      for (index_type channel = 0; channel != frame.size[0]; ++channel)
+        ext::convert_or_reject(call, name_,
+                               {dataset_.format, piece.first + channel * piece.channel_step,
+                                piece.step, piece.part_step},
+                               ext::line_at(frame, channel, pulse, done), piece.length);
+      done += piece.length;
+    }
+    return done;
+  }
+
+  ext::Dataset dataset_;
+  std::string name_;
+  std::uint64_t position_ = 0;
+};
+
+Recording::Recording(fs::path const& path, Recording_options const& options)
+  : reader_(std::make_unique<Reader>(path, options))
+{}
+Recording::Recording(Recording&&) noexcept = default;
+Recording& Recording::operator=(Recording&&) noexcept = default;
+Recording::~Recording() = default;
+
+Metadata const& Recording::metadata() const { return reader_->dataset().metadata; }
+std::string const& Recording::format() const { return reader_->dataset().kind; }
+bool Recording::length_known() const { return reader_->dataset().source->length().has_value(); }
+std::uint64_t Recording::length() const { return reader_->length(); }
+bool Recording::truncated() const { return reader_->dataset().source->truncated(); }
+std::uint64_t Recording::skip(std::uint64_t count) { return reader_->skip(count); }
+
+std::optional<double> Recording::frequency() const
+{
+  auto const& captures = metadata().captures;
+  return captures.empty() ? std::nullopt : captures.front().frequency;
+}
+
+bool Recording::reads_from(fs::path const& path) const
+{
+  return std::ranges::any_of(reader_->dataset().inputs,
+                             [&](auto const& input) { return input->is(path); });
+}
+
+length_type Recording::read_array(impl::Host_array const& view)
+{
+  return reader_->read(ext::as_frame(view));
+}
+
+} // namespace clvsip

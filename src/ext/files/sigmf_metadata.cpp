@@ -1,0 +1,281 @@
+// Only the fields that say how to read the samples are checked, so a file that breaks the schema
+// elsewhere still opens.
+
+#include "ext/files/sigmf_metadata.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <set>
+
+namespace clvsip::ext
+{
+namespace
+{
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr std::uint64_t max_metadata_mebibytes = 64;
+constexpr int max_nesting = 64;
+
+/// Finds what the parser lets through: it would spend gigabytes on a file of brackets, and takes
+/// the last of two values for one key.
+void check_structure(fs::path const& path, std::string_view text)
+{
+  std::set<std::string_view> const decisive{"core:datatype", "core:num_channels", "core:dataset",
+                                            "core:sample_rate", "core:trailing_bytes"};
+  std::set<std::string_view> seen;
+  std::string_view last_string;
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size(); ++i)
+  {
+    char const c = text[i];
+    if (c == '"')
+    {
+      auto const first = ++i;
+      for (; i < text.size() && text[i] != '"'; ++i)
+        i += text[i] == '\\';
+      last_string = text.substr(first, i - first);
+    }
+    depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    if (depth > max_nesting)
+      reject_file(path, "its JSON nests more than {} levels deep", max_nesting);
+    if (c == '}' && depth == 1)
+      seen.clear();
+    if (c == ':' && depth == 2 && decisive.contains(last_string) &&
+        !seen.insert(last_string).second)
+      reject_file(path, "it gives {} twice; remove one", last_string);
+  }
+}
+
+Json parse(fs::path const& path, std::string const& text)
+{
+  if (text.empty())
+    reject_file(path, "it is empty");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    reject_file(path, "it is UTF-16, and SigMF metadata must be saved as UTF-8");
+  check_structure(path, text);
+  try
+  {
+    return Json::parse(text);
+  }
+  catch (Json::exception const& error)
+  {
+    // Leaves out the parser's own label, and its quotation of the input, which has no bound.
+    std::string_view cause = error.what();
+    cause.remove_prefix(cause.find("] ") + 2);
+    reject_file(path, fmt::format("it is not valid JSON: {:.200}",
+                                  cause.substr(0, cause.find("; last read"))));
+  }
+}
+
+/// The fields of one JSON object. A null field counts as absent.
+class Fields
+{
+public:
+  Fields(fs::path const& path, Json const& object, char const* name) : path_(path), object_(object)
+  {
+    if (!object.is_object())
+      reject_file(path, "{} is not a JSON object, so this is not SigMF", name);
+  }
+
+  Json const* find(char const* key) const
+  {
+    auto const found = object_.find(key);
+    return found == object_.end() || found->is_null() ? nullptr : &*found;
+  }
+
+  std::optional<std::string> text(char const* key) const
+  {
+    auto const* value = find(key);
+    if (value && !value->is_string())
+      reject(key, "a string");
+    return value ? std::optional(value->get<std::string>()) : std::nullopt;
+  }
+
+  /// For fields that only people read.
+  std::optional<std::string> text_if_any(char const* key) const
+  {
+    auto const* value = find(key);
+    return value && value->is_string() ? text(key) : std::nullopt;
+  }
+
+  /// Writers also put numbers in quotes.
+  std::optional<double> number(char const* key) const
+  {
+    auto const* value = find(key);
+    if (!value || value->is_number())
+      return value ? std::optional(value->get<double>()) : std::nullopt;
+    auto const digits = text_if_any(key).value_or("");
+    auto const* const last = digits.data() + digits.size();
+    double parsed = 0;
+    auto const [end, error] = std::from_chars(digits.data(), last, parsed);
+    if (error != std::errc() || end != last || !std::isfinite(parsed))
+      reject(key, "a number");
+    return parsed;
+  }
+
+  /// `least` if it is absent. Writers also spell whole numbers as 8.0 or 2.4e6.
+  std::uint64_t count(char const* key, std::uint64_t least = 0,
+                      std::uint64_t most = max_count) const
+  {
+    auto const value = number(key).value_or(least);
+    if (value != std::floor(value) || value < least || value > most)
+      reject(key, fmt::format("a whole number from {} to {}", least, most));
+    return static_cast<std::uint64_t>(value);
+  }
+
+  [[noreturn]] void reject(char const* key, std::string_view expected) const
+  {
+    auto const* value = find(key);
+    reject_file(path_, fmt::format("{} is {:.60}, but must be {}", key,
+                                   value ? value->dump() : "missing", expected));
+  }
+
+private:
+  fs::path const& path_;
+  Json const& object_;
+};
+
+Sample_format format_of(Fields const& global)
+{
+  if (auto const format = find_sample_format(global.text("core:datatype").value_or("")))
+    return *format;
+  global.reject("core:datatype", sigmf_datatypes);
+}
+
+std::optional<std::string> dataset_of(Fields const& global)
+{
+  auto name = global.text("core:dataset");
+  if (name && name->starts_with("./"))
+    name->erase(0, 2);
+  if (name && (name->empty() || name->find_first_of(std::string_view("/\0", 2)) != name->npos))
+    global.reject("core:dataset", "the bare name of a file in the same folder");
+  return name;
+}
+
+void read_captures(fs::path const& path, Json const& entries, std::uint64_t offset,
+                   Sigmf_fields& fields)
+{
+  auto& captures = fields.metadata.captures;
+  for (auto const& entry : entries)
+  {
+    Fields const capture(path, entry, "a capture");
+    // Indices are absolute, but writers often start the first capture at 0 whatever the offset.
+    auto const start = std::max(capture.count("core:sample_start"), offset) - offset;
+    captures.push_back(
+        {start, capture.number("core:frequency"), capture.text_if_any("core:datetime")});
+    // A count of samples since 1970 is past the reach of a double.
+    if (auto const* index = capture.find("core:global_index"))
+      captures.back().global_index = index->is_number_unsigned()
+                                         ? index->get<std::uint64_t>()
+                                         : capture.count("core:global_index");
+    fields.headers.push_back({start, capture.count("core:header_bytes")});
+  }
+  std::ranges::stable_sort(captures, {}, &Capture::start);
+  std::ranges::stable_sort(fields.headers, {}, &Gap::before_sample);
+}
+
+void require(bool holds, char const* field, auto const& value, std::string_view expected)
+{
+  if (!holds)
+    throw std::invalid_argument(
+        fmt::format("clvsip::Sigmf_writer: {} is {}, but must be {}.", field, value, expected));
+}
+
+/// RFC 3339, in UTC.
+bool is_datetime(std::string text)
+{
+  std::ranges::replace_if(text, [](char c) { return c >= '0' && c <= '9'; }, '0');
+  if (text.size() > 21)
+    text.erase(std::unique(text.begin() + 20, text.end() - 1), text.end() - 1);
+  return text == "0000-00-00T00:00:00Z" || text == "0000-00-00T00:00:00.0Z";
+}
+
+constexpr double max_hertz = 1e12;
+
+Json json_of(Capture const& capture)
+{
+  Json entry{{"core:sample_start", capture.start}};
+  if (auto const frequency = capture.frequency)
+  {
+    require(std::abs(*frequency) <= max_hertz, "a frequency", *frequency, "within 1e12 Hz of 0");
+    entry["core:frequency"] = *frequency;
+  }
+  if (auto const& datetime = capture.datetime)
+  {
+    require(is_datetime(*datetime), "a datetime", *datetime, "like 2025-11-15T17:34:32.232Z");
+    entry["core:datetime"] = *datetime;
+  }
+  if (capture.global_index)
+    entry["core:global_index"] = *capture.global_index;
+  return entry;
+}
+
+} // namespace
+
+Sigmf_fields read_sigmf_fields(Input& input, std::uint64_t first_byte, std::uint64_t bytes,
+                               fs::path const& path)
+{
+  if (bytes > max_metadata_mebibytes << 20)
+    reject_file(path, "it has {} bytes, and the limit for metadata is {} MiB", bytes,
+                max_metadata_mebibytes);
+  auto const json = parse(path, input.text(first_byte, bytes));
+  Fields const top(path, json, "the top level");
+  if (!top.find("global"))
+    top.reject("global", "an object that gives core:datatype");
+  Fields const global(path, *top.find("global"), "global");
+  auto const* const only = global.find("core:metadata_only");
+
+  Sigmf_fields fields{
+      .format = format_of(global),
+      .metadata = {.channels = global.count("core:num_channels", 1, max_channels),
+                   .sample_rate = global.number("core:sample_rate"),
+                   .description = global.text_if_any("core:description").value_or("")},
+      .dataset = dataset_of(global),
+      .trailing_bytes = global.count("core:trailing_bytes"),
+      .metadata_only = only && *only == true};
+  if (auto const* captures = top.find("captures"))
+  {
+    if (!captures->is_array())
+      top.reject("captures", "an array");
+    read_captures(path, *captures, global.count("core:offset"), fields);
+  }
+  return fields;
+}
+
+std::string sigmf_json(Metadata const& metadata, Sample_format format)
+{
+  require(metadata.channels >= 1 && metadata.channels <= max_channels, "channels",
+          metadata.channels, fmt::format("from 1 to {}", max_channels));
+  Json global{{"core:datatype", format.name()},
+              {"core:version", "1.2.5"},
+              {"core:num_channels", metadata.channels},
+              {"core:recorder", "clVSIP"}};
+  if (auto const rate = metadata.sample_rate)
+  {
+    require(*rate >= 1 && *rate <= max_hertz, "sample_rate", *rate, "from 1 to 1e12 Hz");
+    global["core:sample_rate"] = *rate;
+  }
+  if (!metadata.description.empty())
+    global["core:description"] = metadata.description;
+
+  auto captures = Json::array();
+  std::uint64_t earliest = 0;
+  for (auto const& capture :
+       metadata.captures.empty() ? std::vector<Capture>(1) : metadata.captures)
+  {
+    require(capture.start >= earliest, "a capture's start", capture.start,
+            "after that of the one before");
+    earliest = capture.start + 1;
+    captures.push_back(json_of(capture));
+  }
+  Json const top{{"global", global}, {"captures", captures}, {"annotations", Json::array()}};
+  // Bytes that are not UTF-8 become U+FFFD.
+  return top.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace clvsip::ext
