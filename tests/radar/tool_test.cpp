@@ -1,6 +1,5 @@
-#include "radar/scene.hpp"
+#include "files/samples.hpp"
 
-#include <algorithm>
 #include <sstream>
 
 using namespace test;
@@ -41,12 +40,30 @@ public:
   std::string path(std::string const& name) const { return scratch_.path() / name; }
 
   /// In `options`, a word that starts with @ is a file in the scratch folder.
-  Outcome radar(std::string const& options, Words const& environment = {}) const
+  Outcome run(std::string const& options, Words const& environment = {}) const
   {
-    Words command{"clvsip", "radar"};
+    Words command{"clvsip"};
     for (auto const& word : split(options, ' '))
       command.push_back(word.starts_with('@') ? path(word.substr(1)) : word);
     return run_program(command, environment);
+  }
+
+  Outcome radar(std::string const& options, Words const& environment = {}) const
+  {
+    return run("radar " + options, environment);
+  }
+
+  Outcome run_with_input(std::string const& options, std::string const& bytes) const
+  {
+    Source const source(bytes, true);
+    int const own = dup(STDIN_FILENO);
+    int const pipe = open(source.path().c_str(), O_RDONLY | O_NONBLOCK);
+    dup2(pipe, STDIN_FILENO);
+    auto outcome = run(options);
+    dup2(own, STDIN_FILENO);
+    close(pipe);
+    close(own);
+    return outcome;
   }
 
 private:
@@ -164,6 +181,10 @@ TEST_CASE("bad input gets one line and a failing status")
       {fmcw("--threshold-db nan"), "must be a number"},
       {fmcw("--pulse-interval 1e-4"), "--carrier is needed"},
       {fmcw("--map @m.png --map-frame 1"), "last frame is 0"},
+      {fmcw("--csv @r.sigmf-data"), "is an input"},
+      {fmcw("--map @./r.sigmf-meta"), "is an input"},
+      {fmcw("--csv @out --map @out"), "two outputs"},
+      {"- --mode pulse --pulses 16 --samples 64 --replica -", "cannot be both"},
       {fmcw("--csv @none/out.csv"), "out.csv: cannot write"},
       {fmcw("--map @none/out.png"), "out.png: cannot write"}};
   for (auto const& [options, cause] : cases)
@@ -186,6 +207,90 @@ TEST_CASE("a run that fails midway leaves the old CSV, and no draft")
   CHECK_THAT(outcome.err, has_text("frame 1") && has_text("NaN"));
   CHECK(read_file(workspace.path("out.csv")) == "old");
   CHECK(std::distance(fs::directory_iterator(workspace.path("")), {}) == 3);
+}
+
+TEST_CASE("each format gives the same detections, from a file or from standard input")
+{
+  Workspace const workspace(2 * pulses * samples, beat);
+  auto const data = read_file(workspace.path("r.sigmf-data"));
+  auto const expected = workspace.radar(fmcw("--csv -")).out;
+  std::string const frames = " --mode fmcw --pulses 16 --samples 64 --csv -";
+  auto const array = npy_file("<c8", "(2, 1, 16, 64)", data);
+  write_file(workspace.path("a.npy"), array);
+  CHECK(workspace.radar("@a.npy" + frames).out == expected);
+  CHECK(workspace.run_with_input("radar -" + frames, array).out == expected);
+
+  auto const bare = "radar - --format cf32" + frames;
+  auto const partial = workspace.run_with_input(bare, data + data.substr(0, 803));
+  CHECK(partial.status == 0);
+  CHECK(partial.out == expected);
+  CHECK_THAT(partial.err, has_text("standard input") && has_text("100 of 1024"));
+  check_refusal(workspace.run_with_input(bare, data.substr(0, 800)), "too few for one frame");
+  check_refusal(workspace.run_with_input("radar -" + frames, data), "--format");
+
+  auto const pulsed = "radar @r --mode pulse --pulses 16 --samples 64 --replica ";
+  write_file(workspace.path("h.cf32"), data.substr(0, 80));
+  auto const piped =
+      workspace.run_with_input(pulsed + std::string("- --replica-format cf32"), data.substr(0, 80));
+  CHECK(piped.status == 0);
+  CHECK(piped.out == workspace.run(pulsed + std::string("@h.cf32")).out);
+}
+
+TEST_CASE("info describes a recording, and counts the samples of a pipe")
+{
+  Workspace const workspace(2000, beat);
+  CHECK_THAT(workspace.run("info @r --levels").out,
+             has_text("cf32_le") && has_text("Samples      2000\n") &&
+                 has_text("Duration     0.002 s\n") && has_text("0.00 dB"));
+  auto const piped = workspace.run_with_input("info - --format cs16 --channels 2", "12345678abc");
+  CHECK_THAT(piped.out, has_text("Samples      1\n"));
+  CHECK_THAT(piped.err, has_text("cut short"));
+}
+
+TEST_CASE("spectrum finds a tone, and a spectrogram merges segments to fit its rows")
+{
+  Words const backend{GENERATE("CLVSIP_BACKEND=cpu", "CLVSIP_BACKEND=opencl")};
+  // Each frame has a tone of its own, in bin 10 + frame of 64.
+  Workspace const workspace(5 * pulses * samples, beat);
+  std::string const segments = "spectrum @r --size 64 --overlap 0 --window none ";
+  auto const mean = split(workspace.run(segments + "--csv - --png @s.png", backend).out, '\n');
+  REQUIRE(mean.size() == 65);
+  CHECK(mean[0] == "bin,frequency_hz,power_db");
+  CHECK(mean[1].starts_with("-32,-500000,"));
+  // 10 log10(64^2 / 5)
+  CHECK(mean[1 + 32 + 12] == "12,187500,29.13");
+  CHECK(read_file(workspace.path("s.png")).starts_with("\x89PNG"));
+
+  auto const outcome =
+      workspace.run(segments + "--spectrogram --rows 3 --npy @s.npy --csv @s.csv", backend);
+  CHECK_THAT(outcome.out, has_text("80 segments of 64 samples, in 3 rows of 32") &&
+                              has_text("36.12 dB, in bin 14 (218750 Hz) of row 2"));
+  auto const levels = clvsip::read_npy<vsip::Matrix<float>>(workspace.path("s.npy"));
+  REQUIRE(levels.size() == 3 * samples);
+  CHECK(std::abs(levels.get(1, 32 + 12) - 33.11) < 0.01);
+  CHECK_THAT(read_file(workspace.path("s.csv")), has_text("\n2048,0.002048,13,203125,33.11\n"));
+}
+
+TEST_CASE("spectrum refuses what it cannot compute, and warns of retuning")
+{
+  Workspace const workspace(2000, beat);
+  write_file(workspace.path("nan.cf32"), cf32_bytes(Values(1024, poison<Value>())));
+  std::vector<std::pair<std::string, std::string>> const cases{
+      {"@r --size 2048", "too few for one segment"},
+      {"@r --overlap 1024", "less than --size"},
+      {"@r --channel 1", "last channel is 0"},
+      {"@r --spectrogram --rows 99999", "the limit"},
+      {"@r --npy @r.sigmf-data", "is an input"},
+      {"@r --png @none/s.png", "cannot write"},
+      {"@nan.cf32", "NaN"}};
+  for (auto const& [options, cause] : cases)
+    check_refusal(workspace.run("spectrum " + options), cause);
+
+  write_sigmf(workspace.path("hop"), R"("core:datatype": "ri8")", std::string(8, 1),
+              R"({"core:frequency": 1}, {"core:sample_start": 4, "core:frequency": 2})");
+  auto const real = workspace.run("spectrum @hop --size 8 --csv -");
+  CHECK(split(real.out, '\n').size() == 1 + 5);
+  CHECK_THAT(real.err, has_text("frequency changes at sample 4"));
 }
 
 TEST_CASE("devices says where work runs")

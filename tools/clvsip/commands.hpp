@@ -1,6 +1,7 @@
 // The subcommands. Each throws if it fails.
 #pragma once
 
+#include <clvsip/metadata.hpp>
 #include <clvsip/radar.hpp>
 
 #include <cstdint>
@@ -15,15 +16,53 @@ void list_devices();
 /// A line that says whether the tuning file is in use. There must be a device.
 std::string tuning_text();
 
+struct Input_arguments
+{
+  std::string path;
+  clvsip::Recording_options options;
+};
+
+struct Info_arguments
+{
+  Input_arguments recording;
+  bool levels = false;
+};
+
+void run_info(Info_arguments const&);
+
+enum class Taper : std::uint8_t { hann, hamming, none };
+
+struct Spectrum_arguments
+{
+  static constexpr std::size_t greatest_size = 1 << 22;
+
+  Input_arguments recording;
+  /// None means the sum of all.
+  std::optional<std::size_t> channel;
+  std::size_t size = 1024;
+  std::optional<std::size_t> overlap;
+  Taper window = Taper::hann;
+  bool spectrogram = false;
+  std::optional<std::size_t> rows;
+  std::optional<double> sample_rate;
+
+  std::optional<std::string> png;
+  std::optional<std::string> csv;
+  std::optional<std::string> npy;
+};
+
+void run_spectrum(Spectrum_arguments const&);
+
 enum class Mode : std::uint8_t { fmcw, pulse };
 
 struct Radar_arguments
 {
-  std::string recording;
+  Input_arguments recording;
   Mode mode = Mode::fmcw;
   std::size_t pulses = 0;
   std::size_t samples = 0;
   std::optional<std::string> replica;
+  clvsip::Recording_options replica_options;
   clvsip::Range_doppler_options processing;
   clvsip::Cfar_options cfar;
 

@@ -1,6 +1,7 @@
 // Results go to standard output, and complaints to standard error.
 #pragma once
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +18,18 @@ inline void print(std::string const& text)
 {
   if (std::fputs(text.c_str(), stdout) == EOF || std::fflush(stdout) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
+template <typename... Values>
+[[noreturn]] void fail(fmt::format_string<Values...> message, Values&&... values)
+{
+  throw std::runtime_error(fmt::format(message, std::forward<Values>(values)...));
+}
+
+/// As in "1 frame" and "2 frames".
+inline std::string counted(std::uint64_t count, char const* noun)
+{
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 /// Always one line.

@@ -6,6 +6,7 @@
 #include <vsip/initfin.hpp>
 
 #include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cmath>
@@ -57,25 +58,27 @@ CLI::Option* add_quantity(CLI::App& app, std::string const& name, std::optional<
 {
   return add_parsed(app, name, target, help, "a positive number, as in 2.5e6",
                     number_from(std::numeric_limits<double>::min()))
-      ->type_name(unit)
-      ->group("Radar parameters, for metres and m/s");
+      ->type_name(unit);
 }
 
 template <typename T>
-using Choice = std::pair<std::string, T>;
+using Choices = std::vector<std::pair<std::string, T>>;
 
 template <typename T>
 CLI::Option* add_choice(CLI::App& app, std::string const& name, auto& target,
-                        Choice<T> const& first, Choice<T> const& second, std::string const& help)
+                        Choices<T> const& choices, std::string const& help)
 {
   auto const parse = [=](std::string const& text) -> std::optional<T> {
-    for (auto const& [word, value] : {first, second})
+    for (auto const& [word, value] : choices)
       if (text == word)
         return value;
     return std::nullopt;
   };
-  return add_parsed(app, name, target, help, first.first + " or " + second.first, parse)
-      ->type_name(first.first + "|" + second.first);
+  std::vector<std::string_view> words;
+  for (auto const& choice : choices)
+    words.push_back(choice.first);
+  return add_parsed(app, name, target, help, fmt::format("{}", fmt::join(words, " or ")), parse)
+      ->type_name(fmt::format("{}", fmt::join(words, "|")));
 }
 
 CLI::Option* add_file(CLI::App& app, std::string const& name, auto& target, std::string const& help)
@@ -86,29 +89,95 @@ CLI::Option* add_file(CLI::App& app, std::string const& name, auto& target, std:
   return add_parsed(app, name, target, help, "the name of a file", parse)->type_name("FILE");
 }
 
+void add_recording(CLI::App& app, tool::Input_arguments& to)
+{
+  add_file(app, "recording", to.path, "SigMF, .npy, WAV or bare samples; - is standard input")
+      ->required();
+  constexpr char const* group = "Input";
+  app.add_option("--format", to.options.format,
+                 "Of bare samples: ci16_le, cf32, cs16, cu8, dca1000, ...")
+      ->type_name("TYPE")
+      ->group(group);
+  add_count(app, "--channels", to.options.channels, 1, "Of bare samples, an array or a WAV file")
+      ->group(group);
+  app.add_option("--member", to.options.member, "Which recording of a SigMF archive")
+      ->type_name("NAME")
+      ->group(group);
+}
+
+/// For the commands that have no frames, and so no --samples of their own.
+void add_stream(CLI::App& app, tool::Input_arguments& to)
+{
+  add_recording(app, to);
+  add_count(app, "--samples", to.options.samples, 1, "In a chirp of a DCA1000 file")
+      ->group("Input");
+}
+
+void declare_info(CLI::App& app, tool::Info_arguments& to)
+{
+  add_stream(app, to.recording);
+  app.add_flag("--levels", to.levels, "Read the samples, and give each channel's levels");
+}
+
+void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
+{
+  using tool::Taper;
+  constexpr auto most = tool::Spectrum_arguments::greatest_size;
+
+  add_stream(app, to.recording);
+  app.option_defaults()->group("Input");
+  add_quantity(app, "--sample-rate", to.sample_rate, "HZ", "Default: the recording's");
+  add_count(app, "--channel", to.channel, 0, "The one to use (default: the sum of their power)");
+
+  app.option_defaults()->group("Processing");
+  add_parsed(app, "--size", to.size, "Samples in a segment (default 1024)",
+             "a whole number from 4 to " + std::to_string(most), number_from(std::size_t{4}, most))
+      ->type_name("N");
+  add_count(app, "--overlap", to.overlap, 0, "Samples that segments share (default half)");
+  add_choice<Taper>(app, "--window", to.window,
+                    {{"hann", Taper::hann}, {"hamming", Taper::hamming}, {"none", Taper::none}},
+                    "On each segment (default hann)");
+  auto* const spectrogram =
+      app.add_flag("--spectrogram", to.spectrogram, "Spectra over time, in place of their mean");
+  add_count(app, "--rows", to.rows, 2, "The most spectra to keep (default 1024)")
+      ->needs(spectrogram);
+
+  app.option_defaults()->group("Output");
+  add_file(app, "--png", to.png, "Draw the levels");
+  add_file(app, "--csv", to.csv, "Write the levels; - prints them in place of the summary");
+  add_file(app, "--npy", to.npy, "Write the levels as a NumPy array");
+}
+
 void declare_radar(CLI::App& app, tool::Radar_arguments& to)
 {
   using clvsip::Window;
   using tool::Mode;
 
-  add_file(app, "recording", to.recording, "A SigMF recording: its stem or either file")
-      ->required();
-  add_choice<Mode>(app, "--mode", to.mode, {"fmcw", Mode::fmcw}, {"pulse", Mode::pulse},
+  add_recording(app, to.recording);
+  add_choice<Mode>(app, "--mode", to.mode, {{"fmcw", Mode::fmcw}, {"pulse", Mode::pulse}},
                    "Range by FFT, or by pulse compression")
       ->required();
   add_count(app, "--pulses", to.pulses, 1, "Pulses or sweeps in a frame")->required();
   add_count(app, "--samples", to.samples, 1, "Samples in a pulse or sweep")->required();
-  add_file(app, "--replica", to.replica, "The transmitted pulse: SigMF, .cf32, .fc32 or .cfile");
+  auto* const replica =
+      add_file(app, "--replica", to.replica, "The transmitted pulse, as a recording");
+
+  app.option_defaults()->group("Input");
+  app.add_option("--replica-format", to.replica_options.format, "As --format, for the replica")
+      ->type_name("TYPE")
+      ->needs(replica);
+  app.add_option("--replica-member", to.replica_options.member, "As --member, for the replica")
+      ->type_name("NAME")
+      ->needs(replica);
 
   app.option_defaults()->group("Processing");
   app.add_flag_callback(
       "--keep-clutter", [&] { to.processing.remove_clutter = false; },
       "Do not subtract the mean over the pulses");
-  Choice<Window> const hann("hann", Window::hann);
-  Choice<Window> const none("none", Window::none);
-  add_choice(app, "--range-window", to.processing.range_window, hann, none,
+  Choices<Window> const windows{{"hann", Window::hann}, {"none", Window::none}};
+  add_choice(app, "--range-window", to.processing.range_window, windows,
              "On each sweep (default hann), or on the replica (default none)");
-  add_choice(app, "--doppler-window", to.processing.doppler_window, hann, none,
+  add_choice(app, "--doppler-window", to.processing.doppler_window, windows,
              "Over the pulses (default hann)");
   add_count(app, "--guard", to.cfar.guard, 0, "CFAR guard cells on each side (default 4)");
   add_count(app, "--train", to.cfar.train, 1, "CFAR training cells on each side (default 4)");
@@ -116,6 +185,7 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
              "a number", number_from(std::numeric_limits<double>::lowest()))
       ->type_name("DB");
 
+  app.option_defaults()->group("Radar parameters, for metres and m/s");
   add_quantity(app, "--slope", to.slope, "HZ/S", "Of an FMCW sweep");
   add_quantity(app, "--sample-rate", to.sample_rate, "HZ", "Default: the recording's");
   auto* const interval = add_quantity(app, "--pulse-interval", to.pulse_interval, "S",
@@ -164,12 +234,18 @@ try
   app.require_subcommand(0, 1);
   auto* const devices =
       app.add_subcommand("devices", "List OpenCL devices; * marks the chosen one");
+  auto* const info = app.add_subcommand("info", "Describe a recording");
+  auto* const spectrum = app.add_subcommand("spectrum", "A recording's spectrum or spectrogram");
   auto* const radar = app.add_subcommand("radar", "Detect targets in a recording, frame by frame");
   auto* const bench = app.add_subcommand("bench", "Time the CPU backend and the device over sizes");
   auto* const tune = app.add_subcommand("tune", "Measure and store what auto chooses a side by");
+  tool::Info_arguments info_arguments;
+  tool::Spectrum_arguments spectrum_arguments;
   tool::Radar_arguments radar_arguments;
   tool::Bench_arguments bench_arguments;
   tool::Tune_arguments tune_arguments;
+  declare_info(*info, info_arguments);
+  declare_spectrum(*spectrum, spectrum_arguments);
   declare_radar(*radar, radar_arguments);
   declare_bench(*bench, bench_arguments);
   declare_tune(*tune, tune_arguments);
@@ -185,11 +261,15 @@ try
     return 0;
   }
   if (app.get_subcommands().empty())
-    throw CLI::RequiredError("a subcommand (bench, devices, radar or tune)");
+    throw CLI::RequiredError("a subcommand (bench, devices, info, radar, spectrum or tune)");
 
   vsip::vsipl const library;
   if (*devices)
     tool::list_devices();
+  else if (*info)
+    tool::run_info(info_arguments);
+  else if (*spectrum)
+    tool::run_spectrum(spectrum_arguments);
   else if (*radar)
     tool::run_radar(radar_arguments);
   else if (*bench)

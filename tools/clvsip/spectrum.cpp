@@ -1,0 +1,282 @@
+// clvsip spectrum
+
+#include "input.hpp"
+#include "waterfall.hpp"
+
+#include <clvsip/control.hpp>
+#include <clvsip/spectra.hpp>
+#include <vsip/math.hpp>
+
+namespace tool
+{
+namespace
+{
+
+using namespace vsip;
+
+/// In the rows of a spectrogram, and in one segment of every channel.
+constexpr length_type most_cells = 1 << 24;
+constexpr length_type most_summed_channels = 1024;
+/// About how many bins are computed at once.
+constexpr length_type batch_cells = 1 << 18;
+
+/// The arguments, checked against the recording and with their defaults filled in.
+struct Plan
+{
+  length_type size;
+  length_type hop;
+  index_type first_channel;
+  length_type channels;
+  length_type most_rows;
+  /// A real signal's negative frequencies only mirror the others.
+  index_difference_type first_bin;
+  length_type bins;
+  std::optional<double> sample_rate;
+
+  index_difference_type bin(index_type column) const
+  {
+    return first_bin + static_cast<index_difference_type>(column);
+  }
+  index_type fft_index(index_type column) const { return (bin(column) + size) % size; }
+  double hertz(index_type column) const { return bin(column) * *sample_rate / size; }
+};
+
+void check_length(Spectrum_arguments const& arguments, clvsip::Recording const& recording)
+{
+  if (recording.length_known() && recording.length() < arguments.size)
+    fail("{}: it has {} samples in each channel, too few for one segment of {}; lower --size",
+         input_name(arguments.recording.path), recording.length(), arguments.size);
+}
+
+Plan plan_of(Spectrum_arguments const& arguments, clvsip::Recording const& recording)
+{
+  auto const size = arguments.size;
+  auto const overlap = arguments.overlap.value_or(size / 2);
+  if (overlap >= size)
+    fail("--overlap is {}, but must be less than --size, which is {}", overlap, size);
+  if (arguments.channel >= recording.channels())
+    fail("--channel is {}, but the last channel is {}", *arguments.channel,
+         recording.channels() - 1);
+  auto const channels = arguments.channel ? 1 : recording.channels();
+  if (auto const most = std::min(most_summed_channels, most_cells / size); channels > most)
+    fail("at most {} channels are summed at this --size, not {}; choose one with --channel", most,
+         channels);
+  auto const rows = arguments.rows.value_or(std::min<length_type>(1024, most_cells / size));
+  if (rows > most_cells / size)
+    fail("--rows is {}, but the limit at this --size is {}", rows, most_cells / size);
+  if (arguments.png == "-" || arguments.npy == "-")
+    fail("only --csv takes - for standard output");
+  check_length(arguments, recording);
+
+  auto const recorded = recording.sample_rate() > 0 ? recording.sample_rate() : std::nullopt;
+  bool const complex = recording.is_complex();
+  return {.size = size,
+          .hop = size - overlap,
+          .first_channel = arguments.channel.value_or(0),
+          .channels = channels,
+          .most_rows = rows,
+          .first_bin = complex ? -static_cast<index_difference_type>(size / 2) : 0,
+          .bins = complex ? size : size / 2 + 1,
+          .sample_rate = arguments.sample_rate ? arguments.sample_rate : recorded};
+}
+
+const_Vector<scalar_f> window_of(Spectrum_arguments const& arguments)
+{
+  switch (arguments.window)
+  {
+  case Taper::hann: return clvsip::hann(arguments.size);
+  case Taper::hamming: return clvsip::hamming(arguments.size);
+  default: return Vector<scalar_f>(arguments.size, 1.F);
+  }
+}
+
+/// One for each channel, since each carries its own stream over from block to block.
+template <typename Transform>
+std::vector<Transform> transforms_of(Spectrum_arguments const& arguments, Plan const& plan)
+{
+  auto const window = window_of(arguments);
+  std::vector<Transform> transforms;
+  transforms.reserve(plan.channels);
+  for (index_type channel = 0; channel != plan.channels; ++channel)
+    transforms.emplace_back(window, plan.hop);
+  return transforms;
+}
+
+/// Calls `use` with each block of the chosen channels x samples.
+void for_each_block(Spectrum_arguments const& arguments, Plan const& plan,
+                    clvsip::Recording& recording, auto const& use)
+{
+  auto const segments = std::max<length_type>(batch_cells / plan.size, 1);
+  Matrix<cscalar_f> block(recording.channels(),
+                          std::min(segments * plan.hop, most_cells / 4 / recording.channels()));
+  Progress progress(recording);
+  while (auto const count = recording.read(block))
+  {
+    use(block(Domain<2>(Domain<1>(plan.first_channel, 1, plan.channels), count)));
+    progress.advance(count);
+  }
+  check_length(arguments, recording);
+}
+
+struct Spectra
+{
+  /// Rows x bins, from the lowest frequency up.
+  Matrix<scalar_f> power;
+  std::uint64_t segments;
+  /// The segments in a row.
+  std::uint64_t group;
+};
+
+Spectra mean_spectrum(Spectrum_arguments const& arguments, Plan const& plan,
+                      clvsip::Recording& recording)
+{
+  auto means = transforms_of<clvsip::Welch<>>(arguments, plan);
+  for_each_block(arguments, plan, recording, [&](auto const& block) {
+    for (index_type channel = 0; channel != plan.channels; ++channel)
+      means[channel](block.row(channel));
+  });
+  Vector<scalar_f> sum(plan.size, 0.F);
+  for (auto const& mean : means)
+    sum += mean.power();
+  Matrix<scalar_f> power(1, plan.bins);
+  for (index_type column = 0; column != plan.bins; ++column)
+    power.put(0, column, sum.get(plan.fft_index(column)));
+  return {power, means[0].segments(), means[0].segments()};
+}
+
+Spectra spectrogram(Spectrum_arguments const& arguments, Plan const& plan,
+                    clvsip::Recording& recording)
+{
+  auto transforms = transforms_of<clvsip::Stft<>>(arguments, plan);
+  Waterfall waterfall(plan.most_rows, plan.size);
+  for_each_block(arguments, plan, recording, [&](auto const& block) {
+    Matrix<scalar_f> sum(transforms[0].output_count(block.size(1)), plan.size, 0.F);
+    for (index_type channel = 0; channel != plan.channels; ++channel)
+      sum += magsq(transforms[channel](block.row(channel)));
+    dda::Data<Dense<2, scalar_f>, dda::in> const values(sum.block());
+    auto const* next = values.ptr();
+    for (index_type segment = 0; segment != sum.size(0); ++segment)
+      for (auto& cell : waterfall.next_segment())
+        cell += *next++;
+  });
+  Matrix<scalar_f> power(waterfall.rows(), plan.bins);
+  for (index_type row = 0; row != waterfall.rows(); ++row)
+    for (index_type column = 0; column != plan.bins; ++column)
+      power.put(row, column, waterfall.mean(row, plan.fft_index(column)));
+  return {power, waterfall.segments(), waterfall.group()};
+}
+
+Matrix<scalar_f> decibels_of(Spectrum_arguments const& arguments, const_Matrix<scalar_f> power)
+{
+  Matrix<scalar_f> levels(power.size(0), power.size(1));
+  for (index_type row = 0; row != power.size(0); ++row)
+    for (index_type column = 0; column != power.size(1); ++column)
+    {
+      if (!std::isfinite(power.get(row, column)))
+        fail("{}: it has samples that are NaN, infinite or too large for single precision",
+             input_name(arguments.recording.path));
+      levels.put(row, column, 10 * std::log10(power.get(row, column)));
+    }
+  return levels;
+}
+
+void write_csv(Spectrum_arguments const& arguments, Plan const& plan, std::uint64_t row_samples,
+               const_Matrix<scalar_f> levels, auto const& write)
+{
+  auto const rate = plan.sample_rate;
+  char const* const when = !arguments.spectrogram ? "" : rate ? "sample,time_s," : "sample,";
+  write(fmt::format("{}bin,{}power_db\n", when, rate ? "frequency_hz," : ""));
+  for (index_type row = 0; row != levels.size(0); ++row)
+  {
+    std::string start;
+    if (auto const sample = row * row_samples; arguments.spectrogram)
+      start =
+          rate ? fmt::format("{},{:.12g},", sample, sample / *rate) : fmt::format("{},", sample);
+    std::string lines;
+    for (index_type column = 0; column != plan.bins; ++column)
+      lines += fmt::format("{}{},{}{:.2f}\n", start, plan.bin(column),
+                           rate ? fmt::format("{:.12g},", plan.hertz(column)) : "",
+                           levels.get(row, column));
+    write(lines);
+  }
+}
+
+void draw(Spectrum_arguments const& arguments, Plan const& plan, Spectra const& spectra,
+          std::optional<double> centre)
+{
+  clvsip::Spectrum_scale scale{.first_bin = plan.first_bin, .centre = centre};
+  if (plan.sample_rate)
+  {
+    scale.frequency = *plan.sample_rate / plan.size;
+    scale.time = spectra.group * plan.hop / *plan.sample_rate;
+  }
+  if (arguments.spectrogram)
+    clvsip::write_spectrogram_png(*arguments.png, spectra.power, scale);
+  else
+    clvsip::write_spectrum_png(*arguments.png, spectra.power.row(0), scale);
+}
+
+std::string summary_of(Spectrum_arguments const& arguments, Plan const& plan,
+                       Spectra const& spectra, const_Matrix<scalar_f> levels)
+{
+  index_type peak_row = 0;
+  index_type peak = 0;
+  for (index_type row = 0; row != levels.size(0); ++row)
+    for (index_type column = 0; column != plan.bins; ++column)
+      if (levels.get(row, column) > levels.get(peak_row, peak))
+        std::tie(peak_row, peak) = std::pair(row, column);
+
+  auto extent = fmt::format("{} of {} samples", counted(spectra.segments, "segment"), plan.size);
+  auto place = fmt::format("bin {}", plan.bin(peak));
+  if (plan.sample_rate)
+    place += fmt::format(" ({:.12g} Hz)", plan.hertz(peak));
+  if (arguments.spectrogram)
+  {
+    extent += fmt::format(", in {} of {}", counted(levels.size(0), "row"), spectra.group);
+    place += fmt::format(" of row {}", peak_row);
+  }
+  return fmt::format("{}\nThe peak is {:.2f} dB, in {}\n", extent, levels.get(peak_row, peak),
+                     place);
+}
+
+} // namespace
+
+void run_spectrum(Spectrum_arguments const& arguments)
+{
+  clvsip::chosen_device(); // small work would never notice a device that is not there
+  clvsip::Recording recording(arguments.recording.path, arguments.recording.options);
+  auto const plan = plan_of(arguments, recording);
+  check_outputs(recording, {arguments.png, arguments.csv, arguments.npy});
+  // A path that cannot be written is found before the long read. Opening would end a pipe, though.
+  for (auto const& path : {arguments.png, arguments.csv, arguments.npy})
+    if (std::error_code ignored; path && path != "-" && !std::filesystem::is_other(*path, ignored))
+      clvsip::Output_file const trial(*path);
+
+  auto const spectra = arguments.spectrogram ? spectrogram(arguments, plan, recording)
+                                             : mean_spectrum(arguments, plan, recording);
+  auto const levels = decibels_of(arguments, spectra.power);
+  auto const row_samples = spectra.group * plan.hop;
+  if (arguments.png)
+    draw(arguments, plan, spectra, recording.frequency());
+  if (arguments.npy && arguments.spectrogram)
+    clvsip::write_npy(*arguments.npy, levels);
+  else if (arguments.npy)
+    clvsip::write_npy(*arguments.npy, levels.row(0));
+  if (arguments.csv == "-")
+    write_csv(arguments, plan, row_samples, levels, print);
+  else
+  {
+    if (arguments.csv)
+    {
+      clvsip::Output_file file(*arguments.csv);
+      write_csv(arguments, plan, row_samples, levels, [&](auto const& text) { file.write(text); });
+      file.commit();
+    }
+    print(summary_of(arguments, plan, spectra, levels));
+  }
+  warn_of_breaks(arguments.recording, recording);
+  if (recording.truncated())
+    warn(arguments.recording, "the data is cut short");
+}
+
+} // namespace tool
