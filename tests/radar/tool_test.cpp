@@ -152,6 +152,14 @@ TEST_CASE("clutter removal and the windows can be turned off")
       has_text("\n0,10,0,60.21,"));
 }
 
+TEST_CASE("each CFAR rule finds the target at a false-alarm rate")
+{
+  Workspace const workspace(pulses * samples, beat);
+  std::string const rule = GENERATE("ca", "go", "os");
+  CHECK_THAT(workspace.radar(fmcw("--csv - --pfa 1e-6 --cfar " + rule)).out,
+             has_text("\n0,10,-3,47.47,"));
+}
+
 TEST_CASE("a partial last frame is a warning")
 {
   Workspace const workspace(pulses * samples + 100, beat);
@@ -179,6 +187,8 @@ TEST_CASE("bad input gets one line and a failing status")
       {"@r --mode pulse --pulses 16 --samples 64 --replica @empty.cf32", "has no samples"},
       {fmcw("--guard=-1"), "--guard is \"-1\""},
       {fmcw("--threshold-db nan"), "must be a number"},
+      {fmcw("--pfa 1"), "between 0 and 1"},
+      {fmcw("--pfa 1e-6 --threshold-db 9"), "excludes"},
       {fmcw("--pulse-interval 1e-4"), "--carrier is needed"},
       {fmcw("--map @m.png --map-frame 1"), "last frame is 0"},
       {fmcw("--csv @r.sigmf-data"), "is an input"},

@@ -150,6 +150,7 @@ void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
 
 void declare_radar(CLI::App& app, tool::Radar_arguments& to)
 {
+  using clvsip::Cfar_rule;
   using clvsip::Window;
   using tool::Mode;
 
@@ -181,9 +182,21 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
              "Over the pulses (default hann)");
   add_count(app, "--guard", to.cfar.guard, 0, "CFAR guard cells on each side (default 4)");
   add_count(app, "--train", to.cfar.train, 1, "CFAR training cells on each side (default 4)");
-  add_parsed(app, "--threshold-db", to.cfar.threshold_db, "Over the training cells (default 20)",
-             "a number", number_from(std::numeric_limits<double>::lowest()))
-      ->type_name("DB");
+  add_choice<Cfar_rule>(app, "--cfar", to.cfar.rule,
+                        {{"ca", Cfar_rule::cell_averaging},
+                         {"go", Cfar_rule::greatest_of},
+                         {"os", Cfar_rule::ordered_statistic}},
+                        "Cell-averaging (default), greatest-of or ordered-statistic");
+  auto* const threshold = add_parsed(app, "--threshold-db", to.cfar.threshold_db,
+                                     "Over the training cells (default 20)", "a number",
+                                     number_from(std::numeric_limits<double>::lowest()))
+                              ->type_name("DB");
+  add_parsed(app, "--pfa", to.cfar.false_alarm_rate,
+             "Set the threshold by the chance of a false alarm in a cell",
+             "between 0 and 1, as in 1e-6",
+             number_from(std::numeric_limits<double>::min(), std::nextafter(1.0, 0.0)))
+      ->type_name("RATE")
+      ->excludes(threshold);
 
   app.option_defaults()->group("Radar parameters, for metres and m/s");
   add_quantity(app, "--slope", to.slope, "HZ/S", "Of an FMCW sweep");

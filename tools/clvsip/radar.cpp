@@ -148,7 +148,9 @@ void run_radar(Radar_arguments const& arguments)
     csv_file.emplace(*arguments.csv);
 
   Domain<3> const size(recording.channels(), arguments.pulses, arguments.samples);
-  clvsip::Cfar_detector detect(Domain<2>(size[1], size[2]), arguments.cfar);
+  auto cfar = arguments.cfar;
+  cfar.looks = recording.channels();
+  clvsip::Cfar_detector detect(Domain<2>(size[1], size[2]), cfar);
   auto range_doppler =
       arguments.replica ? clvsip::Range_doppler(size, read_replica(arguments), arguments.processing)
                         : clvsip::Range_doppler(size, arguments.processing);
