@@ -32,12 +32,6 @@ Postfix skipping(Postfix const& values, std::int64_t count)
   });
 }
 
-/// In the precision of `type`.
-Scalar real_constant(Type type, double value)
-{
-  return is_double(type) ? Scalar::of(value) : Scalar::of(static_cast<float>(value));
-}
-
 Storage_ref real_storage(Type type, std::span<double const> values)
 {
   if (is_double(type))
@@ -99,7 +93,7 @@ Postfix phasors(Type type, std::uint64_t first, std::uint64_t step)
   Postfix const centred(Op::cast, i64, {{Op::mul, u64, {k, of_first_bin}}});
   Postfix const angle(
       Op::mul, real,
-      {{Op::cast, real, {centred}}, real_constant(real, std::ldexp(std::numbers::pi, -63))});
+      {{Op::cast, real, {centred}}, real_scalar(real, std::ldexp(std::numbers::pi, -63))});
   return {Op::euler, type, {angle}};
 }
 
@@ -264,12 +258,11 @@ void Mean_spectrum::write_mean(Operand const& output, double scale) const
            fmt::format("there is no segment to take the mean of. The first needs {} samples.",
                        stream_.length()));
   auto const real = output.type;
-  Postfix const mean(
-      Op::div, real,
-      {vector_in(total_, real), real_constant(real, static_cast<double>(segments_))});
+  Postfix const mean(Op::div, real,
+                     {vector_in(total_, real), real_scalar(real, static_cast<double>(segments_))});
   submit_assignment(
       output,
-      Postfix(Op::mul, real, {mean, real_constant(real, scale)}).over(shape_of(Sizes<1>{bins()})));
+      Postfix(Op::mul, real, {mean, real_scalar(real, scale)}).over(shape_of(Sizes<1>{bins()})));
 }
 
 void Mean_spectrum::write_power(Operand const& output) const { write_mean(output, 1); }

@@ -8,24 +8,9 @@
 
 using namespace test;
 
-namespace
-{
-
-std::optional<std::string> find_recording(std::string const& name)
-{
-  char const* const folder = std::getenv("CLVSIP_TEST_DATA");
-  auto stem = (folder ? folder : TEST_SOURCE_DIR "/../shared/data") + ("/sigmf/" + name);
-  if (std::filesystem::exists(stem + ".sigmf-meta"))
-    return stem;
-  skip(stem + " is absent; CLVSIP_TEST_DATA names the folder that holds sigmf/");
-  return std::nullopt;
-}
-
-} // namespace
-
 TEST_CASE("the NB-IoT beacon is strongest in bin 88")
 {
-  auto const stem = find_recording("V16-beacon-NB-IoT-uplink");
+  auto const stem = find_recording("sigmf/V16-beacon-NB-IoT-uplink");
   if (!stem)
     return;
   vsip::Vector<vsip::cscalar_f> first(1);
@@ -40,7 +25,7 @@ TEST_CASE("the NB-IoT beacon is strongest in bin 88")
 
 TEST_CASE("the logo has two real channels")
 {
-  auto const stem = find_recording("sigmf_logo");
+  auto const stem = find_recording("sigmf/sigmf_logo");
   if (!stem)
     return;
   clvsip::Recording recording(*stem);
@@ -56,8 +41,8 @@ TEST_CASE("the logo has two real channels")
 
 TEST_CASE("metadata without samples is described, or refused with its cause")
 {
-  auto const plain = find_recording("metadata-only/libsigmf-example2");
-  auto const nonstandard = find_recording("metadata-only/ntia");
+  auto const plain = find_recording("sigmf/metadata-only/libsigmf-example2");
+  auto const nonstandard = find_recording("sigmf/metadata-only/ntia");
   if (!plain || !nonstandard)
     return;
   CHECK_THAT(run_program({"clvsip", "info", *plain}).out,

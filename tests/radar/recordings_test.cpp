@@ -19,16 +19,6 @@ namespace
 
 constexpr double allowed_db = 0.05;
 
-std::optional<std::string> find_recording(std::string const& name)
-{
-  char const* const folder = std::getenv("CLVSIP_TEST_DATA");
-  auto stem = (folder ? folder : TEST_SOURCE_DIR "/../shared/data") + ("/" + name);
-  if (std::filesystem::exists(stem + ".sigmf-meta"))
-    return stem;
-  skip(stem + " is absent; CLVSIP_TEST_DATA names the folder that holds radar/ and gps/");
-  return std::nullopt;
-}
-
 Tensor<Cfloat> first_frame(std::string const& stem, length_type pulses, length_type samples)
 {
   clvsip::Recording recording(stem);

@@ -1,5 +1,7 @@
 #include "support/process.hpp"
 
+#include "support/catch.hpp"
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -37,6 +39,16 @@ std::string read_file(fs::path const& path)
 void write_file(fs::path const& path, std::string const& content)
 {
   std::ofstream(path, std::ios::binary) << content;
+}
+
+std::optional<std::string> find_recording(std::string const& name)
+{
+  char const* const folder = std::getenv("CLVSIP_TEST_DATA");
+  auto stem = (folder ? folder : TEST_SOURCE_DIR "/../shared/data") + ("/" + name);
+  if (fs::exists(stem + ".sigmf-meta"))
+    return stem;
+  skip(stem + " is absent; CLVSIP_TEST_DATA names the folder that holds " + name);
+  return std::nullopt;
 }
 
 Outcome run_program(std::vector<std::string> command, std::vector<std::string> const& environment)

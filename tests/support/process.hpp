@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ private:
 
 std::string read_file(std::filesystem::path const&);
 void write_file(std::filesystem::path const&, std::string const& content);
+
+/// The stem of a SigMF recording under CLVSIP_TEST_DATA. If it is absent, the test is skipped.
+std::optional<std::string> find_recording(std::string const& name);
 
 struct Outcome
 {

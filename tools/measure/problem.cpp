@@ -1,104 +1,19 @@
 #include "measure/problem.hpp"
 
-#include "measure/random.hpp"
+#include "measure/plain.hpp"
+#include "measure/radar_problems.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numbers>
 #include <stdexcept>
-#include <utility>
 
 namespace measure
 {
 namespace
 {
 
-using std::size_t;
-using Complex = std::complex<float>;
-
-template <typename T>
-Array tabulate(size_t count, auto const& value_at)
-{
-  Array const array{std::make_unique_for_overwrite<T[]>(count), count * sizeof(T)};
-  for (size_t i = 0; i != count; ++i)
-    array.as<T>()[i] = static_cast<T>(value_at(i));
-  return array;
-}
-
-template <typename T>
-Array random(unsigned stream, size_t count)
-{
-  if constexpr (std::is_same_v<T, Value>)
-  {
-    auto const narrow = random<Complex>(stream, count);
-    return tabulate<Value>(count, [&](size_t i) { return narrow.template as<Complex>()[i]; });
-  }
-  else
-    return random_floats(stream, count * sizeof(T) / sizeof(float));
-}
-
-template <typename T>
-constexpr Format format_of = std::is_same_v<T, float>     ? Format::real_float
-                             : std::is_same_v<T, Complex> ? Format::complex_float
-                                                          : Format::complex_double;
-
-/// Reads an array in double precision.
-template <typename T>
-auto wide(Array const& array)
-{
-  using Wide = std::conditional_t<std::is_same_v<T, float>, double, Value>;
-  return [array](size_t i) { return Wide(array.as<T>()[i]); };
-}
-
-auto pointwise(auto const& value_at)
-{
-  return [=](Positions const& positions) {
-    Values values(positions.size());
-    std::ranges::transform(positions, values.begin(), value_at);
-    return values;
-  };
-}
-
-/// `step` gives output i, and is called for each i in turn.
-auto running(auto const& step)
-{
-  return [=](Positions const& positions) {
-    auto fresh = step;
-    Values values;
-    for (size_t i = 0; values.size() != positions.size(); ++i)
-      if (auto const value = fresh(i); i == positions[values.size()])
-        values.emplace_back(value);
-    return values;
-  };
-}
-
-auto sum_over(size_t count, auto const& term)
-{
-  decltype(term(0)) sum = 0;
-  for (size_t i = 0; i != count; ++i)
-    sum += term(i);
-  return sum;
-}
-
-/// exp(-2 pi j k / n)
-Value root(size_t k, size_t n)
-{
-  return std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(k % n) / n);
-}
-
-/// Bin k of the DFT of x(0) to x(n - 1). Summing in blocks takes only about 2 sqrt(n) sines.
-Value dft_bin(size_t k, size_t n, auto const& x)
-{
-  auto const block = static_cast<size_t>(std::ceil(std::sqrt(n)));
-  Values roots(block);
-  for (size_t i = 0; i != block; ++i)
-    roots[i] = root(k * i, n);
-  return sum_over((n + block - 1) / block, [&](size_t b) {
-    auto const start = b * block;
-    return root(k * start, n) *
-           sum_over(std::min(block, n - start), [&](size_t i) { return x(start + i) * roots[i]; });
-  });
-}
+using namespace plain;
 
 template <typename T, unsigned... Stream>
 Problem elementwise(Work const& work, auto const& function)
@@ -323,133 +238,6 @@ Problem pulse_compression(Work const& work)
           })};
 }
 
-/// Solves the system of n rows, each with its right side last, by elimination with no pivoting.
-Values eliminate(Values rows, size_t n)
-{
-  auto const at = [&](size_t i, size_t j) -> Value& { return rows[i * (n + 1) + j]; };
-  for (size_t k = 0; k != n; ++k)
-    for (size_t i = 0; i != n; ++i)
-    {
-      auto const factor = i == k ? 0 : at(i, k) / at(k, k);
-      for (auto j = k; j <= n; ++j)
-        at(i, j) -= factor * at(k, j);
-    }
-  Values x(n);
-  for (size_t i = 0; i != n; ++i)
-    x[i] = at(i, n) / at(i, i);
-  return x;
-}
-
-/// Both triangles are given. The diagonal keeps the condition number near 3.
-Problem cholesky_solve(Work const& work)
-{
-  auto const n = work.rows;
-  auto const noise = wide<Complex>(random<Complex>(0, work.size()));
-  auto const matrices = tabulate<Complex>(work.size(), [&](size_t at) {
-    auto const i = at / n % n;
-    auto const j = at % n;
-    return i == j  ? noise(at).real() + 3 * std::sqrt(n)
-           : i > j ? noise(at)
-                   : conj(noise(at - at % (n * n) + j * n + i));
-  });
-  auto const sides = random<Complex>(1, work.batch * n);
-  auto const unknown = [n, a = wide<Complex>(matrices), b = wide<Complex>(sides)](size_t at) {
-    Values rows;
-    for (auto row = at - at % n; rows.size() != n * (n + 1); ++row)
-      for (size_t j = 0; j <= n; ++j)
-        rows.push_back(j < n ? a(row * n + j) : b(row));
-    return eliminate(rows, n)[at % n];
-  };
-  return {.work = work,
-          .inputs = {matrices, sides},
-          .output_format = Format::complex_float,
-          .output_size = work.batch * n,
-          .reference = pointwise(unknown)};
-}
-
-/// Of each row.
-Problem sort(Work const& work)
-{
-  auto const x = random<float>(0, work.size());
-  auto const reference = [x, n = work.columns](Positions const& positions) {
-    Values values;
-    std::vector<float> sorted;
-    float const* sorted_row = nullptr;
-    for (auto const i : positions)
-    {
-      if (auto const* row = x.as<float>() + i / n * n; row != std::exchange(sorted_row, row))
-      {
-        sorted.assign(row, row + n);
-        std::ranges::sort(sorted);
-      }
-      values.emplace_back(sorted[i % n]);
-    }
-    return values;
-  };
-  return {.work = work, .inputs = {x}, .reference = reference, .tolerance = 0};
-}
-
-/// `column(k)` gives the power of the window's column k, as a function of its row.
-double cfar_verdict(auto const& column)
-{
-  auto const is_within = [](size_t place, int axis, size_t cells) {
-    return place + cells >= cfar_reach[axis] && place <= cfar_reach[axis] + cells;
-  };
-  double centre = 0;
-  double sum = 0;
-  int count = 0;
-  for (size_t k = 0; k <= 2 * cfar_reach[1]; ++k)
-  {
-    auto const power = column(k);
-    for (size_t r = 0; r <= 2 * cfar_reach[0]; ++r)
-      if (is_within(r, 0, 0) && is_within(k, 1, 0))
-        centre = power(r);
-      else if (!is_within(r, 0, cfar_guard[0]) || !is_within(k, 1, cfar_guard[1]))
-      {
-        sum += power(r);
-        ++count;
-      }
-  }
-  // Wide enough for a peer whose convolution has the 11 bits of TF32.
-  constexpr double margin = 1e-3;
-  auto const excess = centre / (cfar_factor * sum / count) - 1;
-  return std::abs(excess) < margin ? undecided : excess > 0;
-}
-
-/// The inputs are channels x pulses x samples, a short replica to correlate each pulse with
-/// circularly, and a window over the pulses. Row r of a channel's mask is Doppler bin r - rows / 2.
-Problem radar_chain(Work const& work)
-{
-  constexpr size_t replica_length = 16;
-  auto const pulses = work.rows;
-  auto const n = work.columns;
-  std::vector const inputs{
-      random<Complex>(0, work.size()), random<Complex>(1, replica_length),
-      tabulate<float>(pulses, [&](size_t p) { return 0.54 - 0.46 * root(p, pulses).real(); })};
-  auto const verdict = [=, x = wide<Complex>(inputs[0]), replica = wide<Complex>(inputs[1]),
-                        window = wide<float>(inputs[2])](size_t i) {
-    auto const first_pulse = i / n - i / n % pulses;
-    auto const first_bin = i / n + 2 * pulses - pulses / 2 - cfar_reach[0];
-    return cfar_verdict([&](size_t k) {
-      auto const lag = i + n - cfar_reach[1] + k;
-      Values weighted(pulses);
-      for (size_t p = 0; p != pulses; ++p)
-        weighted[p] = window(p) * sum_over(replica_length, [&](size_t t) {
-                        return x((first_pulse + p) * n + (lag + t) % n) * conj(replica(t));
-                      });
-      return [=](size_t r) {
-        return norm(
-            dft_bin((first_bin + r) % pulses, pulses, [&](size_t p) { return weighted[p]; }));
-      };
-    });
-  };
-  return {.work = work,
-          .inputs = inputs,
-          .output_format = Format::boolean,
-          .reference = pointwise(verdict),
-          .tolerance = 0};
-}
-
 } // namespace
 
 size_t size_of(Format format)
@@ -492,9 +280,9 @@ Problem pose(Work const& work)
   case Operation::column_fft: return column_fft(work, false);
   case Operation::fft_2d: return column_fft(work, true);
   case Operation::pulse_compression: return pulse_compression(work);
-  case Operation::cholesky_solve: return cholesky_solve(work);
-  case Operation::sort: return sort(work);
-  case Operation::radar_chain: return radar_chain(work);
+  case Operation::cholesky_solve: return pose_cholesky_solve(work);
+  case Operation::sort: return pose_sort(work);
+  case Operation::radar_chain: return pose_radar_chain(work);
   }
   throw std::logic_error("no such operation");
 }
