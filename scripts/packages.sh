@@ -7,7 +7,8 @@ build_packages=(
   libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
 )
 test_packages=(catch2 clang-19 libvkfft-dev 'libvolk-dev|libvolk2-dev')
-lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
+# clang-tidy 22 skips system headers, which halves its time. Ubuntu 24.04 does not have it.
+lint_packages=(clang-format-19 'clang-tidy-22|clang-tidy-19' python3-venv)
 python_lint_packages=(mypy==2.5.0 ruff==0.17.8)
 
 # Installs those of the named packages that are missing, and says which. Of A|B, either serves.
