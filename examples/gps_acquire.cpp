@@ -87,20 +87,24 @@ std::vector<Satellite> acquire(const_Matrix<cscalar_f> signal, double sample_rat
   std::puts("prn,delay,doppler_hz,ratio_db");
   for (auto const& s : found)
     std::printf("%d,%zu,%d,%.2f\n", s.prn, s.delay, s.doppler_hz, s.ratio_db);
+  if (std::fflush(stdout) != 0)
+    throw std::runtime_error("cannot write to standard output");
   return found;
 }
 
-void search_recording(std::string const& path, double if_hz)
+void search_recording(std::string const& path, std::optional<double> if_hz)
 {
   clvsip::Recording recording(path);
   auto const sample_rate = recording.sample_rate().value_or(0);
   if (!(sample_rate >= 1.023e6 && sample_rate <= 1e9))
     throw std::runtime_error(path + ": it must give a sample rate, from 1.023e6 to 1e9");
+  if (!recording.is_complex() && !if_hz)
+    throw std::runtime_error(path + ": its samples are real, so --if must give their carrier");
   auto const length = static_cast<length_type>(std::lround(sample_rate / 1000));
   Tensor<cscalar_f> signal(1, blocks, length);
   if (recording.read(signal) != signal.size())
     throw std::runtime_error(path + ": it is shorter than 10 ms");
-  acquire(signal(0, whole_domain, whole_domain), sample_rate, if_hz);
+  acquire(signal(0, whole_domain, whole_domain), sample_rate, if_hz.value_or(0));
 }
 
 bool finds_simulated_satellites()
@@ -143,7 +147,7 @@ try
   if (words.empty())
     return finds_simulated_satellites() ? 0 : 1;
 
-  double if_hz = 0;
+  std::optional<double> if_hz;
   if (auto const option = std::ranges::find(words, "--if"); words.end() - option >= 2)
   {
     if_hz = parse_hertz(option[1]);

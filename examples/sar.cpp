@@ -4,7 +4,8 @@
 //   sar [IMAGE.png]
 
 #include <clvsip/arrays.hpp>
-#include <clvsip/radar.hpp>
+#include <clvsip/files.hpp>
+#include <clvsip/pulses.hpp>
 #include <vsip/initfin.hpp>
 #include <vsip/selgen.hpp>
 #include <vsip/signal.hpp>
@@ -106,6 +107,8 @@ int main(int argc, char** argv)
 try
 {
   vsipl const library;
+  if (argc > 2 || (argc == 2 && argv[1][0] == '-'))
+    throw std::runtime_error("usage: sar [IMAGE.png]");
   auto const image = form_image(simulate());
 
   // The -3 dB width of a sinc, times the reciprocal of the bandwidth.
@@ -121,8 +124,12 @@ try
     focused &= is_focused("track", image.col(std::lround(offset / range_step)), track, track_step,
                           track_resolution);
   }
-  if (argc > 1)
-    clvsip::write_map_png(argv[1], magsq(image));
+  if (Index<2> peak; argc > 1)
+  {
+    // Range runs across, and the track down.
+    Matrix<float> const decibels = 10.F * log10(magsq(image) / maxval(magsq(image), peak));
+    clvsip::write_png(argv[1], decibels, {.low = -50});
+  }
   return focused ? 0 : 1;
 }
 catch (std::exception const& error)

@@ -38,7 +38,7 @@ public:
   /// That of the first capture, in Hz.
   std::optional<double> frequency() const;
   /// The kind of file, in words for people.
-  std::string const& format() const;
+  std::string const& kind() const;
   /// Whether this is one of the recording's files, under any name.
   bool reads_from(std::filesystem::path const&) const;
 
@@ -142,12 +142,12 @@ struct Spectrum_scale
 {
   /// The signed bin of the first element.
   vsip::index_difference_type first_bin = 0;
-  /// Of one bin, in Hz.
-  std::optional<double> frequency = std::nullopt;
+  /// In Hz.
+  std::optional<double> bin_width = std::nullopt;
   /// The frequency that bin 0 stands for, in Hz.
   std::optional<double> centre = std::nullopt;
-  /// Of one row, in seconds.
-  std::optional<double> time = std::nullopt;
+  /// In seconds.
+  std::optional<double> row_interval = std::nullopt;
 };
 
 /// Draws power in dB against frequency.
@@ -158,8 +158,8 @@ void write_spectrum_png(std::filesystem::path const&, vsip::const_Vector<vsip::s
 void write_spectrogram_png(std::filesystem::path const&, vsip::const_Matrix<vsip::scalar_f> power,
                            Spectrum_scale const& = {});
 
-/// A file that is replaced whole, by commit(), or not at all. A pipe or a device cannot be
-/// replaced, and gets each write at once.
+/// A file that is replaced whole, by commit(), or not at all. A pipe, a device or the program's own
+/// standard output or error is not replaced, and gets each write at once.
 class Output_file
 {
 public:

@@ -42,12 +42,14 @@ struct Recording_options
   /// Of a file with no header. It also picks the axis of a NumPy array that counts channels, and
   /// says whether the tracks of a WAV file pair up as I and Q.
   std::optional<std::size_t> channels = std::nullopt;
-  /// In a pulse or sweep. DCA1000 files need it, and a NumPy array of pulses is checked against it.
-  std::optional<std::size_t> samples = std::nullopt;
+  /// DCA1000 files need the first, and the axes of a NumPy array are checked against both.
+  std::optional<std::size_t> samples_per_pulse = std::nullopt;
+  std::optional<std::size_t> pulses_per_frame = std::nullopt;
   /// Which recording of an archive that holds several.
   std::optional<std::string> member = std::nullopt;
-  /// Opens SigMF that is marked core:metadata_only as a recording of no samples.
-  bool allow_metadata_only = false;
+  /// The samples are not wanted. This opens SigMF that is marked core:metadata_only, as a recording
+  /// of none, and an array whose axes are ambiguous.
+  bool describe_only = false;
 };
 
 } // namespace clvsip

@@ -173,6 +173,40 @@ TEST_CASE("headers and trailers in another format's file are skipped")
   CHECK(Recording(stem).truncated());
 }
 
+TEST_CASE("what Python and MATLAB write is read, and fields of no use count as absent")
+{
+  Scratch_directory const scratch;
+  auto const stem = write_sigmf(scratch.path() / "r", "", "H\1\2");
+  write_file(stem + ".sigmf-meta", R"({"annotations": [{"global": "]}", "a": [NaN]}],
+    "global": {"core:datatype": "ri8", "x:y": [NaN, -Infinity], "core:description": "NaN"},
+    "captures": {"core:header_bytes": 1, "core:frequency": "", "core:global_index": -1}})");
+  check_each(read_all(Recording(stem)), {1, 2});
+  auto const metadata = Recording(stem).metadata();
+  CHECK(metadata.description == "NaN");
+  CHECK(!metadata.captures.at(0).frequency);
+  CHECK(!metadata.captures.at(0).global_index);
+}
+
+TEST_CASE("captures may count from 0 whatever the offset")
+{
+  Scratch_directory const scratch;
+  check_each(read_all(Recording(write_sigmf(
+                 scratch.path() / "r", ri8 + std::string(R"(, "core:offset": 1000)"), "H\1\2H\3",
+                 R"({"core:header_bytes": 1}, {"core:sample_start": 2, "core:header_bytes": 1})"))),
+             {1, 2, 3});
+}
+
+TEST_CASE("bare samples are read by the metadata beside them, or not at all")
+{
+  Scratch_directory const scratch;
+  auto const path = (scratch.path() / "x.cf32").string();
+  write_file(path, "\1\2");
+  write_file(scratch.path() / "x.sigmf-meta", R"({"global": {"core:dataset": "x.cf32",}})");
+  CHECK_THROWS_WITH(Recording(path), has_text("x.sigmf-meta: it is not valid JSON"));
+  write_file(path + ".sigmf-meta", ri8_metadata);
+  check_each(read_all(Recording(path)), {1, 2});
+}
+
 TEST_CASE("headerless complex float32 is known by its name")
 {
   Scratch_directory const scratch;
@@ -180,6 +214,8 @@ TEST_CASE("headerless complex float32 is known by its name")
   write_file(path, cf32_bytes({{1, -2}}) + "odd");
   check_each(read_all(Recording(path)), {{1, -2}});
   CHECK(Recording(path).truncated());
+  write_file(path, "BZh91AY&SY");
+  CHECK_THROWS_WITH(Recording(path), has_text("bzip2"));
 }
 
 TEST_CASE("bad metadata is refused with its cause")
@@ -204,7 +240,11 @@ TEST_CASE("bad metadata is refused with its cause")
       {with(R"(, "core:dataset": "../x")"), "same folder"},
       {with(R"(, "core:metadata_only": true)"), "no samples"},
       {with(R"(, "core:trailing_bytes": 5)"), "fewer than its 5 trailing bytes"},
-      {with("", "{}"), "must be an array"},
+      {with("", "7"), "must be an array"},
+      {with("", R"([{"core:header_bytes": 0, "core:header_bytes": 1}])"), "header_bytes twice"},
+      {with("", R"([], "global": {})"), "global twice"},
+      {with("", R"([], "annotations": [{})"), "not valid JSON"},
+      {with("", std::string(5'000'000, ',')), "more than 4194304 values"},
       {with("", R"([{"core:header_bytes": -1}])"), "core:header_bytes is -1"}};
 
   Scratch_directory const scratch;
@@ -306,6 +346,10 @@ TEST_CASE("an archive of several recordings needs a choice, and a damaged one is
   CHECK_THROWS_WITH(member("b"), has_text(R"("x/b", "y/b")"));
   CHECK_THROWS_WITH(member("c"), has_text("no recording \"c\""));
 
+  auto const renamed =
+      tar_entry("a.sigmf-meta", R"({"global": {"core:datatype": "ri8", "core:dataset": "b.bin"}})");
+  check_each(contents_of(renamed + tar_entry("a.sigmf-data", "\4"), false).values, {4});
+
   auto const one = recording("a", std::string(600, 1));
   std::vector<std::pair<std::string, std::string>> const cases{
       {archive, "holds 3 recordings"},
@@ -354,8 +398,8 @@ TEST_CASE("an array's shape says what its channels are")
     return contents_of(npy_file("<i2", shape, counting(12), fortran), piped, {.channels = channels})
         .values;
   };
-  check_each(read("(2, 3)", false), {0, 1, 2, 3, 4, 5});
-  check_each(read("(2, 3)", true), {0, 2, 4, 1, 3, 5});
+  check_each(read("(2, 3)", false, 1), {0, 1, 2, 3, 4, 5});
+  check_each(read("(2, 3)", true, 1), {0, 2, 4, 1, 3, 5});
   check_each(read("(2, 3)", false, 2), {0, 3, 1, 4, 2, 5});
   check_each(read("(2, 3)", false, 3), {0, 1, 2, 3, 4, 5});
   check_each(read("(2, 2, 3)", false), {0, 6, 1, 7, 2, 8, 3, 9, 4, 10, 5, 11});
@@ -365,10 +409,15 @@ TEST_CASE("an array's shape says what its channels are")
   check_each(read("(3, 2)", true), {{0, 3}, {1, 4}, {2, 5}});
   check_each(read("(3, 2)", false, 2), {0, 1, 2, 3, 4, 5});
   check_each(read("(3, 0)", false), {});
+  CHECK_THROWS_WITH(read("(2, 3)", false), has_text("pulses or channels"));
+  CHECK_THROWS_WITH(
+      contents_of(npy_file("<i2", "(2, 1, 2, 3)", counting(12)), piped, {.pulses_per_frame = 4}),
+      has_text("frames of 2 pulses, not 4"));
   CHECK_THROWS_WITH(read("(3, 3)", false, 3), has_text("2 axes"));
   CHECK_THROWS_WITH(read("(3, 3)", false, 4), has_text("no axis"));
-  CHECK_THROWS_WITH(contents_of(npy_file("<i2", "(3, 4)", counting(12)), piped, {.samples = 3}),
-                    has_text("pulses of 4 samples, not 3"));
+  CHECK_THROWS_WITH(
+      contents_of(npy_file("<i2", "(3, 4)", counting(12)), piped, {.samples_per_pulse = 3}),
+      has_text("pulses of 4 samples, not 3"));
 }
 
 TEST_CASE("an array that is larger than a tile is read in either order")
@@ -445,7 +494,7 @@ TEST_CASE("WAV gives its stored values, and stereo is I and Q")
   }
 }
 
-TEST_CASE("WAV's size may be missing, elsewhere or too large")
+TEST_CASE("WAV's size may be missing, elsewhere, stale or too large")
 {
   bool const piped = GENERATE(false, true);
   auto const start = [](std::uint64_t size) {
@@ -458,6 +507,14 @@ TEST_CASE("WAV's size may be missing, elsewhere or too large")
     CHECK(found.truncated == (size == 100));
   }
   check_each(contents_of(wav_file(start(0) + chunk("LIST", "text")), piped).values, {});
+  check_each(contents_of(wav_file(start(0) + counting(3)), piped).values, {0, 1, 2});
+  for (auto const& after : {std::string(500, 0), "TAG" + std::string(125, 'x')})
+    check_each(contents_of(wav_file(start(4) + counting(2)) + after, piped).values, {0, 1});
+  auto const stale = wav_file(start(4)) + counting(20);
+  if (piped)
+    CHECK_THROWS_WITH(contents_of(stale, piped), has_text("run past the 4 bytes"));
+  else
+    CHECK(contents_of(stale, piped).values.size() == 20);
   auto const sizes = chunk("ds64", little_endian(0, 8) + little_endian(4, 8) + std::string(12, 0));
   check_each(
       contents_of("RF64\xFF\xFF\xFF\xFFWAVE" + sizes + start(0xFFFF'FFFF) + counting(3), piped)

@@ -65,6 +65,11 @@ TEST_CASE("an output file is replaced whole or not at all, and a link to it stay
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   CHECK(std::distance(fs::directory_iterator(scratch.path()), {}) == 2);
   CHECK_THROWS_WITH(file.write("late"), has_text("after commit()"));
+
+  fs::remove(path);
+  clvsip::Output_file(link).commit();
+  CHECK(fs::is_symlink(link));
+  CHECK(fs::exists(path));
 }
 
 TEST_CASE("a draft has no name, so a program that is killed leaves none behind")
@@ -131,6 +136,8 @@ TEST_CASE("a SigMF writer that fails or is abandoned leaves the old pair")
   CHECK_THROWS_WITH(Sigmf_writer(stem, {.datatype = "ri24_le"}), has_text("ri24_le"));
   CHECK_THROWS_WITH(Sigmf_writer(stem, {.sample_rate = NAN}), has_text("sample_rate is nan"));
   CHECK_THROWS_WITH(Sigmf_writer(stem, {.captures = {{0, {}, "today"}}}), has_text("today"));
+  CHECK_THROWS_WITH(Sigmf_writer(stem, {.captures = {{0, {}, "2025-31-12T00:00:00Z"}}}),
+                    has_text("2025-31"));
   CHECK_THROWS_WITH(Sigmf_writer(stem, {.captures = {{1}, {1}}}), has_text("start is 1"));
   CHECK_THROWS_WITH(Sigmf_writer(stem + ".sigmf"), has_text("archive"));
 

@@ -160,6 +160,35 @@ TEST_CASE("each CFAR rule finds the target at a false-alarm rate")
              has_text("\n0,10,-3,47.47,"));
 }
 
+TEST_CASE("the fading end of a correlation raises no false alarms at its start")
+{
+  Workspace const workspace(50 * pulses * samples, [](auto...) { return Value(); });
+  write_file(workspace.path("h.cf32"), cf32_bytes(random_values(48, true)));
+  auto const lines = split(workspace
+                               .radar("@r --mode pulse --replica @h.cf32 --pulses 16 --samples 64 "
+                                      "--doppler-window none --keep-clutter --pfa 1e-4 --csv -")
+                               .out,
+                           '\n');
+  REQUIRE(!lines.empty());
+  // About 5 are due. With windows that wrap, there are 200.
+  CHECK(lines.size() < 40);
+}
+
+TEST_CASE("an output that is standard output joins what is printed there")
+{
+  Workspace const workspace(pulses * samples, beat);
+  CHECK_THAT(workspace.radar(fmcw("--csv /dev/stdout")).out,
+             has_text(header) && has_text("1 detection in 1 frame"));
+}
+
+TEST_CASE("a file's text cannot steer the terminal")
+{
+  Workspace const workspace(1, beat);
+  write_sigmf(workspace.path("a"), R"("core:datatype": "ri8", "core:dataset": "a\u001b[2J\u009bé")",
+              "");
+  check_refusal(workspace.run("info @a"), "a [2J é: cannot open");
+}
+
 TEST_CASE("a partial last frame is a warning")
 {
   Workspace const workspace(pulses * samples + 100, beat);
@@ -187,7 +216,8 @@ TEST_CASE("bad input gets one line and a failing status")
       {"@r --mode pulse --pulses 16 --samples 64 --replica @empty.cf32", "has no samples"},
       {fmcw("--guard=-1"), "--guard is \"-1\""},
       {fmcw("--threshold-db nan"), "must be a number"},
-      {fmcw("--pfa 1"), "between 0 and 1"},
+      {fmcw("--pfa 1"), "from 1e-30 to 0.99"},
+      {fmcw("--map -"), "only --csv"},
       {fmcw("--pfa 1e-6 --threshold-db 9"), "excludes"},
       {fmcw("--pulse-interval 1e-4"), "--carrier is needed"},
       {fmcw("--map @m.png --map-frame 1"), "last frame is 0"},
@@ -288,6 +318,7 @@ TEST_CASE("spectrum refuses what it cannot compute, and warns of retuning")
   std::vector<std::pair<std::string, std::string>> const cases{
       {"@r --size 2048", "too few for one segment"},
       {"@r --overlap 1024", "less than --size"},
+      {"@r --samples 256", "--size"},
       {"@r --channel 1", "last channel is 0"},
       {"@r --spectrogram --rows 99999", "the limit"},
       {"@r --npy @r.sigmf-data", "is an input"},

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <string>
@@ -32,11 +31,20 @@ inline std::string counted(std::uint64_t count, char const* noun)
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// Always one line.
-inline void complain(std::string message)
+/// With spaces for control characters, so that a file's own text cannot steer the terminal.
+inline std::string one_plain_line(std::string text)
 {
-  std::ranges::replace_if(message, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  std::fprintf(stderr, "clvsip: %s\n", message.c_str());
+  for (std::size_t i = 0; i != text.size(); ++i)
+    if (unsigned char const c = text[i]; c < ' ' || c == 0x7F)
+      text[i] = ' ';
+    else if (c == 0xC2 && (text[i + 1] & 0xE0) == 0x80) // U+0080 to U+009F
+      text.replace(i, 2, " ");
+  return text;
+}
+
+inline void complain(std::string const& message)
+{
+  std::fprintf(stderr, "clvsip: %s\n", one_plain_line(message).c_str());
 }
 
 /// Shows what is going on while it lives, if standard error is a terminal.

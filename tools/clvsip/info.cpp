@@ -11,11 +11,9 @@ using namespace vsip;
 
 constexpr std::size_t most_captures = 20;
 
-void print_field(std::string const& name, std::string text)
+void print_field(std::string const& name, std::string const& text)
 {
-  // A file's own text must not steer the terminal.
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  print(fmt::format("{:<13}{}\n", name + ' ', text));
+  print(fmt::format("{:<13}{}\n", name + ' ', one_plain_line(text)));
 }
 
 /// Sums over the finite samples of a channel.
@@ -83,14 +81,14 @@ std::string text_of(clvsip::Capture const& capture)
 void run_info(Info_arguments const& arguments)
 {
   auto options = arguments.recording.options;
-  options.allow_metadata_only = !arguments.levels;
+  options.describe_only = !arguments.levels;
   clvsip::Recording recording(arguments.recording.path, options);
   auto const levels = arguments.levels ? measure(recording) : std::vector<Levels>();
   for (Progress progress(recording); !recording.length_known();)
     progress.advance(recording.skip(1 << 16));
 
   auto const& metadata = recording.metadata();
-  print_field("Format", recording.format());
+  print_field("Format", recording.kind());
   print_field("Datatype", metadata.datatype);
   print_field("Channels", std::to_string(metadata.channels));
   print_field("Samples", std::to_string(recording.length()));

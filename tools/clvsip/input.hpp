@@ -6,6 +6,7 @@
 
 #include <clvsip/files.hpp>
 
+#include <algorithm>
 #include <chrono>
 
 namespace tool
@@ -14,6 +15,12 @@ namespace tool
 inline std::string input_name(std::string const& path)
 {
   return path == "-" ? "standard input" : path;
+}
+
+/// For a summary, so that a wrong guess at an array's axes shows.
+inline std::string of_channels(std::size_t count)
+{
+  return count == 1 ? "" : fmt::format(" of {} channels", count);
 }
 
 inline void warn(Input_arguments const& input, std::string const& text)
@@ -48,8 +55,8 @@ inline void warn_of_breaks(Input_arguments const& input, clvsip::Recording const
     return a.frequency && b.frequency && a.frequency != b.frequency;
   };
   auto const loses = [](clvsip::Capture const& a, clvsip::Capture const& b) {
-    return a.global_index && b.global_index &&
-           *b.global_index - *a.global_index != b.start - a.start;
+    return b.global_index &&
+           *b.global_index - a.global_index.value_or(a.start) != b.start - a.start;
   };
   auto const& captures = recording.metadata().captures;
   if (auto const last = std::ranges::adjacent_find(captures, retunes); last != captures.end())

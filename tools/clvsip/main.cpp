@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/ranges.h>
+#include <strings.h>
 
 #include <charconv>
 #include <cmath>
@@ -109,8 +110,14 @@ void add_recording(CLI::App& app, tool::Input_arguments& to)
 void add_stream(CLI::App& app, tool::Input_arguments& to)
 {
   add_recording(app, to);
-  add_count(app, "--samples", to.options.samples, 1, "In a chirp of a DCA1000 file")
+  add_count(app, "--samples", to.options.samples_per_pulse, 1, "In a chirp of a DCA1000 file")
       ->group("Input");
+  app.callback([&options = to.options] {
+    if (options.samples_per_pulse &&
+        strncasecmp(options.format.value_or("").c_str(), "dca1000", 7) != 0)
+      throw CLI::ValidationError(
+          "--samples is for the chirps of --format dca1000; a spectrum's length is --size");
+  });
 }
 
 void declare_info(CLI::App& app, tool::Info_arguments& to)
@@ -192,9 +199,8 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
                                      number_from(std::numeric_limits<double>::lowest()))
                               ->type_name("DB");
   add_parsed(app, "--pfa", to.cfar.false_alarm_rate,
-             "Set the threshold by the chance of a false alarm in a cell",
-             "between 0 and 1, as in 1e-6",
-             number_from(std::numeric_limits<double>::min(), std::nextafter(1.0, 0.0)))
+             "Set the threshold by the chance of a false alarm in a cell", "from 1e-30 to 0.99",
+             number_from(1e-30, 0.99))
       ->type_name("RATE")
       ->excludes(threshold);
 

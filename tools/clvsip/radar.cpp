@@ -30,6 +30,8 @@ void check_mode(Radar_arguments const& arguments)
     fail("--replica is for --mode pulse");
   if (arguments.replica == "-" && arguments.recording.path == "-")
     fail("standard input cannot be both the recording and the replica");
+  if (arguments.map == "-")
+    fail("only --csv takes - for standard output");
   if (pulsed && arguments.slope)
     fail("--slope is for --mode fmcw");
   if (!pulsed && arguments.sample_rate && !arguments.slope)
@@ -113,7 +115,8 @@ void check_length(Radar_arguments const& arguments, clvsip::Recording const& rec
 clvsip::Recording open_recording(Radar_arguments const& arguments)
 {
   auto options = arguments.recording.options;
-  options.samples = arguments.samples;
+  options.samples_per_pulse = arguments.samples;
+  options.pulses_per_frame = arguments.pulses;
   clvsip::Recording recording(arguments.recording.path, options);
   check_outputs(recording, {arguments.csv, arguments.map});
   if (recording.length_known())
@@ -127,7 +130,9 @@ clvsip::Recording open_recording(Radar_arguments const& arguments)
 void warn_of_leftovers(Radar_arguments const& arguments, clvsip::Recording const& recording)
 {
   auto const frame_length = arguments.pulses * arguments.samples;
-  if (auto const left = recording.length() % frame_length; left != 0 || recording.truncated())
+  if (auto const left = recording.length() % frame_length; left == 0 && recording.truncated())
+    warn(arguments.recording, "the data is cut short after its last whole frame");
+  else if (left != 0)
     warn(arguments.recording,
          fmt::format("{}the last frame has {} of {} samples and is left out",
                      recording.truncated() ? "the data is cut short; " : "", left, frame_length));
@@ -150,6 +155,8 @@ void run_radar(Radar_arguments const& arguments)
   Domain<3> const size(recording.channels(), arguments.pulses, arguments.samples);
   auto cfar = arguments.cfar;
   cfar.looks = recording.channels();
+  // The noise fades along the last lags of a correlation, so those cannot train the first.
+  cfar.range_wraps = !(cfar.false_alarm_rate && arguments.mode == Mode::pulse);
   clvsip::Cfar_detector detect(Domain<2>(size[1], size[2]), cfar);
   auto range_doppler =
       arguments.replica ? clvsip::Range_doppler(size, read_replica(arguments), arguments.processing)
@@ -186,7 +193,8 @@ void run_radar(Radar_arguments const& arguments)
   check_length(arguments, recording);
 
   if (!prints_csv)
-    print(fmt::format("{} in {}\n", counted(total, "detection"), counted(n, "frame")));
+    print(fmt::format("{} in {}{}\n", counted(total, "detection"), counted(n, "frame"),
+                      of_channels(recording.channels())));
   if (csv_file)
     csv_file->commit();
   warn_of_breaks(arguments.recording, recording);

@@ -207,8 +207,8 @@ void draw(Spectrum_arguments const& arguments, Plan const& plan, Spectra const& 
   clvsip::Spectrum_scale scale{.first_bin = plan.first_bin, .centre = centre};
   if (plan.sample_rate)
   {
-    scale.frequency = *plan.sample_rate / plan.size;
-    scale.time = spectra.group * plan.hop / *plan.sample_rate;
+    scale.bin_width = *plan.sample_rate / plan.size;
+    scale.row_interval = spectra.group * plan.hop / *plan.sample_rate;
   }
   if (arguments.spectrogram)
     clvsip::write_spectrogram_png(*arguments.png, spectra.power, scale);
@@ -226,7 +226,8 @@ std::string summary_of(Spectrum_arguments const& arguments, Plan const& plan,
       if (levels.get(row, column) > levels.get(peak_row, peak))
         std::tie(peak_row, peak) = std::pair(row, column);
 
-  auto extent = fmt::format("{} of {} samples", counted(spectra.segments, "segment"), plan.size);
+  auto extent = fmt::format("{} of {} samples{}", counted(spectra.segments, "segment"), plan.size,
+                            of_channels(plan.channels));
   auto place = fmt::format("bin {}", plan.bin(peak));
   if (plan.sample_rate)
     place += fmt::format(" ({:.12g} Hz)", plan.hertz(peak));

@@ -2,6 +2,7 @@
 
 #include "ext/files/dataset.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace clvsip::ext
@@ -30,7 +31,11 @@ constexpr std::array signatures{Signature{0, "\x93NUMPY", "NumPy", open_npy},
                                           "7zXZ\0"sv,
                                           "xz"},
                                 Signature{0, "\x28\xB5\x2F\xFD", "zstd"},
+                                Signature{4, "1AY&SY", "bzip2"},
                                 Signature{0, "PK\3\4", "zip (or .npz)"}};
+
+constexpr std::array compressed_extensions{".gz"sv,  ".tgz"sv, ".xz"sv, ".zst"sv,
+                                           ".bz2"sv, ".zip"sv, ".npz"sv};
 
 Signature const* signature_of(Input& input)
 {
@@ -73,7 +78,7 @@ Dataset open_any(fs::path path, Recording_options const& options)
     reject_file(path, "it is a SigMF collection; name one of its recordings");
   auto const metadata = path == "-" ? std::nullopt : find_metadata(path);
   if (metadata && !options.format)
-    return open_sigmf(*metadata, options);
+    return open_sigmf(*metadata, path, options);
   if (metadata && ext::exists(*metadata) && (path == *metadata || !ext::exists(path)))
     reject_file(path, "it is SigMF, which gives its own format; leave the format out");
   if (auto const archive = path.string() + ".sigmf";
@@ -87,14 +92,13 @@ Dataset open_any(fs::path path, Recording_options const& options)
                 signature->name);
   if (signature && signature->open)
     return signature->open(input, options);
-  // Samples may well begin with a compressor's few bytes, so those count only under its names.
-  auto const format = options.format ? options.format : format_by_extension(path);
-  auto const extension = path.extension();
-  if (signature && (!format || extension == ".gz" || extension == ".xz" || extension == ".zst" ||
-                    extension == ".zip"))
+  // Samples may well begin with a compressor's few bytes, so a format that is given outweighs
+  // those.
+  if (signature && (!options.format ||
+                    std::ranges::count(compressed_extensions, path.extension().string()) != 0))
     reject_file(input->name(), "it is a {} file; unpack it first, to a file or into a pipe",
                 signature->name);
-  if (format)
+  if (auto const format = options.format ? options.format : format_by_extension(path))
     return open_headerless(input, *format, options);
   if (input->text(0, 1) == "{")
     reject_file(input->name(), "it looks like JSON; SigMF must be named by its files, or come as "

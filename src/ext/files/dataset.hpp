@@ -27,7 +27,9 @@ struct Dataset
 /// Finds the format from the name, the first bytes and the options.
 Dataset open_dataset(std::filesystem::path const&, Recording_options const&);
 
-Dataset open_sigmf(std::filesystem::path const& metadata, Recording_options const&);
+/// `named` is what the user called the recording.
+Dataset open_sigmf(std::filesystem::path const& metadata, std::filesystem::path const& named,
+                   Recording_options const&);
 Dataset open_sigmf_archive(Shared_input const&, Recording_options const&);
 Dataset open_npy(Shared_input const&, Recording_options const&);
 Dataset open_wav(Shared_input const&, Recording_options const&);
@@ -35,7 +37,8 @@ Dataset open_headerless(Shared_input const&, std::string const& format, Recordin
 
 /// NAME.sigmf-meta, if the path is that of either file of a SigMF recording.
 std::optional<std::filesystem::path> sigmf_metadata_of(std::filesystem::path);
-/// Whether the file is SigMF metadata that gives this name as its core:dataset.
+/// Whether the file is SigMF metadata that gives this name as its core:dataset, or is damaged and
+/// mentions it.
 bool sigmf_describes(std::filesystem::path const& metadata, std::string const& dataset);
 /// By a SigMF datatype or one of its aliases.
 std::optional<Sample_format> find_headerless_format(std::string name);

@@ -25,6 +25,26 @@ Descriptor open_unnamed(fs::path const& folder)
   return file && access(path_of(file).c_str(), F_OK) == 0 ? std::move(file) : Descriptor();
 }
 
+/// As for /dev/stdout. Replacing that file would lose what is in it, and all that is printed later.
+Descriptor own_stream_at(fs::path const& path)
+{
+  struct stat named{};
+  for (int const stream : {STDOUT_FILENO, STDERR_FILENO})
+    if (struct stat own{}; stat(path.c_str(), &named) == 0 && fstat(stream, &own) == 0 &&
+                           own.st_dev == named.st_dev && own.st_ino == named.st_ino)
+      return Descriptor(fcntl(stream, F_DUPFD_CLOEXEC, 0));
+  return Descriptor();
+}
+
+/// As fs::canonical, for a file that is yet to be made.
+fs::path new_target(fs::path path)
+{
+  path = fs::current_path() / path;
+  for (std::error_code absent; fs::is_symlink(path, absent);)
+    path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
 } // namespace
 
 Draft::Draft(fs::path path) : path_(std::move(path))
@@ -32,10 +52,14 @@ Draft::Draft(fs::path path) : path_(std::move(path))
   std::error_code reported_by_open;
   auto const old = fs::status(path_, reported_by_open);
   bool const replaces = fs::is_regular_file(old);
+  if (replaces)
+    file_ = own_stream_at(path_);
+  if (file_)
+    return;
   if (replaces || old.type() == fs::file_type::not_found)
   {
     // A link stays a link, and a change of folder does not move the file.
-    target_ = replaces ? fs::canonical(path_) : fs::current_path() / path_;
+    target_ = replaces ? fs::canonical(path_) : new_target(path_);
     name_ = target_.parent_path() / fmt::format(".clvsip-{:08x}.part", std::random_device()());
     file_ = open_unnamed(target_.parent_path());
     is_named_ = !file_;

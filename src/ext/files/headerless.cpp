@@ -24,14 +24,14 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, std::string_v
 
 std::size_t chirp_length(Input const& input, std::size_t channels, Recording_options const& options)
 {
-  if (!options.samples)
+  if (!options.samples_per_pulse)
     reject_file(input.name(), "a DCA1000 keeps these channels chirp by chirp; give the samples in "
                               "a chirp (--samples)");
-  if (options.samples == 0 || options.samples > max_chirp_samples / channels)
+  if (options.samples_per_pulse == 0 || options.samples_per_pulse > max_chirp_samples / channels)
     reject_file(input.name(),
                 "a chirp has {} samples in {} channels, but must have from 1 to {} in all",
-                *options.samples, channels, max_chirp_samples);
-  return *options.samples;
+                *options.samples_per_pulse, channels, max_chirp_samples);
+  return *options.samples_per_pulse;
 }
 
 /// A chirp of each channel in turn. Complex samples come two at a time, as I I Q Q.

@@ -61,6 +61,24 @@ bool is_interleaved(Array_layout const& layout)
   return true;
 }
 
+/// Joining the wrong axes into one stream would give plausible nonsense.
+void check_time_axes(Input const& input, Npy_header const& header, Axes const& axes,
+                     Recording_options const& options)
+{
+  if (axes.size() < 2 || header.bytes == 0)
+    return;
+  constexpr auto advice = "if another axis counts channels, give their number (--channels)";
+  auto const samples = options.samples_per_pulse;
+  if (samples && axes.back().size != samples)
+    reject_file(input.name(), "its shape {} gives pulses of {} samples, not {}; {}",
+                header.shape_text(), axes.back().size, *samples, advice);
+  auto const pulses = axes[axes.size() - 2].size;
+  if (auto const wanted = options.pulses_per_frame.value_or(0);
+      axes.size() > 2 && wanted != 0 && pulses % wanted != 0)
+    reject_file(input.name(), "its shape {} gives frames of {} pulses, not {}; {}",
+                header.shape_text(), pulses, wanted, advice);
+}
+
 Array_layout layout_of(Input const& input, Npy_header const& header,
                        Recording_options const& options)
 {
@@ -73,6 +91,12 @@ Array_layout layout_of(Input const& input, Npy_header const& header,
     layout.part = axes.back();
     axes.pop_back();
   }
+  if (axes.size() == 2 && axes[0].size > 1 && axes[1].size > 1 && !options.channels &&
+      !options.samples_per_pulse && !options.describe_only)
+    reject_file(input.name(),
+                "its shape {} could count pulses or channels; give the number of channels "
+                "(--channels), which is 1 to join its rows",
+                header.shape_text());
   if (auto const axis = channel_axis(input, header, axes, options.channels))
   {
     layout.channel = axes[*axis];
@@ -83,11 +107,7 @@ Array_layout layout_of(Input const& input, Npy_header const& header,
                 header.shape_text(), layout.channel.size, max_channels);
 
   std::erase_if(axes, [](Array_axis const& axis) { return axis.size == 1; });
-  if (options.samples && axes.size() >= 2 && axes.back().size != options.samples)
-    reject_file(input.name(),
-                "its shape {} gives pulses of {} samples, not {}; if another axis "
-                "counts channels, give their number (--channels)",
-                header.shape_text(), axes.back().size, *options.samples);
+  check_time_axes(input, header, axes, options);
   if (axes.empty())
     axes.emplace_back();
   return layout;

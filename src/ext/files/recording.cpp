@@ -78,7 +78,7 @@ Recording& Recording::operator=(Recording&&) noexcept = default;
 Recording::~Recording() = default;
 
 Metadata const& Recording::metadata() const { return reader_->dataset().metadata; }
-std::string const& Recording::format() const { return reader_->dataset().kind; }
+std::string const& Recording::kind() const { return reader_->dataset().kind; }
 bool Recording::length_known() const { return reader_->dataset().source->length().has_value(); }
 std::uint64_t Recording::length() const { return reader_->length(); }
 bool Recording::truncated() const { return reader_->dataset().source->truncated(); }

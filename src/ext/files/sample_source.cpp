@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace clvsip::ext
 {
@@ -29,7 +30,7 @@ public:
     : input_(std::move(input)), format_(format), channels_(channels),
       step_(format.bytes() * channels), claimed_(extent.bytes),
       must_be_whole_(extent.must_be_whole), known_(input_->size()),
-      buffer_(std::max(chunk_bytes, step_))
+      at_end_of_pipe_(extent.at_end_of_pipe), buffer_(std::max(chunk_bytes, step_))
   {
     constexpr std::uint64_t endless = std::uint64_t{1} << 62;
     auto const present = input_->size().value_or(endless) - extent.first_byte;
@@ -41,7 +42,8 @@ public:
   {
     if (position >= length_)
     {
-      known_ = true;
+      if (!std::exchange(known_, true) && at_end_of_pipe_)
+        at_end_of_pipe_();
       return {};
     }
     while (position >= runs_[run_].first_sample + runs_[run_].length)
@@ -108,6 +110,7 @@ private:
   std::optional<std::uint64_t> claimed_;
   bool must_be_whole_;
   bool known_;
+  std::function<void()> at_end_of_pipe_;
   bool truncated_ = false;
   std::uint64_t length_ = 0;
   std::vector<Run> runs_;

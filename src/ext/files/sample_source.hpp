@@ -50,6 +50,8 @@ struct Extent
   bool must_be_whole = false;
   /// In order.
   std::vector<Gap> gaps = {};
+  /// Called once a pipe has given all of `bytes`.
+  std::function<void()> at_end_of_pipe = {};
 };
 
 using Shared_input = std::shared_ptr<Input>;

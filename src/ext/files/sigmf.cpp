@@ -47,7 +47,7 @@ Dataset dataset_of(std::string kind, std::vector<Shared_input> const& inputs, Ex
 Dataset without_samples(std::string const& kind, Shared_input const& input, Sigmf_fields fields,
                         Recording_options const& options)
 {
-  if (!options.allow_metadata_only)
+  if (!options.describe_only)
     reject_file(input->name(), "it is marked core:metadata_only, so there are no samples to read");
   fields.headers.clear();
   fields.trailing_bytes = 0;
@@ -116,26 +116,33 @@ std::optional<fs::path> sigmf_metadata_of(fs::path path)
 }
 
 bool sigmf_describes(fs::path const& metadata, std::string const& dataset)
-try
 {
-  if (!fs::is_regular_file(metadata))
+  if (std::error_code unreadable; !fs::is_regular_file(metadata, unreadable))
     return false;
   Input file(metadata);
-  return fields_of(file).dataset == dataset;
-}
-catch (std::runtime_error const&)
-{
-  return false;
+  try
+  {
+    return fields_of(file).dataset == dataset;
+  }
+  catch (std::runtime_error const&)
+  {
+    return file.text(0, 1 << 20).find(dataset + '"') != std::string::npos;
+  }
 }
 
-Dataset open_sigmf(fs::path const& metadata, Recording_options const& options)
+Dataset open_sigmf(fs::path const& metadata, fs::path const& named,
+                   Recording_options const& options)
 {
   auto const file = std::make_shared<Input>(metadata);
   auto fields = fields_of(*file);
   if (fields.metadata_only)
     return without_samples("SigMF", file, std::move(fields), options);
+  auto path = data_path(metadata, fields);
+  if (std::error_code reported_on_opening; !fields.dataset && named != metadata &&
+                                           !fs::exists(path, reported_on_opening) &&
+                                           fs::is_regular_file(named, reported_on_opening))
+    path = named;
   // A dataset that is called "-" is a file like any other.
-  auto const path = data_path(metadata, fields);
   auto const data = std::make_shared<Input>(path == "-" ? "./-" : path);
   return dataset_of("SigMF", {file, data}, {}, std::move(fields));
 }
@@ -153,6 +160,9 @@ Dataset open_sigmf_archive(Shared_input const& archive, Recording_options const&
   auto const kind = fmt::format("SigMF archive, member {}", excerpt(stem));
   if (fields.metadata_only)
     return without_samples(kind, archive, std::move(fields), options);
+  // sigmf-python 1.2 renames the samples as it packs them, but leaves core:dataset as it was.
+  if (!members.contains(data_path(path, fields)) && members.contains(stem + ".sigmf-data"))
+    fields.dataset.reset();
   auto const data = member_of(*archive, members, data_path(path, fields));
   return dataset_of(kind, {archive}, {data.first_byte, data.bytes}, std::move(fields));
 }

@@ -3,12 +3,14 @@
 
 #include "ext/files/sigmf_metadata.hpp"
 
+#include "ext/files/sigmf_text.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <cmath>
-#include <set>
 
 namespace clvsip::ext
 {
@@ -19,37 +21,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr std::uint64_t max_metadata_mebibytes = 64;
-constexpr int max_nesting = 64;
-
-/// Finds what the parser lets through: it would spend gigabytes on a file of brackets, and takes
-/// the last of two values for one key.
-void check_structure(fs::path const& path, std::string_view text)
-{
-  std::set<std::string_view> const decisive{"core:datatype", "core:num_channels", "core:dataset",
-                                            "core:sample_rate", "core:trailing_bytes"};
-  std::set<std::string_view> seen;
-  std::string_view last_string;
-  int depth = 0;
-  for (std::size_t i = 0; i < text.size(); ++i)
-  {
-    char const c = text[i];
-    if (c == '"')
-    {
-      auto const first = ++i;
-      for (; i < text.size() && text[i] != '"'; ++i)
-        i += text[i] == '\\';
-      last_string = text.substr(first, i - first);
-    }
-    depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-    if (depth > max_nesting)
-      reject_file(path, "its JSON nests more than {} levels deep", max_nesting);
-    if (c == '}' && depth == 1)
-      seen.clear();
-    if (c == ':' && depth == 2 && decisive.contains(last_string) &&
-        !seen.insert(last_string).second)
-      reject_file(path, "it gives {} twice; remove one", last_string);
-  }
-}
 
 Json parse(fs::path const& path, std::string const& text)
 {
@@ -57,10 +28,9 @@ Json parse(fs::path const& path, std::string const& text)
     reject_file(path, "it is empty");
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     reject_file(path, "it is UTF-16, and SigMF metadata must be saved as UTF-8");
-  check_structure(path, text);
   try
   {
-    return Json::parse(text);
+    return Json::parse(decisive_json(path, text));
   }
   catch (Json::exception const& error)
   {
@@ -104,7 +74,7 @@ public:
   }
 
   /// Writers also put numbers in quotes.
-  std::optional<double> number(char const* key) const
+  std::optional<double> number_if_any(char const* key) const
   {
     auto const* value = find(key);
     if (!value || value->is_number())
@@ -114,8 +84,16 @@ public:
     double parsed = 0;
     auto const [end, error] = std::from_chars(digits.data(), last, parsed);
     if (error != std::errc() || end != last || !std::isfinite(parsed))
-      reject(key, "a number");
+      return std::nullopt;
     return parsed;
+  }
+
+  std::optional<double> number(char const* key) const
+  {
+    auto const value = number_if_any(key);
+    if (!value && find(key))
+      reject(key, "a number");
+    return value;
   }
 
   /// `least` if it is absent. Writers also spell whole numbers as 8.0 or 2.4e6.
@@ -157,22 +135,34 @@ std::optional<std::string> dataset_of(Fields const& global)
   return name;
 }
 
+std::optional<std::uint64_t> global_index_of(Fields const& capture)
+{
+  constexpr char const* key = "core:global_index";
+  // A count of samples since 1970 is past the reach of a double.
+  if (auto const* index = capture.find(key); index && index->is_number_unsigned())
+    return index->get<std::uint64_t>();
+  auto const index = capture.number_if_any(key).value_or(-1);
+  return index >= 0 && index <= max_count ? std::optional<std::uint64_t>(index) : std::nullopt;
+}
+
 void read_captures(fs::path const& path, Json const& entries, std::uint64_t offset,
                    Sigmf_fields& fields)
 {
+  // Starts are absolute, but writers often begin the first at 0, and some count them all from
+  // there.
+  auto const is_early = [&](Json const& entry) {
+    return Fields(path, entry, "a capture").count("core:sample_start") < offset;
+  };
+  if (std::count_if(entries.begin(), entries.end(), is_early) > 1)
+    offset = 0;
+
   auto& captures = fields.metadata.captures;
   for (auto const& entry : entries)
   {
     Fields const capture(path, entry, "a capture");
-    // Indices are absolute, but writers often start the first capture at 0 whatever the offset.
     auto const start = std::max(capture.count("core:sample_start"), offset) - offset;
-    captures.push_back(
-        {start, capture.number("core:frequency"), capture.text_if_any("core:datetime")});
-    // A count of samples since 1970 is past the reach of a double.
-    if (auto const* index = capture.find("core:global_index"))
-      captures.back().global_index = index->is_number_unsigned()
-                                         ? index->get<std::uint64_t>()
-                                         : capture.count("core:global_index");
+    captures.push_back({start, capture.number_if_any("core:frequency"),
+                        capture.text_if_any("core:datetime"), global_index_of(capture)});
     fields.headers.push_back({start, capture.count("core:header_bytes")});
   }
   std::ranges::stable_sort(captures, {}, &Capture::start);
@@ -187,12 +177,17 @@ void require(bool holds, char const* field, auto const& value, std::string_view 
 }
 
 /// RFC 3339, in UTC.
-bool is_datetime(std::string text)
+bool is_datetime(std::string const& datetime)
 {
+  auto text = datetime;
   std::ranges::replace_if(text, [](char c) { return c >= '0' && c <= '9'; }, '0');
   if (text.size() > 21)
     text.erase(std::unique(text.begin() + 20, text.end() - 1), text.end() - 1);
-  return text == "0000-00-00T00:00:00Z" || text == "0000-00-00T00:00:00.0Z";
+  if (text != "0000-00-00T00:00:00Z" && text != "0000-00-00T00:00:00.0Z")
+    return false;
+  auto const field = [&](std::size_t first) { return std::stoi(datetime.substr(first)); };
+  return (std::chrono::year(field(0)) / field(5) / field(8)).ok() && field(11) < 24 &&
+         field(14) < 60 && field(17) <= 60;
 }
 
 constexpr double max_hertz = 1e12;
@@ -240,9 +235,11 @@ Sigmf_fields read_sigmf_fields(Input& input, std::uint64_t first_byte, std::uint
       .metadata_only = only && *only == true};
   if (auto const* captures = top.find("captures"))
   {
-    if (!captures->is_array())
+    // MATLAB writes an array of one object as that object.
+    if (!captures->is_structured())
       top.reject("captures", "an array");
-    read_captures(path, *captures, global.count("core:offset"), fields);
+    read_captures(path, captures->is_array() ? *captures : Json::array({*captures}),
+                  global.count("core:offset"), fields);
   }
   return fields;
 }

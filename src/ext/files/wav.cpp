@@ -2,6 +2,8 @@
 
 #include "ext/files/dataset.hpp"
 
+#include <algorithm>
+
 namespace clvsip::ext
 {
 namespace
@@ -67,18 +69,46 @@ Tracks tracks_of(Input& input, std::uint64_t position, std::uint64_t size)
   return {format, count, fields.number(4, 4)};
 }
 
-/// None if the writer did not know it, as when it wrote to a pipe or was stopped.
-std::optional<std::uint64_t> data_size(Input const& input, std::uint64_t first_byte,
-                                       std::uint64_t size, std::uint64_t riff_size)
+/// Whether the bytes after a data chunk are anything but another chunk, a tag or padding.
+bool samples_follow(Input& input, std::uint64_t first_byte, std::uint64_t size)
+{
+  constexpr std::size_t most_padding = 4096;
+  constexpr std::uint64_t largest_piped_chunk = 1 << 28;
+  auto const end = first_byte + size;
+  auto const rest = input.text(end, most_padding);
+  auto const room = input.size() ? *input.size() - end : largest_piped_chunk;
+  auto const is_chunk = [&](std::string_view head) {
+    return head.starts_with("ID3") || head.starts_with("TAG") ||
+           (head.size() >= 8 && little_endian(head.substr(4, 4)) <= room &&
+            std::ranges::all_of(head.substr(0, 4), [](char c) { return c >= ' ' && c <= '~'; }));
+  };
+  bool const is_padding = rest.size() < most_padding && rest.find_first_not_of('\0') == rest.npos;
+  // Not every writer pads an odd size.
+  return rest.size() >= (size == 0 ? 1 : 8) && !is_padding && !is_chunk(rest) &&
+         !(size % 2 == 1 && is_chunk(rest.substr(1)));
+}
+
+/// A writer that used a pipe or was stopped leaves a size that is missing or too small.
+Extent extent_of(Input& input, std::uint64_t first_byte, std::uint64_t size)
 {
   auto const present = input.size().value_or(first_byte) - first_byte;
-  bool const chunks_follow = riff_size != no_size && riff_size + 8 > first_byte;
   // What SoX, arecord and others write in place of a size. SoX rounds it down to whole blocks.
   bool const stands_in = size > 0x7FFE'0000 && size <= 0x8000'0000 && size > present;
-  if (size == no_size || stands_in || (size == 0 && !chunks_follow))
-    return std::nullopt;
+  if (size == no_size || stands_in)
+    return {first_byte};
   // Past 4 GiB, some writers let the size wrap.
-  return size < present ? size + ((present - size) >> 32 << 32) : size;
+  if (size < present)
+    size += (present - size) >> 32 << 32;
+  if (size <= present)
+    return samples_follow(input, first_byte, size) ? Extent{first_byte} : Extent{first_byte, size};
+  auto const check_end = [&input, first_byte, size] {
+    if (samples_follow(input, first_byte, size))
+      reject_file(input.name(),
+                  "its samples run past the {} bytes that its WAV header claims; to read them all, "
+                  "name the file instead of piping it",
+                  size);
+  };
+  return {.first_byte = first_byte, .bytes = size, .at_end_of_pipe = check_end};
 }
 
 Dataset dataset_of(Shared_input const& input, Tracks tracks, Extent const& extent,
@@ -128,10 +158,10 @@ Dataset open_wav(Shared_input const& input, Recording_options const& options)
     {
       if (!tracks)
         reject_file(input->name(), "it has no fmt chunk before its data chunk");
-      auto const bytes = size == no_size && long_size > 0U && long_size <= max_count
-                             ? long_size
-                             : data_size(*input, position, size, riff.number(4, 4));
-      return dataset_of(input, *tracks, {position, bytes}, options);
+      auto const extent = size == no_size && long_size > 0U && long_size <= max_count
+                              ? Extent{position, long_size}
+                              : extent_of(*input, position, size);
+      return dataset_of(input, *tracks, extent, options);
     }
     position += size + size % 2;
   }

@@ -47,23 +47,23 @@ Unit frequency_unit(double hertz)
 ext::Plot_axis frequency_axis(length_type bins, Spectrum_scale const& scale)
 {
   auto const first = static_cast<double>(scale.first_bin);
-  if (!scale.frequency)
+  if (!scale.bin_width)
     return {bins, first, std::nullopt, "Frequency bin"};
-  auto const unit = frequency_unit(*scale.frequency * bins / 2);
+  auto const unit = frequency_unit(*scale.bin_width * bins / 2);
   std::string origin;
   if (auto const centre = scale.centre.value_or(0); centre != 0)
     origin = fmt::format(" from {:.10g} {}", centre / frequency_unit(centre).size,
                          frequency_unit(centre).name);
-  return {bins, first, *scale.frequency / unit.size,
+  return {bins, first, *scale.bin_width / unit.size,
           fmt::format("Frequency ({}{})", unit.name, origin)};
 }
 
 ext::Plot_axis time_axis(length_type rows, Spectrum_scale const& scale)
 {
-  if (!scale.time)
+  if (!scale.row_interval)
     return {rows, 0, std::nullopt, "Row"};
-  auto const unit = unit_for(*scale.time * rows, {{1e-6, "us"}, {1e-3, "ms"}, {1, "s"}});
-  return {rows, 0.5, *scale.time / unit.size, fmt::format("Time ({})", unit.name)};
+  auto const unit = unit_for(*scale.row_interval * rows, {{1e-6, "us"}, {1e-3, "ms"}, {1, "s"}});
+  return {rows, 0.5, *scale.row_interval / unit.size, fmt::format("Time ({})", unit.name)};
 }
 
 void write_cells(char const* call, fs::path const& path, const_Matrix<scalar_f> power,
