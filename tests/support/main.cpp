@@ -7,6 +7,7 @@
 
 #include <vsip/initfin.hpp>
 
+#include <cstdlib>
 #include <iostream>
 
 namespace
@@ -26,6 +27,8 @@ void test::skip(std::string const& reason)
 int main(int argc, char** argv)
 try
 {
+  // Or PoCL compiles each kernel twice: for any group size, and again for the one in use.
+  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", /*replace=*/0);
   vsip::vsipl const library(argc, argv);
   if (Catch::Session().run(argc, argv) != 0)
     return 1;
