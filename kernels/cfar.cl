@@ -111,11 +111,9 @@ INLINE void find_noise(PARAMETERS, __local T const* centre, T* noise)
 INLINE bool is_peak(__local T const* centre)
 {
   bool peak = true;
-#if PEAKS_ONLY
-  for (int r = -1; r <= 1; ++r)
-    for (int c = -1; c <= 1; ++c)
+  for (int r = -PEAK_DOWN; r <= PEAK_DOWN; ++r)
+    for (int c = -PEAK_ACROSS; c <= PEAK_ACROSS; ++c)
       peak &= !(centre[r * PITCH + c] > *centre);
-#endif
   return peak;
 }
 
@@ -171,7 +169,7 @@ KERNEL cfar(PARAMETERS)
 #endif
       idx const line = first_line + top + k;
 #if LISTS
-      if (!isfinite(power) || (counts && is_peak(centre + k * PITCH)))
+      if (!(power >= 0 && power <= greatest_power) || (counts && is_peak(centre + k * PITCH)))
         add_hit(ARGUMENTS, (long)line * columns + column, power, noise[k]);
 #else
       store1(ARGUMENTS, line, column,

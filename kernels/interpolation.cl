@@ -22,7 +22,8 @@ INLINE T look_up(PARAMETERS, Values0 wanted)
   if (!(place > -RADIUS && place < (Place)(samples + RADIUS) * 1.001f))
     return isnan(place) ? (T)place : (T)0;
   idx const below = (idx)floor(place);
-  R const fraction = place - floor(place);
+  // In the wider of the two types, because below zero it is not exact.
+  R const fraction = place - (R)0 - floor(place);
   // Rounding makes the fraction 1 for a place just below a sample.
   if (fraction == 0 || fraction == 1)
     return sample_at(ARGUMENTS, start, below + (fraction == 1));

@@ -30,13 +30,13 @@ auto broadcast(vsip::impl::View auto const& part, vsip::impl::View auto const& l
 
 // These take a Matrix or a Tensor, and give a view that lacks dimension `Axis`.
 
-/// Of bool values, the number that are true.
+/// Narrow integers are summed as int. Of bool values, it gives the number that are true.
 template <vsip::dimension_type Axis, vsip::impl::View Input>
 auto sum_along(Input const& input)
 {
   using namespace vsip::impl;
   using Value = typename Input::value_type;
-  using T = std::conditional_t<std::is_same_v<Value, bool>, vsip::length_type, Value>;
+  using T = std::conditional_t<std::is_same_v<Value, bool>, vsip::length_type, Sum_type<Value>>;
   return fold_along<Axis, T>(input, [](Formula const& values, Operand const& sums) {
     submit_sum("clvsip::sum_along", values, sums, Axis);
   });
@@ -130,7 +130,7 @@ template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View In
 auto sliding_sum(Input const& input, vsip::length_type length)
 {
   using namespace vsip::impl;
-  using T = accepts::Numbers::Common<typename Input::value_type>;
+  using T = Sum_type<accepts::Numbers::Common<typename Input::value_type>>;
   constexpr auto axis = axis_in<Input, Axis>();
   auto sizes = input.impl_sizes();
   sizes[axis] = count_windows(sizes[axis], length);

@@ -54,7 +54,8 @@ struct Cfar_options
   std::optional<vsip::length_type> doppler_train = std::nullopt;
   /// If not, a cell whose window would leave the map is not tested. Doppler always wraps.
   bool range_wraps = true;
-  /// Leaves out of a list each cell that one of its eight neighbours exceeds.
+  /// Leaves out of a list each cell that one of its eight neighbours exceeds, or of its two if rows
+  /// are searched on their own.
   bool peaks_only = true;
 };
 
@@ -76,8 +77,8 @@ public:
   /// As given, or as the false-alarm rate needs it.
   double threshold_db() const;
 
-  /// Strongest first. Only the list leaves the device. Throws vsip::computation_error if the power
-  /// is not finite.
+  /// Strongest first. Only the list leaves the device. Throws vsip::computation_error if a cell is
+  /// negative, NaN or so large that sums overflow.
   std::vector<Detection> operator()(vsip::impl::View auto const& power)
   {
     return list(vsip::impl::Described(native(power)));
@@ -87,6 +88,10 @@ public:
   template <vsip::impl::View Power>
   void operator()(Power const& power, vsip::impl::Writable<Power::dim, bool> auto hits) const
   {
+    using namespace vsip::impl;
+    if (!same(hits.impl_sizes(), power.impl_sizes()))
+      reject_sizes("clvsip::Cfar_detector", shape_of(power.impl_sizes()),
+                   shape_of(hits.impl_sizes()));
     hits = vsip::is_finite(levels(power, Levels::of_hits));
   }
 

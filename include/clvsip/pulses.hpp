@@ -77,10 +77,10 @@ template <typename T = vsip::scalar_f>
 class Doppler_filter
 {
 public:
-  /// With more `bins` than pulses, the pulses are padded with zeros.
+  /// The pulses are padded with zeros to `bins`, for which 0 means their number.
   template <vsip::dimension_type D>
   Doppler_filter(vsip::Domain<D> const& frame, vsip::impl::View_of_dim<1> auto const& window,
-                 std::optional<vsip::length_type> bins = std::nullopt)
+                 vsip::length_type bins = 0)
     : transform_(vsip::impl::shape_of(vsip::impl::sizes_of(frame)),
                  vsip::impl::Described(vsip::impl::complex_input<T>(window)), bins)
   {
@@ -104,10 +104,11 @@ auto steering_vectors(Positions const& positions, Angles const& angles)
 {
   using namespace vsip::impl;
   Sizes<2> const sizes{angles.size(), positions.size()};
+  using T = Promoted<typename Positions::value_type, typename Angles::value_type>;
   auto const along = [&](auto const& vector, vsip::dimension_type d) {
-    return const_view_of(spread<2>(vector.impl_term(), sizes, {d}));
+    return const_view_of(spread<2>(cast_term<T>(vector.impl_term()), sizes, {d}));
   };
-  return vsip::euler(2 * std::numbers::pi * along(positions, 1) * along(vsip::sin(angles), 0));
+  return vsip::euler(2 * std::numbers::pi * along(positions, 1) * vsip::sin(along(angles, 0)));
 }
 
 /// Beam b is the sum over the channels c of conj(weights(b, c)) times channel c. The frame is a

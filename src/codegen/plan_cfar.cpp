@@ -31,12 +31,11 @@ struct Tiling
 std::optional<Tiling> choose_tiling(Shape const& maps, Cfar_core const& cfar,
                                     Device_limits const& limits)
 {
-  std::int64_t const neighbours = cfar.list && cfar.list->peaks_only ? 1 : 0;
+  auto const peak = cfar.list ? cfar.list->peak_reach : std::array<std::int64_t, 2>{};
   auto const width = std::max(power_of_two_above(line_length(maps)), team_size);
-  Tiling tiling{
-      group_size_up_to(std::min(tuning(limits).group_size, width), limits),
-      std::min(tuning(limits).run, power_of_two_above(lines_per_plane(maps))),
-      {std::max(cfar.window[0].reach, neighbours), std::max(cfar.window[1].reach, neighbours)}};
+  Tiling tiling{group_size_up_to(std::min(tuning(limits).group_size, width), limits),
+                std::min(tuning(limits).run, power_of_two_above(lines_per_plane(maps))),
+                {std::max(cfar.window[0].reach, peak[0]), std::max(cfar.window[1].reach, peak[1])}};
   while (tiling.size() * size_of(cfar.type) > limits.local_memory)
     if (tiling.columns > team_size)
       tiling.columns /= 2;
@@ -48,8 +47,9 @@ std::optional<Tiling> choose_tiling(Shape const& maps, Cfar_core const& cfar,
 }
 
 /// Makes the kernel write the list, after one that empties it.
-void add_list(Plan& plan, Kernel_plan& search, Cfar_core::List const& list)
+void add_list(Plan& plan, Kernel_plan& search, Cfar_core const& cfar)
 {
+  auto const& list = cfar.list.value();
   static constexpr Skeleton emptying{"start_counts", {&files::start_counts}};
   constexpr std::int64_t halves = 2;
   Kernel_plan start{search.task, &emptying, Type::i32, 1, halves};
@@ -59,11 +59,13 @@ void add_list(Plan& plan, Kernel_plan& search, Cfar_core::List const& list)
                      {{"counts"}, Argument::Buffer{list.storage, Type::i32, true}}};
   plan.kernels.push_back(std::move(start));
 
-  search.constants.insert(search.constants.end(), {{"PEAKS_ONLY", list.peaks_only},
+  search.constants.insert(search.constants.end(), {{"PEAK_DOWN", list.peak_reach[0]},
+                                                   {"PEAK_ACROSS", list.peak_reach[1]},
                                                    {"ENTRY_SIZE", Cfar_core::List::entry_size}});
   search.arguments.insert(search.arguments.end(),
                           {{{"hits"}, Argument::Buffer{list.storage, Type::i64, true}},
-                           {{"capacity"}, Scalar::of(list.capacity)}});
+                           {{"capacity"}, Scalar::of(list.capacity)},
+                           {{"greatest_power"}, real_scalar(cfar.type, cfar.greatest_power())}});
 }
 
 } // namespace
@@ -111,7 +113,7 @@ Plan plan_core(Task const& task, Cfar_core const& cfar, Device_limits const& lim
                       {{"factor"}, real_scalar(cfar.type, cfar.factor.value_or(0))}};
   Plan plan;
   if (cfar.list)
-    add_list(plan, search, *cfar.list);
+    add_list(plan, search, cfar);
   plan.kernels.push_back(std::move(search));
   return plan;
 }

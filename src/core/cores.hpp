@@ -8,6 +8,7 @@
 #include <vsip/impl/core/random_math.hpp>
 #include <vsip/impl/runtime.hpp>
 
+#include <cmath>
 #include <optional>
 #include <variant>
 
@@ -146,15 +147,15 @@ struct Cfar_core
 
   /// Takes the place of the next pass. `storage` holds i64: the number of hits, and then for as
   /// many as fit, in any order, the cell's row-major number, its power and its noise, each at the
-  /// start of an i64. A cell that is not finite counts as a hit.
+  /// start of an i64. A cell outside 0 to greatest_power() counts as a hit.
   struct List
   {
     static constexpr std::int64_t entry_size = 3;
 
     Storage* storage;
     std::int64_t capacity;
-    /// Leaves out a cell that one of its eight neighbours exceeds.
-    bool peaks_only;
+    /// Leaves out a cell that a neighbour exceeds, within 0 or 1 rows and columns.
+    std::array<std::int64_t, 2> peak_reach;
   };
 
   Type type;
@@ -170,6 +171,13 @@ struct Cfar_core
   {
     return (2 * window[0].reach + 1) * (2 * window[1].reach + 1) -
            (2 * window[0].guard + 1) * (2 * window[1].guard + 1);
+  }
+
+  /// Sums of cells up to this cannot overflow. As a power of two, it is exact in `type`.
+  double greatest_power() const
+  {
+    return std::ldexp(1.0, (is_double(type) ? 1022 : 126) -
+                               std::ilogb(static_cast<double>(training_cells())));
   }
 };
 

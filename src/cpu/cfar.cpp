@@ -202,11 +202,12 @@ private:
       });
   }
 
-  bool is_peak(T const* centre) const
+  bool is_peak(T const* centre, std::array<std::int64_t, 2> reach) const
   {
-    for (auto const* row : {centre - pitch_, centre, centre + pitch_})
-      if (row[-1] > *centre || row[0] > *centre || row[1] > *centre)
-        return false;
+    for (auto r = -reach[0]; r <= reach[0]; ++r)
+      for (auto c = -reach[1]; c <= reach[1]; ++c)
+        if (centre[r * pitch_ + c] > *centre)
+          return false;
     return true;
   }
 
@@ -214,9 +215,10 @@ private:
   {
     auto const& list = cfar_.list.value();
     auto* const hits = reinterpret_cast<std::int64_t*>(list.storage->host());
+    auto const greatest = static_cast<T>(cfar_.greatest_power());
     for (std::int64_t i = 0; i != count; ++i)
-      if (!std::isfinite(power[i]) ||
-          (noise_[i] != untested && (!list.peaks_only || is_peak(power + i))))
+      if (!(power[i] >= 0 && power[i] <= greatest) ||
+          (noise_[i] != untested && is_peak(power + i, list.peak_reach)))
         if (auto const slot = std::atomic_ref(*hits)++; slot < list.capacity)
         {
           auto* const entry = hits + 1 + Cfar_core::List::entry_size * slot;

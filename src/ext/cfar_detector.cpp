@@ -51,21 +51,22 @@ double factor_for(Cfar_core const& cfar, Cfar_options const& options)
 Cfar_core design(Shape const& maps, Cfar_options const& options)
 {
   using enum Cfar_core::Rule;
+  auto const doppler_guard = options.doppler_guard.value_or(options.guard);
+  auto const doppler_train = options.doppler_train.value_or(options.train);
   Cfar_core cfar{
       .type = Type::f32,
       .rule = options.rule == Cfar_rule::cell_averaging ? mean
               : options.rule == Cfar_rule::greatest_of  ? greater_half
                                                         : ranked,
-      .window = {extent_in(lines_per_plane(maps), options.doppler_guard.value_or(options.guard),
-                           options.doppler_train.value_or(options.train), true),
+      .window = {extent_in(lines_per_plane(maps), doppler_guard, doppler_train, true),
                  extent_in(line_length(maps), options.guard, options.train, options.range_wraps)},
       .rank = 0,
       .factor = {}};
   if (maps.count() == 0 || cfar.training_cells() == 0)
-    reject(call,
-           fmt::format("guard {} and train {} leave no training cells in a map of {}. One axis "
-                       "needs 2 x guard + 3 cells, and train must be at least 1.",
-                       options.guard, options.train, to_string(maps)));
+    reject(call, fmt::format(
+                     "guard {} and train {}, or {} and {} along Doppler, leave no training cells "
+                     "in a map of {}. One axis needs 2 x guard + 3 cells, and train of at least 1.",
+                     options.guard, options.train, doppler_guard, doppler_train, to_string(maps)));
   if (!(options.quantile > 0 && options.quantile <= 1))
     reject(call,
            fmt::format("the quantile is {}, but must be above 0 and at most 1.", options.quantile));
@@ -76,6 +77,13 @@ Cfar_core design(Shape const& maps, Cfar_options const& options)
   return cfar;
 }
 
+std::array<std::int64_t, 2> peak_reach_of(Cfar_options const& options)
+{
+  bool const by_rows =
+      options.doppler_guard.value_or(options.guard) == 0 && options.doppler_train == 0U;
+  return {options.peaks_only && !by_rows, options.peaks_only};
+}
+
 double decibels(double power) { return 10 * std::log10(power); }
 
 } // namespace
@@ -84,7 +92,7 @@ class Cfar_detector::Plan
 {
 public:
   Plan(Shape const& maps, Cfar_options const& options)
-    : maps_(maps), core_(design(maps, options)), peaks_only_(options.peaks_only)
+    : maps_(maps), core_(design(maps, options)), peak_reach_(peak_reach_of(options))
   {
     make_room(first_capacity);
   }
@@ -107,7 +115,7 @@ public:
     {
       if (hits)
         make_room(2 * *hits);
-      core.list = {hits_.get(), capacity_, peaks_only_};
+      core.list = {hits_.get(), capacity_, peak_reach_};
       impl::submit(call, {{input_pass(Bounded_formula(call, power))}, {core}});
       acquire_for_reading(*hits_);
       hits = reinterpret_cast<std::int64_t const*>(hits_->host());
@@ -116,7 +124,7 @@ public:
     std::vector<Detection> found;
     found.reserve(*hits);
     for (std::int64_t n = 0; n != *hits; ++n)
-      found.push_back(detection_of(hits + 1 + Cfar_core::List::entry_size * n, core.type));
+      found.push_back(detection_of(hits + 1 + Cfar_core::List::entry_size * n, core));
     std::ranges::sort(found, {}, [](Detection const& d) {
       return std::tuple(-d.power_db, d.channel, d.doppler_bin, d.range_bin);
     });
@@ -144,16 +152,19 @@ private:
     return core;
   }
 
-  Detection detection_of(std::int64_t const* entry, Type type) const
+  Detection detection_of(std::int64_t const* entry, Cfar_core const& core) const
   {
+    auto const type = core.type;
     auto const level = [&](int field) {
       Scalar value{type};
       std::memcpy(value.bytes, entry + field, size_of(type));
       return is_double(type) ? value.as<double>() : value.as<float>();
     };
-    if (!std::isfinite(level(1)))
-      throw computation_error("clvsip::Cfar_detector: the map is not finite. A sample is NaN or "
-                              "infinite, or its power overflows a float.");
+    if (auto const power = level(1); !(power >= 0 && power <= core.greatest_power()))
+      throw computation_error(
+          fmt::format("{}: a cell is {:.3g}, but power must be from 0 to {:.3g}. {}", call, power,
+                      core.greatest_power(),
+                      power < 0 ? "Is the map in dB?" : "A sample is NaN, infinite or too large."));
     auto const rows = lines_per_plane(maps_);
     auto const line = entry[0] / line_length(maps_);
     return {.range_bin = static_cast<index_type>(entry[0] % line_length(maps_)),
@@ -165,7 +176,7 @@ private:
 
   Shape maps_;
   Cfar_core core_;
-  bool peaks_only_;
+  std::array<std::int64_t, 2> peak_reach_;
   Storage_ref hits_;
   std::int64_t capacity_ = 0;
 };

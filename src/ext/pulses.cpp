@@ -138,11 +138,10 @@ void Matched_filter::submit(Formula const& frame, Region const& output) const
   inverse.submit(product.over(forward_.shape), output);
 }
 
-Doppler_transform::Doppler_transform(Shape const& frame, Formula const& window,
-                                     std::optional<length_type> bins)
+Doppler_transform::Doppler_transform(Shape const& frame, Formula const& window, length_type bins)
   : frame_(frame),
     forward_(forward_along(doppler, type_of_values(window), frame, frame.rank - 2,
-                           bins ? static_cast<std::int64_t>(*bins) : lines_per_plane(frame)))
+                           bins != 0 ? static_cast<std::int64_t>(bins) : lines_per_plane(frame)))
 {
   auto const pulses = lines_per_plane(frame);
   auto const length = lines_per_plane(forward_.shape);

@@ -140,7 +140,7 @@ void Fft_plan::prepare()
   for_each_task(*this, input.formula(), output.region(), impl::prepare);
 
   auto const steps = steps_of(*this);
-  if (steps.size() == 1 && axis == shape.rank - 1 && shape.count() != 0 &&
+  if (steps.size() == 1 && shape.rank <= 2 && axis == shape.rank - 1 && shape.count() != 0 &&
       shape.count() <= cpu::small_transform)
     on_host = &cpu::line_transform(steps.front());
 }

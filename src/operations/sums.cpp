@@ -26,7 +26,7 @@ void submit_mean(Formula const& values, Operand const& output, int axis)
 {
   char const* const call = "clvsip::mean_along";
   require_values(call, values.shape, axis);
-  // A division, not a scale: the mean of equal values is then that value.
+  // A division rounds once, and a scale would round twice.
   auto const count = values.shape.size[axis];
   auto last = output_pass({output, without(values.shape, axis)});
   auto const divisor = last.constant(real_scalar(output.type, static_cast<double>(count)));

@@ -121,11 +121,12 @@ const_Vector<scalar_f> hann(length_type length) { return raised_cosine(length, 0
 const_Vector<scalar_f> taylor(length_type length, length_type nbar, double sidelobe_db)
 {
   impl::positive_count("clvsip::taylor", "nbar", nbar);
-  if (!std::isfinite(sidelobe_db) || sidelobe_db <= 0)
-    impl::reject("clvsip::taylor",
-                 fmt::format("sidelobe_db is {}, but must be positive: 35 puts the side "
-                             "lobes 35 dB below the peak.",
-                             sidelobe_db));
+  if (!(sidelobe_db > 0 && sidelobe_db <= 300))
+    impl::reject(
+        "clvsip::taylor",
+        fmt::format("sidelobe_db is {}, but must be above 0 and at most 300: 35 puts the side "
+                    "lobes 35 dB below the peak.",
+                    sidelobe_db));
   std::vector<double> coefficients(nbar, 1);
   for (length_type m = 1; m != nbar; ++m)
     coefficients[m] = taylor_coefficient(m, nbar, sidelobe_db);

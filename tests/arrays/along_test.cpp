@@ -59,6 +59,14 @@ TEST_CASE("sums, means and maxima drop the dimension that they work along")
   check_maxima<2>(cube, make_matrix<index_type>(5, 37), sizes);
 }
 
+TEST_CASE("sums of a digitiser's integers do not wrap")
+{
+  ON_EACH_BACKEND;
+  check_each(values_of(sum_along<1>(Matrix<short>(2, 16, 20'000))), Values(2, 320'000));
+  check_each(values_of(sliding_sum(Vector<complex<short>>(5, {20'000, -20'000}), 4)),
+             Values(2, {80'000, -80'000}));
+}
+
 TEST_CASE("a maximum of a long line skips NaN and takes the first of equals")
 {
   ON_EACH_BACKEND;
@@ -126,6 +134,8 @@ TEST_CASE("a transform along any axis pads a short input and crops a short outpu
   check(Fft_along<const_Tensor, Cfloat, Cfloat, 0>({6, 11, 20}, 1)(cube), x, 0, 6, -1);
   check(Fft_along<const_Tensor, Cfloat, Cfloat, 1, fft_inv>({6, 37, 20}, 1)(cube), x, 1, 37, 1);
 
+  check(Fft_along<const_Tensor, Cfloat, Cfloat, 2>({6, 11, 20}, 1)(cube), x, 2, 20, -1);
+
   Tensor<Cfloat> const columns(6, 5, 20);
   Fft_along<const_Tensor, Cfloat, Cfloat, 1, fft_fwd, by_reference>({6, 16, 20}, 1)(cube, columns);
   check(columns, x, 1, 16, -1);
@@ -170,13 +180,18 @@ TEST_CASE("interpolation is linear between samples, and a sinc restores a band-l
                       std::numeric_limits<double>::infinity(), nan});
   check_each(values_of(interpolate_linear(line, wanted)), {2, 2.5, 4, 8, 4, 1, 2, 0, 0, nan});
 
-  auto const tone = [](double row, double t) { return std::polar(1.0, (0.5 + 0.6 * row) * t); };
+  CHECK(std::abs(interpolate_linear(Vector<double>(2, 1.0), Vector<float>(1, -0.1F)).get(0) -
+                 (1 - double{0.1F})) < 1e-15);
+
+  auto const tone = [](std::size_t row, double t) {
+    return std::polar(1.0, (0.5 + 0.6 * row) * t);
+  };
   auto const rows = make_matrix<Cfloat>(3, 100, Striding::transposed);
-  set_values(rows, tabulate(300, [&](std::size_t i) { return tone(i / 100U * 1.0, i % 100); }));
+  set_values(rows, tabulate(300, [&](std::size_t i) { return tone(i / 100, i % 100); }));
   Matrix<double> const places(3, 333);
   auto const t = randomise(places, 8, 91);
   check_each(values_of(interpolate_sinc(rows, places)),
-             tabulate(999, [&](std::size_t i) { return tone(i / 333U * 1.0, t[i].real()); }), 5e-4);
+             tabulate(999, [&](std::size_t i) { return tone(i / 333, t[i].real()); }), 5e-4);
 }
 
 TEST_CASE("sizes that do not fit are named")

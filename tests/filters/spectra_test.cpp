@@ -136,6 +136,7 @@ TEST_CASE("spectra name their bad arguments")
 {
   CHECK_THROWS_WITH(taylor(8, 0, 30), has_text("clvsip::taylor: nbar is 0"));
   CHECK_THROWS_WITH(taylor(8, 4, -30), has_text("sidelobe_db is -30"));
+  CHECK_THROWS_WITH(taylor(8, 4, 7000), has_text("at most 300"));
   CHECK_THROWS_WITH(Stft<>(hann(0), 1), has_text("the window's length is 0"));
   CHECK_THROWS_WITH(Stft<>(hann(8), 0), has_text("the hop is 0"));
   CHECK_THROWS_WITH(Welch<>(hann(8), 4, 7), has_text("clvsip::Welch: the FFT's size is 7"));

@@ -119,6 +119,17 @@ TEST_CASE("each rule follows its definition, with windows of any shape")
   check(noise(3, 200), options, {0, 0}, {2, 6});
 }
 
+TEST_CASE("rows that are searched on their own do not hide one another's peaks")
+{
+  ON_EACH_BACKEND;
+  Matrix<float> const map(2, 40, 1.F);
+  map.put(0, 20, 1000);
+  map.put(1, 21, 500);
+  map.put(1, 22, 400);
+  CHECK(Cfar_detector(Domain<2>(2, 40))(map).size() == 1);
+  CHECK(Cfar_detector(Domain<2>(2, 40), {.doppler_guard = 0, .doppler_train = 0})(map).size() == 2);
+}
+
 TEST_CASE("a Tensor has a map for each channel, and a Vector is one row")
 {
   ON_EACH_BACKEND;
@@ -220,7 +231,7 @@ TEST_CASE("a target 120 dB over the noise does not spoil its own estimate")
   CHECK(Cfar_detector(Domain<2>(31, 53))(map).size() == 2);
 }
 
-TEST_CASE("silence has no detections, and a map that is not finite is an error")
+TEST_CASE("silence has no detections, and a cell that is no power is an error")
 {
   ON_EACH_BACKEND;
   Cfar_detector detect(Domain<2>(31, 53));
@@ -232,7 +243,7 @@ TEST_CASE("silence has no detections, and a map that is not finite is an error")
   REQUIRE(alone.size() == 1);
   CHECK(alone[0].snr_db == std::numeric_limits<double>::infinity());
 
-  for (float const bad : {poison<float>(), std::numeric_limits<float>::infinity()})
+  for (float const bad : {poison<float>(), std::numeric_limits<float>::infinity(), -10.F, 2e36F})
   {
     map.put(3, 4, bad);
     CHECK_THROWS_AS(detect(map), computation_error);
@@ -248,4 +259,6 @@ TEST_CASE("a detector that cannot work is refused")
   CHECK_THROWS_WITH(Cfar_detector(Domain<1>(64), {.false_alarm_rate = 0}), has_text("rate is 0"));
   CHECK_THROWS_WITH(Cfar_detector(Domain<1>(64), {.quantile = 75}), has_text("quantile is 75"));
   CHECK_THROWS_WITH(Cfar_detector(Domain<2>(64, 64))(noise(64, 32)), has_text("64 x 32"));
+  CHECK_THROWS_WITH(Cfar_detector(Domain<2>(64, 64))(noise(64, 64), Matrix<bool>(64, 3)),
+                    has_text("Cfar_detector: the sizes 64 x 64 and 64 x 3"));
 }

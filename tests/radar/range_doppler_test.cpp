@@ -185,9 +185,12 @@ TEST_CASE("a beam adds up the channels in phase for a wave from its own angle")
   auto const wave = random_values(150, true);
   auto const frame = make_tensor<Cfloat>(8, 3, 50, GENERATE(Striding::dense, Striding::strided));
   set_values(frame, tabulate(frame.size(), [&](std::size_t i) {
-               return wave[i % 150] * phasor(i / 150U * 0.125);
+               auto const channel = i / 150;
+               return wave[i % 150] * phasor(channel * 0.125);
              }));
 
+  check_each(values_of(clvsip::steering_vectors(Vector<float>(1, 500.F), Vector<double>(1, 0.5))),
+             {phasor(500 * std::sin(0.5))}, 1e-11);
   auto const weights = clvsip::steering_vectors(positions, angles);
   check_each(values_of(clvsip::beamform(weights, frame)),
              tabulate(450, [&](std::size_t i) { return i / 150 == 1 ? 8. * wave[i % 150] : 0; }),

@@ -4,7 +4,6 @@
 #include <vsip/impl/signal/fft_plan.hpp>
 #include <vsip/tensor.hpp>
 
-#include <optional>
 #include <vector>
 
 namespace vsip::impl
@@ -34,7 +33,7 @@ private:
 class Doppler_transform
 {
 public:
-  Doppler_transform(Shape const& frame, Formula const& window, std::optional<length_type> bins);
+  Doppler_transform(Shape const& frame, Formula const& window, length_type bins);
 
   Shape const& output_shape() const { return forward_.shape; }
   void submit(Formula const& frame, Region const& output) const;
