@@ -162,7 +162,7 @@ TEST_CASE("each CFAR rule finds the target at a false-alarm rate")
 
 TEST_CASE("the fading end of a correlation raises no false alarms at its start")
 {
-  Workspace const workspace(50 * pulses * samples, [](auto...) { return Value(); });
+  Workspace const workspace(400 * pulses * samples, [](auto...) { return Value(); });
   write_file(workspace.path("h.cf32"), cf32_bytes(random_values(48, true)));
   auto const lines = split(workspace
                                .radar("@r --mode pulse --replica @h.cf32 --pulses 16 --samples 64 "
@@ -170,8 +170,8 @@ TEST_CASE("the fading end of a correlation raises no false alarms at its start")
                                .out,
                            '\n');
   REQUIRE(!lines.empty());
-  // About 5 are due. With windows that wrap, there are 200.
-  CHECK(lines.size() < 40);
+  // About 30 are due. Windows that wrap give several times as many.
+  CHECK(lines.size() < 70);
 }
 
 TEST_CASE("an output that is standard output joins what is printed there")
