@@ -1,7 +1,7 @@
 #include <clvsip/impl/design.hpp>
 #include <vsip/impl/signal/windows.hpp>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <numeric>
@@ -75,10 +75,11 @@ void apply_sinc(char const* call, std::span<double> window, std::initializer_lis
   for (double below = 0; double const edge : edges)
   {
     if (!(edge > std::exchange(below, edge) && edge < sample_rate / 2))
-      reject(call,
-             fmt::format("the cutoff is {}, but must {} between 0 and half the sample rate, {}.",
-                         fmt::join(edges, " to "), edges.size() == 1 ? "lie" : "rise",
-                         sample_rate / 2));
+      reject(call, fmt::format(
+                       "the cutoff is {}{} between 0 and half the sample rate, {}.", *edges.begin(),
+                       edges.size() == 1 ? ", but must lie"
+                                         : fmt::format(" to {}, but must rise", edges.begin()[1]),
+                       sample_rate / 2));
     bounds.push_back(edge / sample_rate);
   }
   if (bounds.size() % 2 == 1)

@@ -3,6 +3,8 @@
 
 #include "support/test.hpp"
 
+#include <functional>
+
 namespace test
 {
 
