@@ -54,6 +54,7 @@ function(rerun folder stem variant setting)
   set(name ${folder}/${stem}/${variant})
   add_test(NAME ${name} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
   set_tests_properties(${name} PROPERTIES
+    LABELS ${variant}
     ENVIRONMENT "${setting};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 endfunction()
 
@@ -65,6 +66,7 @@ rerun(signal fir_test small_device ${small_device})
 rerun(arrays along_test clfft CLVSIP_FFT=clfft)
 add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes]")
 set_tests_properties(linalg/solve_test/small_device PROPERTIES
+  LABELS small_device
   ENVIRONMENT "${small_device};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 rerun(filters multichannel_test avx2 "CLVSIP_SIMD=avx2;CLVSIP_THREADS=5")
 rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
@@ -93,7 +95,7 @@ foreach(compiler GCC CLANG)
   foreach(check headers diagnostics)
     add_test(NAME compile/${check}/${name}
       COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/${check}" "${CLVSIP_${compiler}}")
-    set_tests_properties(compile/${check}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(compile/${check}/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS compile)
   endforeach()
 endforeach()
 

@@ -15,6 +15,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS clvsip/*.cpp)
 add_executable(clvsip_tool ${sources})
 target_include_directories(clvsip_tool PRIVATE clvsip)
 target_link_libraries(clvsip_tool PRIVATE clvsip_measure CLI11::CLI11)
+# CLI11 is slow to optimise, and gains nothing by it.
+set_property(SOURCE clvsip/main.cpp PROPERTY COMPILE_OPTIONS -O0)
 set_property(SOURCE clvsip/bench/scalar_fir.cpp
   PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize -fno-tree-slp-vectorize)
 
