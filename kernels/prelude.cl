@@ -3,9 +3,9 @@
 // A program is: the plan's constants, this file, the task's passes, and the kernel of its core.
 // For each pass n of the task that the kernel runs, the generator defines RUNS_PASS<n> and writes:
 //
-//   Values<n> evaluate<n>(ARGUMENTS, line, i[, core_output[, core_index]])   element i of a line
-//   void      store<n>(ARGUMENTS, line, i, Values<n>)                        makes the pass's
-//   stores
+//   Values<n> evaluate<n>(ARGUMENTS, line, i[, core_output[, core_index]])
+//                                                        computes element i of a line
+//   void      store<n>(ARGUMENTS, line, i, Values<n>)    makes the pass's stores
 //
 // Values<n>.feed is the next core's input. A kernel evaluates several elements before it stores
 // any, so that their loads overlap. It declares PARAMETERS, and passes them on as ARGUMENTS.

@@ -70,7 +70,7 @@ public:
     require_size(call, "input", input, input_size());
     require_size(call, "output", output, output_size());
     auto const count = filter_.count_for(input.size(1));
-    auto const samples = samples_as<T>(input);
+    auto const samples = input_as<T>(input);
     write_through_storage(
         output(vsip::whole_domain, vsip::Domain<1>(count)).impl_term(),
         [&](auto const& target) { filter_.submit(Described(samples), target.impl_operand()); });
@@ -109,7 +109,7 @@ public:
     using namespace vsip::impl;
     require_size(call, "input", input, size_);
     require_size(call, "output", output, size_);
-    auto const samples = samples_as<T>(input);
+    auto const samples = input_as<T>(input);
     write_through_storage(output.impl_term(), [&](auto const& target) {
       cascade_.submit(Described(samples), target.impl_operand());
     });
@@ -165,7 +165,7 @@ public:
   {
     using namespace vsip::impl;
     auto const needed = shape_of(output_sizes(input));
-    auto const samples = samples_as<T>(input);
+    auto const samples = input_as<T>(input);
     return write_start_of(output, [&](Region const& target) {
       filter_.submit(Described(samples), room_for(call, needed, needed.rank - 1, target).operand);
       return static_cast<vsip::length_type>(needed.size[needed.rank - 1]);
@@ -241,7 +241,7 @@ public:
   template <vsip::impl::View_of_dim<1> Input, typename Block>
   vsip::length_type operator()(Input const& input, vsip::Matrix<output_type, Block> output)
   {
-    auto const samples = vsip::impl::samples_as<T>(input);
+    auto const samples = vsip::impl::input_as<T>(input);
     return vsip::impl::write_start_of(output, [&](vsip::impl::Region const& target) {
       return bank_.submit(vsip::impl::Described(samples), target);
     });
@@ -287,16 +287,10 @@ public:
     using namespace vsip::impl;
     using Value = typename Input::value_type;
     using Real = std::conditional_t<std::is_same_v<Real_of<Value>, double>, double, float>;
-    Linear<Input::dim> along;
-    along.stride.back() = 1;
-    auto const n =
-        const_view_of(cast_term<std::uint64_t>(Position<Input::dim>(input.impl_sizes(), along)));
     auto const first = start_ + position_ * step_;
     position_ += input.impl_sizes().back();
-    auto const turns = n * step_ + first;
-    auto const centred = const_view_of(cast_term<Real>(cast_term<std::int64_t>(turns.impl_term())));
     return const_view_of(converted<Like<Value, Real>>(input)) *
-           vsip::euler(centred * std::ldexp(std::numbers::pi_v<Real>, -63));
+           vsip::impl::tone<Real>(input.impl_sizes(), step_, first);
   }
 
 private:

@@ -4,7 +4,7 @@
 // batch of column vectors. Inputs are converted to the output's value type, and may overlap it.
 #pragma once
 
-#include <vsip/impl/batches.hpp>
+#include <clvsip/impl/batches.hpp>
 #include <vsip/impl/solvers/eigensystem.hpp>
 #include <vsip/math.hpp>
 
@@ -19,8 +19,8 @@ void batch_prod(A const& a, B const& b, C const& c)
   using T = typename C::value_type;
   auto const left = input_as<T>(a);
   auto const right = input_as<T>(b);
-  write_through_storage(c.impl_term(), [&](auto const& output) {
-    submit_batch_product(Described(left), Described(right), output.impl_region());
+  with_region(c, [&](Region const& output) {
+    submit_batch_product(Described(left), Described(right), output);
   });
 }
 
@@ -30,9 +30,8 @@ void batch_covariance(X const& x, R const& r)
 {
   using namespace vsip::impl;
   auto const snapshots = input_as<typename R::value_type>(x);
-  write_through_storage(r.impl_term(), [&](auto const& output) {
-    submit_batch_covariance(Described(snapshots), output.impl_region());
-  });
+  with_region(r,
+              [&](Region const& output) { submit_batch_covariance(Described(snapshots), output); });
 }
 
 /// Solves a[i] x[i] = b[i] for a Hermitian a[i], given by its lower triangle. Flag i is false, and

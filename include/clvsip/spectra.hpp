@@ -44,7 +44,7 @@ public:
   template <vsip::impl::View_of_dim<1> Input, typename Block>
   vsip::length_type operator()(Input const& input, vsip::Matrix<output_type, Block> output)
   {
-    auto const samples = vsip::impl::samples_as<T>(input);
+    auto const samples = vsip::impl::input_as<T>(input);
     return vsip::impl::write_start_of(output, [&](vsip::impl::Region const& target) {
       return transform_.submit(vsip::impl::Described(samples), target);
     });
@@ -88,7 +88,7 @@ public:
   template <vsip::impl::View_of_dim<1> Input>
   void operator()(Input const& input)
   {
-    spectrum_.submit(vsip::impl::Described(vsip::impl::samples_as<T>(input)));
+    spectrum_.submit(vsip::impl::Described(vsip::impl::input_as<T>(input)));
   }
 
   /// The mean of |FFT(window * segment)|^2, with no other scaling.

@@ -40,6 +40,15 @@ constexpr decltype(auto) visit_type(Type type, Function&& function)
   throw std::logic_error("clVSIP: a value of an opaque type reached a backend");
 }
 
+/// As visit_type, for a type that is known to be floating-point.
+void visit_inexact(Type type, auto const& function)
+{
+  visit_type(type, [&]<typename T>() {
+    if constexpr (Inexact<T>)
+      function.template operator()<T>();
+  });
+}
+
 constexpr std::int64_t size_of(Type type)
 {
   return visit_type(type, []<typename T>() { return std::int64_t{sizeof(T)}; });

@@ -168,14 +168,13 @@ bool multiply_batch(Task const& task, Sum_core const& sum, std::byte* results)
 
   constexpr double nanoseconds_per_term = 0.3;
   auto const threads = threads_for(nanoseconds_per_term * static_cast<double>(pass.shape.count()));
-  visit_type(sum.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      for_each_range(products->batch.size, threads, [&](Range range) {
-        visit_simd([&]<Simd Level>() {
-          Compiled_for<Level>::template run<&Multiplier<T, Level>::run>(
-              &*products, reinterpret_cast<T*>(results), range);
-        });
+  visit_inexact(sum.type, [&]<typename T>() {
+    for_each_range(products->batch.size, threads, [&](Range range) {
+      visit_simd([&]<Simd Level>() {
+        Compiled_for<Level>::template run<&Multiplier<T, Level>::run>(
+            &*products, reinterpret_cast<T*>(results), range);
       });
+    });
   });
   return true;
 }

@@ -24,12 +24,6 @@ constexpr std::int64_t least_run_bytes = 512;
 template <typename T>
 constexpr std::int64_t longest_short_filter = Complex<T> ? 24 : 48;
 
-template <typename T>
-Window window_at(T* values)
-{
-  return {reinterpret_cast<std::byte*>(values), 0};
-}
-
 Tile line_of(std::int64_t channel) { return {{channel}, 1, 0, 0}; }
 
 template <typename T>
@@ -82,7 +76,7 @@ public:
         if (!evaluator_)
           evaluator_.emplace(pass_);
         evaluator_->run(tile);
-        evaluator_->feed(window_at(to + (tile.first - range.first)), tile);
+        evaluator_->feed(window_on(to + (tile.first - range.first)), tile);
       });
   }
 
@@ -140,7 +134,7 @@ void run_blocks(Pass const& first, Pass const& last, Fir_core const& fir, std::i
              in_memory ? start_of<T>(*in_memory, last, block.channel) + start : results.as<T>());
       if (store)
         for_each_tile(line_of(block.channel), start, start + block.count, [&](Tile const& tile) {
-          store->run(tile, window_at(results.as<T>() + (tile.first - start)));
+          store->run(tile, window_on(results.as<T>() + (tile.first - start)));
         });
     }
   });
@@ -295,8 +289,7 @@ void run_typed(Pass const& first, Pass const& last, Fir_core const& fir)
 
 void run(Task const& task, Fir_core const& fir)
 {
-  visit_type(fir.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
+  visit_inexact(fir.type, [&]<typename T>() {
     {
       if (task.passes[0].stores.empty())
         run_typed<T>(task.passes[0], task.passes[1], fir);

@@ -128,10 +128,7 @@ void run_typed(Task const& task, Iir_core const& iir)
 
 void run(Task const& task, Iir_core const& iir)
 {
-  visit_type(iir.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      run_typed<T>(task, iir);
-  });
+  visit_inexact(iir.type, [&]<typename T>() { run_typed<T>(task, iir); });
 }
 
 } // namespace vsip::impl::cpu

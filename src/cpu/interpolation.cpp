@@ -89,10 +89,7 @@ void run_typed(Task const& task, Interpolation_core const& core)
 
 void run(Task const& task, Interpolation_core const& core)
 {
-  visit_type(core.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      run_typed<T>(task, core);
-  });
+  visit_inexact(core.type, [&]<typename T>() { run_typed<T>(task, core); });
 }
 
 } // namespace vsip::impl::cpu

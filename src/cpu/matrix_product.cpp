@@ -253,10 +253,8 @@ private:
 
 void multiply_matrices(Matrix_product const& product, std::byte* result)
 {
-  visit_type(product.left.operand.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      Product<T>(product, result).run();
-  });
+  visit_inexact(product.left.operand.type,
+                [&]<typename T>() { Product<T>(product, result).run(); });
 }
 
 } // namespace vsip::impl::cpu

@@ -91,10 +91,7 @@ void run(Task const& task, Gather_core const& gather)
 
 void run(Task const& task, Random_core const& random)
 {
-  visit_type(random.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      generate<T>(task, random);
-  });
+  visit_inexact(random.type, [&]<typename T>() { generate<T>(task, random); });
 }
 
 void run(Task const& task, Scatter_core const& scatter)

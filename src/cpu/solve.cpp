@@ -22,7 +22,7 @@ void for_each_tile_of(Shape const& shape, std::int64_t matrix, std::vector<T>& p
     for_each_tile({{matrix, row}, std::min(band, rows - row), 0, columns}, 0, columns,
                   [&](Tile const& tile) {
                     auto* const start = packed.data() + row * columns + tile.first;
-                    visit(tile, Window{reinterpret_cast<std::byte*>(start), columns});
+                    visit(tile, window_on(start, columns));
                   });
 }
 
@@ -100,13 +100,12 @@ void run(Task const& task, Solve_core const& core)
   auto const threads = threads_for_pass(
       task.passes.back(),
       nanoseconds_per_term * static_cast<double>(task.shape().count() * terms_per_entry));
-  visit_type(core.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      for_each_range(task.shape().size[0], threads, [&](Range range) {
-        Solver<T> solver(task, core);
-        for (auto matrix = range.first; matrix != range.end; ++matrix)
-          solver.solve(matrix);
-      });
+  visit_inexact(core.type, [&]<typename T>() {
+    for_each_range(task.shape().size[0], threads, [&](Range range) {
+      Solver<T> solver(task, core);
+      for (auto matrix = range.first; matrix != range.end; ++matrix)
+        solver.solve(matrix);
+    });
   });
 }
 

@@ -63,8 +63,6 @@ public:
   }
 
 private:
-  static Window window_at(T* values) { return {reinterpret_cast<std::byte*>(values), 0}; }
-
   std::int64_t patch_width() const
   {
     auto const cached =
@@ -89,7 +87,7 @@ private:
     std::fill_n(to + (end_inside - begin), end - end_inside, T());
     for_each_tile({{row}, 1, 0, 0}, first_inside, end_inside, [&](Tile const& tile) {
       load_.run(tile);
-      load_.feed(window_at(to + (tile.first - begin)), tile);
+      load_.feed(window_on(to + (tile.first - begin)), tile);
     });
     if (!layout_.is_trivial())
       layout_.deal(branches, to, patch.count);
@@ -121,7 +119,7 @@ private:
           target_ ? reinterpret_cast<T*>(window_of(*target_, 2, patch).data) : results_.data();
       weighted_sum<T>(sums, patch.count, weights_.data(), lines_);
       if (!target_)
-        store_.run(patch, window_at(sums));
+        store_.run(patch, window_on(sums));
     }
   }
 
@@ -182,10 +180,9 @@ void run_typed(Task const& task, Stencil_core const& core)
 
 void run(Task const& task, Stencil_core const& stencil)
 {
-  visit_type(stencil.type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      if (task.passes[1].shape.count() != 0)
-        run_typed<T>(task, stencil);
+  visit_inexact(stencil.type, [&]<typename T>() {
+    if (task.passes[1].shape.count() != 0)
+      run_typed<T>(task, stencil);
   });
 }
 

@@ -57,7 +57,7 @@ struct Window
 };
 
 template <typename T>
-Window window_on(T* values, std::int64_t line_stride)
+Window window_on(T* values, std::int64_t line_stride = 0)
 {
   return {reinterpret_cast<std::byte*>(values), line_stride};
 }

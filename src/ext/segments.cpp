@@ -45,16 +45,16 @@ Postfix weighted(Type type, Postfix const& samples, Postfix const& weights)
   return {is_complex(type) ? Op::scale : Op::mul, type, {samples, weights}};
 }
 
-std::int64_t bins_of(Type type, std::int64_t size)
-{
-  return is_complex(type) ? size : size / 2 + 1;
-}
-
 /// Of each row.
 Fft_core forward_transform(Type type, std::int64_t size)
 {
   using enum Fft_core::Kind;
   return {is_complex(type) ? forward : real_forward, complex_type(type), 1, size};
+}
+
+std::int64_t bins_of(Type type, std::int64_t size)
+{
+  return forward_transform(type, size).outputs();
 }
 
 Storage_ref zeros(Type type, length_type count)

@@ -3,7 +3,7 @@
 #include "core/postfix.hpp"
 #include "operations/bounded_formula.hpp"
 
-#include <vsip/impl/batches.hpp>
+#include <clvsip/impl/batches.hpp>
 
 #include <fmt/format.h>
 

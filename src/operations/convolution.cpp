@@ -126,15 +126,12 @@ void Convolution_plan::separate(Storage const& taps, Type type)
   auto const columns = kernel.size[1];
   if (rows * columns <= rows + columns)
     return;
-  visit_type(type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-    {
-      auto const found =
-          rank_one_factors(std::span(reinterpret_cast<T const*>(taps.host()), kernel.count()),
-                           static_cast<std::size_t>(columns));
-      if (!found.empty())
-        factors = storage_holding(std::span(found));
-    }
+  visit_inexact(type, [&]<typename T>() {
+    auto const found =
+        rank_one_factors(std::span(reinterpret_cast<T const*>(taps.host()), kernel.count()),
+                         static_cast<std::size_t>(columns));
+    if (!found.empty())
+      factors = storage_holding(std::span(found));
   });
 }
 

@@ -1,6 +1,7 @@
 // What <clvsip/arrays.hpp> is made of.
 #pragma once
 
+#include <clvsip/impl/arguments.hpp>
 #include <vsip/impl/operations.hpp>
 #include <vsip/tensor.hpp>
 
@@ -45,13 +46,6 @@ auto ordered_value()
 template <View V>
 using Ordered_value = decltype(ordered_value<V>());
 
-/// Has `write` fill a region with the view's new values.
-void with_region(View auto const& output, auto const& write)
-{
-  write_through_storage(output.impl_term(),
-                        [&](auto const& target) { write(target.impl_region()); });
-}
-
 /// Has `submit` make one T of each line.
 template <dimension_type Axis, typename T, View Input>
 auto fold_along(Input const& input, auto const& submit)
@@ -62,7 +56,7 @@ auto fold_along(Input const& input, auto const& submit)
   for (int d = 0; d != Input::dim - 1; ++d)
     sizes[d] = input.impl_sizes()[d + (d >= axis_in<Input, Axis>())];
   Strided<Input::dim - 1, T> result(sizes);
-  auto const values = native_input(cast_term<T>(input.impl_term()));
+  auto const values = input_as<T>(input);
   submit(Described(values), result.impl_operand());
   return const_view_of(std::move(result));
 }

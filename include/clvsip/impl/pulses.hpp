@@ -1,6 +1,7 @@
 // What <clvsip/pulses.hpp> is made of.
 #pragma once
 
+#include <clvsip/impl/arguments.hpp>
 #include <vsip/impl/signal/fft_plan.hpp>
 #include <vsip/tensor.hpp>
 
@@ -48,7 +49,7 @@ template <typename T, View V>
 auto complex_input(V const& view)
 {
   static_assert(Floating<T> && !Complex<T>, "this object's parameter is float or double");
-  return native_input(cast_term<complex<T>>(view.impl_term()));
+  return input_as<complex<T>>(view);
 }
 
 /// A digitiser's integers as floats, in which their differences do not wrap.

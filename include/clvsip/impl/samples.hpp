@@ -1,6 +1,7 @@
 // What the objects that take a stream of samples have in common.
 #pragma once
 
+#include <clvsip/impl/arguments.hpp>
 #include <vsip/impl/signal/taps.hpp>
 #include <vsip/matrix.hpp>
 
@@ -33,21 +34,6 @@ template <View_of_dim<2> Data>
 void require_size(char const* call, char const* role, Data const& data, Domain<2> const& expected)
 {
   require_shape(call, role, shape_of(data.impl_sizes()), shape_of(sizes_of(expected)));
-}
-
-/// The view's values as a term, converted as by assignment.
-template <typename T, View Input>
-auto converted(Input const& input)
-{
-  static_assert(Complex<T> || !Complex<typename Input::value_type>,
-                "these values are complex, but real ones are needed here");
-  return cast_term<T>(input.impl_term());
-}
-
-template <typename T, View Input>
-auto samples_as(Input const& input)
-{
-  return native_input(converted<T>(input));
 }
 
 template <typename T, View Taps>

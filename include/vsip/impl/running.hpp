@@ -19,6 +19,19 @@ inline std::uint64_t fixed_point_turns(long double radians)
   return 2 * static_cast<std::uint64_t>(std::ldexp(turns - std::floor(turns), 63));
 }
 
+/// exp(j (first + n step)) at index n of the last dimension. The angles are fixed_point_turns, so
+/// that the last sample's phase is as exact as the first's.
+template <typename Real, std::size_t D>
+auto tone(std::array<length_type, D> const& sizes, std::uint64_t step, std::uint64_t first)
+{
+  Linear<D> along;
+  along.stride.back() = 1;
+  auto const turns =
+      const_view_of(cast_term<std::uint64_t>(Position<D>(sizes, along))) * step + first;
+  auto const centred = const_view_of(cast_term<Real>(cast_term<std::int64_t>(turns.impl_term())));
+  return vsip::euler(centred * std::ldexp(std::numbers::pi_v<Real>, -63));
+}
+
 } // namespace impl
 
 /// Inclusive running sums along each row (`row`) or each column (`col`) of a Matrix, or along
@@ -61,11 +74,8 @@ Frequency modulate(const_Vector<T0, Block0> const& input, Frequency frequency,
   if (!std::isfinite(frequency) || !std::isfinite(phase))
     reject("modulate", "the frequency or the phase is not finite.");
 
-  // In fixed point, so that the last sample's phase is as exact as the first's.
-  auto const k = const_view_of(cast_term<std::uint64_t>(Position<1>({input.size()}, {0, {1}})));
-  auto const turns = k * fixed_point_turns(frequency) + fixed_point_turns(phase);
-  auto const centred = const_view_of(cast_term<T>(cast_term<std::int64_t>(turns.impl_term())));
-  output = input * vsip::euler(centred * std::ldexp(std::numbers::pi_v<T>, -63));
+  output = input * impl::tone<T>(input.impl_sizes(), fixed_point_turns(frequency),
+                                 fixed_point_turns(phase));
   return static_cast<Frequency>(static_cast<long double>(input.size()) * frequency + phase);
 }
 

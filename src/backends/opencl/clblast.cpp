@@ -67,11 +67,10 @@ Gemm gemm_for(Staged_product const& product, bool is_tiled)
 /// Calls `routine<T>()` for that value type.
 void call(char const* name, Type type, auto const& routine)
 {
-  visit_type(type, [&]<typename T>() {
-    if constexpr (Inexact<T>)
-      if (auto const status = routine.template operator()<T>();
-          status != clblast::StatusCode::kSuccess)
-        throw device_error(name, static_cast<cl_int>(status));
+  visit_inexact(type, [&]<typename T>() {
+    if (auto const status = routine.template operator()<T>();
+        status != clblast::StatusCode::kSuccess)
+      throw device_error(name, static_cast<cl_int>(status));
   });
 }
 

@@ -119,7 +119,7 @@ private:
     for (auto& row = tile.origin[last_ - 1]; row != rows; row += tile.lines)
     {
       tile.lines = std::min(tile_capacity / tile.count, rows - row);
-      Window const window{reinterpret_cast<std::byte*>(staging_ + (start + row) * width_), width_};
+      auto const window = window_on(staging_ + (start + row) * width_, width_);
       evaluator->run(tile, window);
       if (pass.feed)
         evaluator->feed(window, tile);

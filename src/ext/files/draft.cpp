@@ -28,10 +28,8 @@ Descriptor open_unnamed(fs::path const& folder)
 /// As for /dev/stdout. Replacing that file would lose what is in it, and all that is printed later.
 Descriptor own_stream_at(fs::path const& path)
 {
-  struct stat named{};
   for (int const stream : {STDOUT_FILENO, STDERR_FILENO})
-    if (struct stat own{}; stat(path.c_str(), &named) == 0 && fstat(stream, &own) == 0 &&
-                           own.st_dev == named.st_dev && own.st_ino == named.st_ino)
+    if (is_same_file(stream, path))
       return Descriptor(fcntl(stream, F_DUPFD_CLOEXEC, 0));
   return Descriptor();
 }

@@ -1,5 +1,6 @@
 #include "ext/files/file.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,6 +28,14 @@ bool Descriptor::write(std::string_view bytes) const
     else if (errno != EINTR)
       return false;
   return true;
+}
+
+bool is_same_file(int descriptor, fs::path const& path)
+{
+  struct stat opened{};
+  struct stat named{};
+  return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
 void reject_file(fs::path const& path, std::string_view problem)

@@ -34,6 +34,9 @@ private:
   int number_;
 };
 
+/// Whether the path is a name of the open file.
+bool is_same_file(int descriptor, std::filesystem::path const&);
+
 /// Throws std::runtime_error.
 [[noreturn]] void reject_file(std::filesystem::path const&, std::string_view problem);
 

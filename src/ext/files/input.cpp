@@ -41,13 +41,7 @@ Input::Input(fs::path const& path)
   size_ = status.st_size - origin_;
 }
 
-bool Input::is(fs::path const& path) const
-{
-  struct stat own{};
-  struct stat other{};
-  return fstat(file_.get(), &own) == 0 && stat(path.c_str(), &other) == 0 &&
-         own.st_dev == other.st_dev && own.st_ino == other.st_ino;
-}
+bool Input::is(fs::path const& path) const { return is_same_file(file_.get(), path); }
 
 std::size_t Input::fetch(std::uint64_t position, std::span<std::byte> bytes)
 {

@@ -45,7 +45,7 @@ Npy_reader::Npy_reader(std::filesystem::path const& path, dimension_type dim)
   if (header.shape.empty() && dim == 1)
     header.shape = {1};
   if (header.shape.size() != dim)
-    ext::reject_view("read_npy", "{} has shape {}, which is not that of a {}",
+    ext::reject_view("clvsip::read_npy", "{} has shape {}, which is not that of a {}",
                      input.name().string(), header.shape_text(), views.at(dim - 1));
   ext::require_whole_array(input, header);
 }
@@ -58,7 +58,7 @@ void Npy_reader::read(Host_array const& view)
 {
   auto const& header = file_->header;
   auto const name = file_->input.name().string();
-  ext::require_room("read_npy", name, header.format, view);
+  ext::require_room("clvsip::read_npy", name, header.format, view);
   auto in_file_order = view;
   if (header.fortran_order)
   {
@@ -69,7 +69,7 @@ void Npy_reader::read(Host_array const& view)
   for_each_stretch(in_file_order, header.format,
                    [&](ext::Line const& line, ext::Line const& packed, length_type count) {
                      position += file_->input.read(position, {packed.first, count * packed.step});
-                     ext::convert_or_reject("read_npy", name, packed, line, count);
+                     ext::convert_or_reject("clvsip::read_npy", name, packed, line, count);
                    });
 }
 

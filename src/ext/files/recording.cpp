@@ -44,7 +44,7 @@ public:
   }
 
 private:
-  static constexpr char const* call = "Recording::read";
+  static constexpr char const* call = "clvsip::Recording::read";
 
   length_type read_pulse(ext::Host_array const& frame, index_type pulse)
   {

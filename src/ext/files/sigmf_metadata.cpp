@@ -5,6 +5,8 @@
 
 #include "ext/files/sigmf_text.hpp"
 
+#include <vsip/impl/errors.hpp>
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -172,8 +174,8 @@ void read_captures(fs::path const& path, Json const& entries, std::uint64_t offs
 void require(bool holds, char const* field, auto const& value, std::string_view expected)
 {
   if (!holds)
-    throw std::invalid_argument(
-        fmt::format("clvsip::Sigmf_writer: {} is {}, but must be {}.", field, value, expected));
+    vsip::impl::reject("clvsip::Sigmf_writer",
+                       fmt::format("{} is {}, but must be {}.", field, value, expected));
 }
 
 /// RFC 3339, in UTC.

@@ -4,6 +4,7 @@
 #include "ext/files/file.hpp"
 #include "ext/files/sample_format.hpp"
 
+#include <vsip/impl/errors.hpp>
 #include <vsip/impl/host_array.hpp>
 
 namespace clvsip::ext
@@ -40,8 +41,7 @@ template <typename... Values>
 [[noreturn]] void reject_view(char const* call, fmt::format_string<Values const&...> problem,
                               Values const&... values)
 {
-  throw std::invalid_argument(
-      fmt::format("clvsip::{}: {}.", call, fmt::format(problem, values...)));
+  vsip::impl::reject(call, fmt::format(problem, values...) + '.');
 }
 
 /// Refuses to drop imaginary parts or fractions.

@@ -57,7 +57,7 @@ public:
   void commit()
   {
     if (last_start_ > length_)
-      ext::reject_view("Sigmf_writer::commit",
+      ext::reject_view("clvsip::Sigmf_writer::commit",
                        "a capture of {} starts at sample {}, but only {} "
                        "have been written",
                        name_, last_start_, length_);
@@ -65,12 +65,12 @@ public:
   }
 
 private:
-  static constexpr char const* call = "Sigmf_writer::write";
+  static constexpr char const* call = "clvsip::Sigmf_writer::write";
 
   static fs::path metadata_path(fs::path const& path)
   {
     if (!path.has_filename() || path == "-" || path.extension() == ".sigmf")
-      ext::reject_view("Sigmf_writer",
+      ext::reject_view("clvsip::Sigmf_writer",
                        "it writes a pair of files, so \"{}\" must be their stem, "
                        "not a folder, a pipe or an archive",
                        path.string());
@@ -81,8 +81,8 @@ private:
   {
     auto const format = ext::find_sample_format(metadata.datatype);
     if (!format || !format->is_sigmf())
-      ext::reject_view("Sigmf_writer", "the datatype is \"{}\", but must be {}", metadata.datatype,
-                       ext::sigmf_datatypes);
+      ext::reject_view("clvsip::Sigmf_writer", "the datatype is \"{}\", but must be {}",
+                       metadata.datatype, ext::sigmf_datatypes);
     return *format;
   }
 

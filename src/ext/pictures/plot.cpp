@@ -1,5 +1,7 @@
 #include "ext/pictures/plot.hpp"
 
+#include <vsip/impl/errors.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -227,10 +229,9 @@ Colour colour_at(double fraction)
 void check_axis(char const* call, Plot_axis const& axis)
 {
   if (axis.cells == 0)
-    throw std::invalid_argument(fmt::format("clvsip::{}: the view is empty.", call));
+    vsip::impl::reject(call, "the view is empty.");
   if (axis.scale && !std::isnormal(static_cast<float>(*axis.scale)))
-    throw std::invalid_argument(
-        fmt::format("clvsip::{}: a bin cannot measure {}.", call, *axis.scale));
+    vsip::impl::reject(call, fmt::format("a bin cannot measure {}.", *axis.scale));
 }
 
 Canvas plot_cells(Power_at const& power_at, Plot_axis const& x, Plot_axis const& y,

@@ -91,9 +91,9 @@ std::pair<double, double> ends_of(const_Matrix<scalar_f> values, Png_options con
   auto const high = options.high.value_or(std::max(greatest, low));
   if (!std::isfinite(options.low.value_or(0)) || !std::isfinite(options.high.value_or(0)) ||
       (options.low && options.high && low >= high))
-    throw std::invalid_argument(
-        fmt::format("clvsip::write_png: the scale runs from {} to {}, but must be finite and rise.",
-                    low, high));
+    impl::reject(
+        "clvsip::write_png",
+        fmt::format("the scale runs from {} to {}, but must be finite and rise.", low, high));
   return {low, high};
 }
 
@@ -104,10 +104,10 @@ void write_png(fs::path const& path, const_Matrix<scalar_f> values, Png_options 
   auto const rows = values.size(0);
   auto const columns = values.size(1);
   if (values.size() == 0 || values.size() > most_pixels || std::max(rows, columns) > longest_side)
-    throw std::invalid_argument(
-        fmt::format("clvsip::write_png: the matrix is {} x {}, but a picture has from 1 to {} "
-                    "pixels a side and up to {} in all.",
-                    rows, columns, longest_side, most_pixels));
+    impl::reject("clvsip::write_png",
+                 fmt::format("the matrix is {} x {}, but a picture has from 1 to {} "
+                             "pixels a side and up to {} in all.",
+                             rows, columns, longest_side, most_pixels));
   auto const [low, high] = ends_of(values, options);
 
   ext::Canvas canvas(columns, rows, {});
@@ -126,14 +126,14 @@ void write_spectrum_png(fs::path const& path, const_Vector<scalar_f> power,
                         Spectrum_scale const& scale)
 {
   auto const axis = frequency_axis(power.size(), scale);
-  ext::check_axis("write_spectrum_png", axis);
+  ext::check_axis("clvsip::write_spectrum_png", axis);
   ext::plot_curve([&](index_type, index_type bin) { return power.get(bin); }, axis).save(path);
 }
 
 void write_spectrogram_png(fs::path const& path, const_Matrix<scalar_f> power,
                            Spectrum_scale const& scale)
 {
-  write_cells("write_spectrogram_png", path, power, frequency_axis(power.size(1), scale),
+  write_cells("clvsip::write_spectrogram_png", path, power, frequency_axis(power.size(1), scale),
               time_axis(power.size(0), scale));
 }
 
@@ -144,7 +144,7 @@ void write_map_png(fs::path const& path, const_Matrix<scalar_f> map,
   for (auto const& detection : detections)
     marks.emplace_back(detection.range_bin, detection.doppler_bin);
   auto const zero_doppler = map.size(0) / 2;
-  write_cells("write_map_png", path, map,
+  write_cells("clvsip::write_map_png", path, map,
               {map.size(1), 0, scale.range, scale.range ? "Range (m)" : "Range bin"},
               {map.size(0), -static_cast<double>(zero_doppler), scale.velocity,
                scale.velocity ? "Velocity (m/s)" : "Doppler bin"},

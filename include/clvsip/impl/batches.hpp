@@ -1,6 +1,7 @@
 // The way from the batched calls of <clvsip/linalg.hpp> to their compiled side.
 #pragma once
 
+#include <clvsip/impl/arguments.hpp>
 #include <vsip/tensor.hpp>
 
 namespace vsip::impl
@@ -21,14 +22,6 @@ concept Batch = View_of_dim<V, 2> || View_of_dim<V, 3>;
 template <typename V, dimension_type D>
 concept Batch_output = Writable<V, D, typename V::value_type> && Floating<typename V::value_type>;
 
-template <typename T, View Input>
-auto input_as(Input const& input)
-{
-  static_assert(Assignable_to<typename Input::value_type, T>,
-                "complex inputs need a complex output");
-  return native_input(cast_term<T>(input.impl_term()));
-}
-
 template <View X>
 Vector<bool> solve_batch(auto submit, View auto const& a, View auto const& b, X const& x)
 {
@@ -36,9 +29,8 @@ Vector<bool> solve_batch(auto submit, View auto const& a, View auto const& b, X 
   auto const matrices = input_as<T>(a);
   auto const right_sides = input_as<T>(b);
   Vector<bool> solved(a.size(0));
-  write_through_storage(x.impl_term(), [&](auto const& output) {
-    submit(Described(matrices), Described(right_sides), output.impl_region(),
-           solved.impl_term().impl_storage());
+  with_region(x, [&](Region const& output) {
+    submit(Described(matrices), Described(right_sides), output, solved.impl_term().impl_storage());
   });
   return solved;
 }

@@ -1,0 +1,31 @@
+// How the extensions hand their views to the compiled side.
+#pragma once
+
+#include <vsip/matrix.hpp>
+
+namespace vsip::impl
+{
+
+/// The view's values as a term, converted as by assignment.
+template <typename T, View Input>
+auto converted(Input const& input)
+{
+  static_assert(Assignable_to<typename Input::value_type, T>,
+                "these values are complex, but real ones are needed here");
+  return cast_term<T>(input.impl_term());
+}
+
+template <typename T, View Input>
+auto input_as(Input const& input)
+{
+  return native_input(converted<T>(input));
+}
+
+/// Has `write` fill a region with the view's new values.
+void with_region(View auto const& output, auto const& write)
+{
+  write_through_storage(output.impl_term(),
+                        [&](auto const& target) { write(target.impl_region()); });
+}
+
+} // namespace vsip::impl
