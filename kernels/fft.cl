@@ -146,7 +146,8 @@ INLINE void turn_columns(PARAMETERS, C* v, Stage stage, __global C const* turns)
 KERNEL fft(PARAMETERS)
 {
   __local Shared shared[SHARED_VALUES];
-  C v[POINTS];
+  // Items past the last strand load nothing, but take part in the exchanges.
+  C v[POINTS] = {(C)0};
   Strand strand;
   STEPS
 }

@@ -151,7 +151,7 @@ KERNEL fir(PARAMETERS)
       fill_tile(ARGUMENTS, tile, channel, first, first_branch, BATCH, false);
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
-    for (int b = 0; b < BRANCHES && first_branch + b < DECIMATION; ++b)
+    for (int b = 0; live && b < BRANCHES && first_branch + b < DECIMATION; ++b)
       add_branch(ARGUMENTS, sums, mine + b * PITCH, first_branch + b);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
