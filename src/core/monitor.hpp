@@ -23,7 +23,9 @@ struct Counters
   std::atomic<std::uint64_t> fallbacks_for_size;
   // Of redistributions.
   std::atomic<std::uint64_t> routes_planned;
+  std::atomic<std::uint64_t> datatypes_built;
   std::atomic<std::uint64_t> bytes_sent;
+  std::atomic<std::uint64_t> bytes_packed;
 };
 
 extern constinit Counters counters;

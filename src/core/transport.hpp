@@ -6,12 +6,35 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace vsip::impl
 {
 
 /// A hash of a statement, equal on all processors. It shows when they have fallen out of step.
 using Signature = std::uint64_t;
+
+/// Bytes in runs of one length, at even distances.
+struct Runs
+{
+  struct Repeat
+  {
+    std::size_t count = 0;
+    std::ptrdiff_t step = 0;
+
+    friend bool operator==(Repeat const&, Repeat const&) = default;
+  };
+
+  std::ptrdiff_t offset = 0;
+  std::size_t length = 0;
+  /// Innermost first.
+  std::vector<Repeat> repeats;
+
+  friend bool operator==(Runs const&, Runs const&) = default;
+};
+
+/// Where a message's bytes lie, in their order.
+using Pattern = std::vector<Runs>;
 
 /// Every member function is thread-safe.
 class Transport
@@ -20,8 +43,11 @@ public:
   struct Parcel
   {
     processor_type peer;
+    std::byte* start;
     /// Fewer than 2^31.
-    std::span<std::byte> bytes;
+    std::size_t bytes;
+    /// From `start`, or empty if the bytes lie together. The peer's need not be the same.
+    Pattern pattern{};
   };
 
   virtual ~Transport() = default;

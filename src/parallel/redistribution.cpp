@@ -12,6 +12,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 namespace vsip::impl
 {
@@ -33,13 +35,27 @@ Local_values new_part(Route const& route, std::size_t element_size)
   return {create_temporary_storage(shape_of(route.distinct), element_size), route.sizes, layout};
 }
 
-bool is_packed(Full_sizes const& sizes, Linear<max_rank> const& layout)
+Runs runs_of(Full_sizes const& sizes, Linear<max_rank> const& layout, std::size_t element_size)
 {
-  auto const packed = row_major(sizes);
-  for (dimension_type d = 0; d != max_rank; ++d)
-    if (sizes[d] != 1 && layout.stride[d] != packed.stride[d])
-      return false;
-  return true;
+  auto const in_bytes = [&](stride_type count) { return count * std::ptrdiff_t(element_size); };
+  Runs runs{in_bytes(layout.offset), element_size, {}};
+  for (auto d = max_rank; d-- != 0;)
+  {
+    auto const step = in_bytes(layout.stride[d]);
+    if (sizes[d] == 1 || (runs.repeats.empty() && std::cmp_equal(step, runs.length)))
+      runs.length *= sizes[d];
+    else
+      runs.repeats.push_back({sizes[d], step});
+  }
+  return runs;
+}
+
+/// Others are packed here. MPI takes three times as long to transpose, and Open MPI 4.1 mistakes a
+/// step of -1 byte for +1.
+bool ascends(Runs const& runs)
+{
+  return std::ranges::is_sorted(runs.repeats, {}, &Runs::Repeat::step) &&
+         (runs.repeats.empty() || runs.repeats.front().step > 0);
 }
 
 /// Whether the view has every element of its storage.
@@ -84,23 +100,24 @@ public:
 private:
   Linear<max_rank> in_target(Box const& box) const { return target_->layout.after(box.in_part); }
 
-  /// Where the message lies in the storage, if it needs no packing. Otherwise null.
-  std::byte* direct(Message const& message, Storage const& storage,
-                    Linear<max_rank> const& first_box) const
+  /// The message where it lies in the storage, unless it must go through the buffer.
+  std::optional<Transport::Parcel> in_place(Message const& message, Storage const& storage,
+                                            auto const& layout_of) const
   {
-    if (message.boxes.size() != 1 || !is_packed(message.boxes[0].sizes, first_box))
-      return nullptr;
-    return storage.host() + static_cast<std::size_t>(first_box.offset) * source_.element_size;
-  }
-
-  std::byte* direct_send(Message const& message) const
-  {
-    return direct(message, *source_.storage, message.boxes[0].source);
-  }
-
-  std::byte* direct_receive(Message const& message) const
-  {
-    return direct(message, *target_->storage, in_target(message.boxes[0]));
+    Pattern pattern;
+    for (auto const& box : message.boxes)
+    {
+      pattern.push_back(runs_of(box.sizes, layout_of(box), source_.element_size));
+      if (!ascends(pattern.back()))
+        return std::nullopt;
+    }
+    // Messages that differ only in their start share a datatype.
+    auto const start = pattern.front().offset;
+    for (auto& runs : pattern)
+      runs.offset -= start;
+    if (pattern.front().length == message.bytes)
+      pattern.clear();
+    return {{message.peer, storage.host() + start, message.bytes, std::move(pattern)}};
   }
 
   void pack(Message const& message, std::byte* to) const
@@ -126,29 +143,34 @@ private:
   void exchange(Round const& round)
   {
     auto* free = buffer_.data();
-    auto const parcel = [&](Message const& message, std::byte* place) {
-      return Transport::Parcel{
-          message.peer, {place ? place : std::exchange(free, free + message.bytes), message.bytes}};
+    auto const buffered = [&](Message const& message) {
+      counters.bytes_packed += message.bytes;
+      return Transport::Parcel{message.peer, std::exchange(free, free + message.bytes),
+                               message.bytes};
     };
     std::vector<Transport::Parcel> sends;
-    std::vector<Transport::Parcel> receives;
     for (auto const& message : round.sends)
     {
-      auto* const place = direct_send(message);
-      sends.push_back(parcel(message, place));
-      if (!place)
-        pack(message, sends.back().bytes.data());
+      auto parcel = in_place(message, *source_.storage, std::mem_fn(&Box::source));
+      if (!parcel)
+        pack(message, parcel.emplace(buffered(message)).start);
+      sends.push_back(std::move(*parcel));
       sent_ += message.bytes;
     }
+    std::vector<Transport::Parcel> receives;
+    std::vector<std::pair<Message const*, std::byte const*>> packed;
     for (auto const& message : round.receives)
     {
-      receives.push_back(parcel(message, direct_receive(message)));
+      auto parcel =
+          in_place(message, *target_->storage, [&](Box const& box) { return in_target(box); });
+      if (!parcel)
+        packed.emplace_back(&message, parcel.emplace(buffered(message)).start);
+      receives.push_back(std::move(*parcel));
       received_ += message.bytes;
     }
     transport().exchange(route_.signature, sends, receives);
-    for (std::size_t i = 0; i != receives.size(); ++i)
-      if (!direct_receive(round.receives[i]))
-        unpack(round.receives[i], receives[i].bytes.data());
+    for (auto const& [message, bytes] : packed)
+      unpack(*message, bytes);
   }
 
   Route const& route_;

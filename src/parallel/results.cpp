@@ -55,13 +55,13 @@ void tell_all(Division const& division, Signature signature,
   for (std::size_t i = 0; i != speakers.size(); ++i)
   {
     auto const size = records.size() / speakers.size();
-    auto const record = records.subspan(i * size, size);
+    auto* const record = records.data() + i * size;
     if (speakers[i] != self)
-      receives.push_back({speakers[i], record});
+      receives.push_back({speakers[i], record, size});
     else
       for (auto const member : division.members)
         if (member != self)
-          sends.push_back({member, record});
+          sends.push_back({member, record, size});
   }
   if (!is_outsider(division))
     transport().exchange(signature, sends, receives);

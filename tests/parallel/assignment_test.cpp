@@ -54,6 +54,52 @@ TEST_CASE("long vectors move between fine and coarse cycles")
   }
 }
 
+TEST_CASE("rows travel as derived datatypes, from and to any place")
+{
+  Chooser choose;
+  std::uint64_t const built = impl::counters.datatypes_built;
+  for (int trial = 0; trial != 40; ++trial)
+  {
+    CAPTURE(trial);
+    Spread<3, Cdouble> to(4, 5, 400, Cdouble(-1), choose.map(3, trial % 2 == 0 ? 3 : 150));
+    Spread<3, Cdouble> from(5, 4, 450, choose.map(3, trial % 3 == 0 ? 2 : 200));
+    Tensor<Cdouble> to_twin(4, 5, 400, Cdouble(-1));
+    Tensor<Cdouble> from_twin(5, 4, 450);
+    set_values(from_twin, tabulate(from.size(), [](std::size_t i) { return double(i); }));
+    from = from_twin;
+    auto const a = choose.from(1, 4);
+    auto const b = choose.from(1, 4);
+    Domain<3> const target{choose.domain(a, 4), choose.domain(b, 5), {choose.from(0, 10), 1, 390}};
+    Domain<3> const source{choose.domain(a, 5), choose.domain(b, 4), {choose.from(0, 60), 1, 390}};
+    to(target) = from(source);
+    to_twin(target) = from_twin(source);
+    check_own(to, to_twin);
+  }
+  CHECK((total(impl::counters.datatypes_built - built) != 0) == (num_processors() > 1));
+}
+
+TEMPLATE_TEST_CASE("elements of any size travel at any stride, in messages of many fragments", "",
+                   std::uint8_t, std::int16_t, Cdouble)
+{
+  using T = TestType;
+  length_type const size = 300'007;
+  Vector<T> values(size);
+  set_values(values, tabulate(size, [](std::size_t i) { return double(i % 251); }));
+  Spread<1, T> from(size, by_rows());
+  from = values;
+  for (stride_type const stride : {-3, -1, 2})
+  {
+    CAPTURE(stride);
+    Domain<1> const some(stride < 0 ? size - 1 : 0, stride, size / std::abs(stride));
+    Spread<1, T> to(some.size(), Map<Cyclic_dist>(Cyclic_dist(num_processors(), 5001)));
+    to = from(some);
+    CHECK(alltrue(Vector<T>(to) == values(some)));
+    Spread<1, T> back(size, T(), by_rows());
+    back(some) = to;
+    CHECK(alltrue(Vector<T>(back)(some) == values(some)));
+  }
+}
+
 TEST_CASE("a corner turn takes several rounds, sends each element once, and is planned once")
 {
   length_type const rows = 515;
@@ -72,9 +118,14 @@ TEST_CASE("a corner turn takes several rounds, sends each element once, and is p
 
   auto const& counters = impl::counters;
   std::uint64_t const routes = counters.routes_planned;
+  std::uint64_t const datatypes = counters.datatypes_built;
   std::uint64_t const sent = counters.bytes_sent;
+  std::uint64_t const packed = counters.bytes_packed;
   turned = from;
   CHECK(counters.routes_planned == routes);
+  CHECK((datatypes != 0) == (num_processors() > 1));
+  CHECK(counters.datatypes_built == datatypes);
+  CHECK(counters.bytes_packed == packed);
   CHECK(counters.bytes_sent - sent ==
         from.local().size(0) * (columns - turned.local().size(1)) * sizeof(double));
 }

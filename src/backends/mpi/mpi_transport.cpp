@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 namespace vsip::impl::mpi
 {
@@ -30,8 +31,6 @@ int size_of(MPI_Comm communicator)
   VSIP_MPI(MPI_Comm_size, communicator, &size);
   return size;
 }
-
-int length_of(Transport::Parcel const& parcel) { return static_cast<int>(parcel.bytes.size()); }
 
 [[noreturn]] void reject_peer(processor_type peer, char const* problem)
 {
@@ -94,11 +93,17 @@ void Mpi_transport::exchange(Signature signature, std::span<Parcel const> sends,
     auto const tag = tag_of(signature);
     std::vector<MPI_Request> requests;
     for (auto const& parcel : receives)
-      VSIP_MPI(MPI_Irecv, parcel.bytes.data(), length_of(parcel), MPI_BYTE, parcel.peer,
-               MPI_ANY_TAG, communicator_, &requests.emplace_back());
+    {
+      auto const [count, type] = datatypes_.describe(parcel);
+      VSIP_MPI(MPI_Irecv, parcel.start, count, type, parcel.peer, MPI_ANY_TAG, communicator_,
+               &requests.emplace_back());
+    }
     for (auto const& parcel : sends)
-      VSIP_MPI(MPI_Isend, parcel.bytes.data(), length_of(parcel), MPI_BYTE, parcel.peer, tag,
-               communicator_, &requests.emplace_back());
+    {
+      auto const [count, type] = datatypes_.describe(parcel);
+      VSIP_MPI(MPI_Isend, parcel.start, count, type, parcel.peer, tag, communicator_,
+               &requests.emplace_back());
+    }
     await(requests, receives, tag);
     for (auto const parcels : {sends, receives})
       for (auto const& parcel : parcels)
@@ -123,9 +128,10 @@ void Mpi_transport::await(std::span<MPI_Request> requests, std::span<Parcel cons
     auto const& parcel = receives[static_cast<std::size_t>(index)];
     if (status.MPI_TAG == farewell_tag)
       reject_peer(parcel.peer, "has finished, but a statement needs it");
-    int length = 0;
-    VSIP_MPI(MPI_Get_count, &status, MPI_BYTE, &length);
-    if (outcome != MPI_SUCCESS || status.MPI_TAG != tag || length != length_of(parcel))
+    // Open MPI counts the bytes that came, whatever type received them.
+    int bytes = 0;
+    VSIP_MPI(MPI_Get_count, &status, MPI_BYTE, &bytes);
+    if (outcome != MPI_SUCCESS || status.MPI_TAG != tag || std::cmp_not_equal(bytes, parcel.bytes))
       reject_peer(parcel.peer, "is running another statement");
   }
 }
@@ -184,6 +190,7 @@ void Mpi_transport::part_from_all()
     for (; !peers.empty(); std::erase_if(peers, has_parted_from))
       std::this_thread::sleep_for(std::chrono::microseconds(100));
     VSIP_MPI(MPI_Waitall, static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    datatypes_.clear();
     has_parted_ = true;
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/mpi/bulletin.hpp"
+#include "backends/mpi/datatypes.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -40,6 +41,7 @@ private:
   int size_;
   int rank_ = 0;
   Bulletin bulletin_;
+  Datatypes datatypes_;
   std::mutex mutex_;
   std::atomic<bool> has_parted_ = false;
 };
