@@ -9,6 +9,8 @@ project(clVSIP VERSION ${version} DESCRIPTION "VSIPL++ with fused OpenCL kernels
 option(CLVSIP_WITH_FFTW "Use FFTW, which is under the GPL, for transforms on the CPU" ON)
 option(CLVSIP_WITH_MPI "Run on several processors, if Open MPI is found" ON)
 option(CLVSIP_WERROR "Treat warnings as errors" OFF)
+option(CLVSIP_COMPILE_BY_FOLDER "Compile each folder as one unit, for a faster first build" ON)
+include(cmake/by_folder.cmake)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

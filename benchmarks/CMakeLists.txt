@@ -22,6 +22,7 @@ target_include_directories(versus PRIVATE .)
 target_link_libraries(versus PRIVATE
   clvsip_measure CLI11::CLI11 OpenCL::OpenCL PkgConfig::clFFT ${CMAKE_DL_LIBS})
 set_property(SOURCE peers/host/loop.cpp PROPERTY COMPILE_OPTIONS -O2)
+clvsip_compile_by_folder(versus)
 configure_file(peers/python_peers.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/python_peers.py" COPYONLY)
 
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)

@@ -21,10 +21,10 @@ using Sizes = std::initializer_list<size_t>;
 
 /// Makes the tables at one scale. Odd sizes stand beside the round ones, to show tuning that holds
 /// only for those.
-class Catalogue
+class Device_catalogue
 {
 public:
-  explicit Catalogue(Scale scale) : shrink_(scale == Scale::small ? 32 : 1) {}
+  explicit Device_catalogue(Scale scale) : shrink_(scale == Scale::small ? 32 : 1) {}
 
   Work vector(Operation operation, size_t size, size_t order = 0) const
   {
@@ -298,8 +298,8 @@ private:
 
 } // namespace
 
-std::vector<Table> device_tables(Scale scale) { return Catalogue(scale).tables(); }
+std::vector<Table> device_tables(Scale scale) { return Device_catalogue(scale).tables(); }
 
-Work copy_work(Scale scale) { return Catalogue(scale).vector(Operation::copy, 1 << 28); }
+Work copy_work(Scale scale) { return Device_catalogue(scale).vector(Operation::copy, 1 << 28); }
 
 } // namespace versus

@@ -29,10 +29,10 @@ constexpr Statement complex_multiply_add{"complex-multiply-add", "complex `a * b
 constexpr Statement sumval{"sumval", "`sumval`", Operation::sum};
 constexpr Statement sine{"sin", "`sin`", Operation::sine};
 
-class Catalogue
+class Host_catalogue
 {
 public:
-  explicit Catalogue(Scale scale) : shrink_(scale == Scale::small ? 1024 : 1) {}
+  explicit Host_catalogue(Scale scale) : shrink_(scale == Scale::small ? 1024 : 1) {}
 
   std::vector<Table> tables() const
   {
@@ -153,6 +153,6 @@ private:
 
 } // namespace
 
-std::vector<Table> host_tables(Scale scale) { return Catalogue(scale).tables(); }
+std::vector<Table> host_tables(Scale scale) { return Host_catalogue(scale).tables(); }
 
 } // namespace versus

@@ -66,6 +66,9 @@ target_compile_options(clvsip PRIVATE -Wno-psabi)
 set_property(SOURCE backends/opencl/program_cache.cpp
   PROPERTY COMPILE_DEFINITIONS "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
 
+# GCC's inlining depends on the size of the unit, and the CPU's loops were tuned in their own files.
+clvsip_compile_by_folder(clvsip EXCEPT "^src/(cpu|solvers)/|kernel_files")
+
 # A static library may go into a user's shared one.
 set_target_properties(clvsip PROPERTIES POSITION_INDEPENDENT_CODE ON)
 if(BUILD_SHARED_LIBS)

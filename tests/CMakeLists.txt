@@ -24,6 +24,7 @@ foreach(source IN LISTS sources)
   if(NOT TARGET test_${folder})
     add_executable(test_${folder})
     target_link_libraries(test_${folder} PRIVATE test_support)
+    list(APPEND test_programs test_${folder})
   endif()
   target_sources(test_${folder} PRIVATE ${source})
   add_test(NAME ${folder}/${stem} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
@@ -31,6 +32,10 @@ foreach(source IN LISTS sources)
     SKIP_RETURN_CODE 77
     TIMEOUT 900
     ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+endforeach()
+foreach(program IN LISTS test_programs)
+  # That one checks what a single header brings with it.
+  clvsip_compile_by_folder(${program} EXCEPT old_habits_test)
 endforeach()
 
 find_package(PNG REQUIRED)

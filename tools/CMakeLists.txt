@@ -10,6 +10,7 @@ target_link_libraries(clvsip_measure PUBLIC clvsip::clvsip fmt::fmt nlohmann_jso
 target_compile_definitions(clvsip_measure PUBLIC "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
 # clVSIP is measured as a user's program is commonly compiled.
 set_property(SOURCE measure/library_job.cpp PROPERTY COMPILE_OPTIONS -O2)
+clvsip_compile_by_folder(clvsip_measure)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS clvsip/*.cpp)
 add_executable(clvsip_tool ${sources})
@@ -19,6 +20,7 @@ target_link_libraries(clvsip_tool PRIVATE clvsip_measure CLI11::CLI11)
 set_property(SOURCE clvsip/main.cpp PROPERTY COMPILE_OPTIONS -O0)
 set_property(SOURCE clvsip/bench/scalar_fir.cpp
   PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize -fno-tree-slp-vectorize)
+clvsip_compile_by_folder(clvsip_tool)
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(clvsip_tool PROPERTIES OUTPUT_NAME clvsip INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

@@ -10,7 +10,7 @@ using namespace vsip;
 using namespace vsip::impl;
 using namespace vsip::impl::c;
 
-namespace
+namespace vsip::impl::c
 {
 
 /// Precisions share one sequence, so a Rand, which has one value type, cannot serve.
@@ -28,6 +28,11 @@ struct Generator
   Random_sequence sequence;
   std::uint64_t drawn = 0;
 };
+
+} // namespace vsip::impl::c
+
+namespace
+{
 
 /// One that transforms along `axis`.
 template <typename In, typename Out, std::size_t D>

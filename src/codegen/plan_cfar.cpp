@@ -17,9 +17,9 @@ struct Cfar_tuning
   std::int64_t most_unrolled;
 };
 
-constexpr Tuned<Cfar_tuning> tuning{.other = {64, 4, 0}, .nvidia = {128, 16, 600}};
+constexpr Tuned<Cfar_tuning> cfar_tuning{.other = {64, 4, 0}, .nvidia = {128, 16, 600}};
 
-struct Tiling
+struct Cfar_tiling
 {
   std::int64_t columns;
   std::int64_t rows;
@@ -28,14 +28,15 @@ struct Tiling
   std::int64_t size() const { return (rows + 2 * margin[0]) * (columns + 2 * margin[1]); }
 };
 
-std::optional<Tiling> choose_tiling(Shape const& maps, Cfar_core const& cfar,
-                                    Device_limits const& limits)
+std::optional<Cfar_tiling> choose_tiling(Shape const& maps, Cfar_core const& cfar,
+                                         Device_limits const& limits)
 {
   auto const peak = cfar.list ? cfar.list->peak_reach : std::array<std::int64_t, 2>{};
   auto const width = std::max(power_of_two_above(line_length(maps)), team_size);
-  Tiling tiling{group_size_up_to(std::min(tuning(limits).group_size, width), limits),
-                std::min(tuning(limits).run, power_of_two_above(lines_per_plane(maps))),
-                {std::max(cfar.window[0].reach, peak[0]), std::max(cfar.window[1].reach, peak[1])}};
+  Cfar_tiling tiling{
+      group_size_up_to(std::min(cfar_tuning(limits).group_size, width), limits),
+      std::min(cfar_tuning(limits).run, power_of_two_above(lines_per_plane(maps))),
+      {std::max(cfar.window[0].reach, peak[0]), std::max(cfar.window[1].reach, peak[1])}};
   while (tiling.size() * size_of(cfar.type) > limits.local_memory)
     // Less than a team wastes lanes, so that comes last.
     if (tiling.columns > (tiling.rows > 1 ? team_size : 1))
@@ -104,7 +105,7 @@ Plan plan_core(Task const& task, Cfar_core const& cfar, Device_limits const& lim
                       {"RANKED", cfar.rule == Cfar_core::Rule::ranked},
                       {"SCREENS", cfar.factor.has_value()},
                       {"LISTS", cfar.list.has_value()},
-                      {"UNROLLS", reads <= tuning(limits).most_unrolled},
+                      {"UNROLLS", reads <= cfar_tuning(limits).most_unrolled},
                       {"KEY_BITS", 8 * size_of(cfar.type)}};
   search.arguments = {{{"rows"}, Argument::Index{rows}},
                       {{"columns"}, Argument::Index{line_length(maps)}},

@@ -24,7 +24,7 @@ struct Tiling
   std::int64_t groups_per_unit = 0;
 };
 
-struct Tuning
+struct Elementwise_tuning
 {
   Tiling map;
   Tiling reduce;
@@ -33,7 +33,7 @@ struct Tuning
   std::int64_t counters;
 };
 
-constexpr Tuned<Tuning> tuning{
+constexpr Tuned<Elementwise_tuning> elementwise_tuning{
     .other = {.map = {256, 16},
               .reduce = {256, 16, 8},
               .histogram = {256, 16, 8},
@@ -129,7 +129,8 @@ Kernel_plan plan_counting(Task const& task, Histogram_core const& histogram,
 {
   static constexpr Skeleton skeleton{
       "histogram", {&files::tiles, &files::bins, &files::counters, &files::histogram}};
-  return plan_tile_loop(task, skeleton, histogram.type, tuning(limits).histogram, limits);
+  return plan_tile_loop(task, skeleton, histogram.type, elementwise_tuning(limits).histogram,
+                        limits);
 }
 
 Kernel_plan plan_counting_by_tiles(Task const& task, Histogram_core const& histogram,
@@ -143,7 +144,7 @@ Kernel_plan plan_counting_by_tiles(Task const& task, Histogram_core const& histo
   auto const& size = task.shape().size;
   auto const& tiles = histogram.counts.shape.size;
   auto const count = tiles[0] * tiles[1];
-  auto const group_size = group_size_up_to(tuning(limits).map.group_size, limits);
+  auto const group_size = group_size_up_to(elementwise_tuning(limits).map.group_size, limits);
   auto const parts = std::min(ceil_div(groups_per_unit * limits.compute_units, count),
                               ceil_div(task.shape().count() / count, values_per_item * group_size));
   Kernel_plan plan{&task, &skeleton, histogram.type, group_size, count * parts};
@@ -186,7 +187,7 @@ Plan plan_map(Task const& task, Device_limits const& limits)
     return std::move(*transposing);
   if (auto sliding = plan_sliding_map(task, limits))
     return std::move(*sliding);
-  return plan_tiles(task, skeleton, Type::i32, tuning(limits).map, limits);
+  return plan_tiles(task, skeleton, Type::i32, elementwise_tuning(limits).map, limits);
 }
 
 Plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const& limits)
@@ -194,7 +195,7 @@ Plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const&
   static constexpr Skeleton skeleton{
       "reduce", {&files::tiles, &files::partial, &files::pairwise, &files::reduce}};
   // Each item leaves two values in local memory, or a value and a position.
-  auto tiling = tuning(limits).reduce;
+  auto tiling = elementwise_tuning(limits).reduce;
   auto const partial_bytes = 2 * std::max(size_of(reduce.type), size_of(Type::i64));
   tiling.group_size = std::min(tiling.group_size, limits.local_memory / partial_bytes);
   auto plan = plan_tile_loop(task, skeleton, reduce.type, tiling, limits);
@@ -216,7 +217,7 @@ Plan plan_core(Task const& task, Reduce_core const& reduce, Device_limits const&
 Plan plan_core(Task const& task, Gather_core const& gather, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::gather, &files::lookup}};
-  auto plan = plan_tiles(task, skeleton, gather.type, tuning(limits).map, limits);
+  auto plan = plan_tiles(task, skeleton, gather.type, elementwise_tuning(limits).map, limits);
   add_buffer(plan, "source", gather.source, false);
   return plan;
 }
@@ -226,7 +227,7 @@ Plan plan_core(Task const& task, Interpolation_core const& core, Device_limits c
   static constexpr Skeleton skeleton{"lookup",
                                      {&files::tiles, &files::interpolation, &files::lookup}};
   auto const& first = task.passes.front();
-  auto plan = plan_tiles(task, skeleton, core.type, tuning(limits).map, limits);
+  auto plan = plan_tiles(task, skeleton, core.type, elementwise_tuning(limits).map, limits);
   add_buffer(plan, "source", core.source, false);
   plan.constants.insert(plan.constants.end(),
                         {{"RADIUS", core.radius},
@@ -241,7 +242,7 @@ Plan plan_core(Task const& task, Bilinear_core const& core, Device_limits const&
   static constexpr Skeleton skeleton{
       "lookup", {&files::tiles, &files::border, &files::bilinear, &files::lookup}};
   auto const& [source, shape] = core.source;
-  auto plan = plan_tiles(task, skeleton, core.type, tuning(limits).map, limits);
+  auto plan = plan_tiles(task, skeleton, core.type, elementwise_tuning(limits).map, limits);
   add_buffer(plan, "source", core.source, false);
   plan.constants.insert(plan.constants.end(), {{"BORDER", static_cast<std::int64_t>(core.border)},
                                                {"FARTHEST", Bilinear_core::farthest}});
@@ -257,7 +258,7 @@ Plan plan_core(Task const& task, Bilinear_core const& core, Device_limits const&
 Plan plan_core(Task const& task, Random_core const& random, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"lookup", {&files::tiles, &files::random, &files::lookup}};
-  auto plan = plan_tiles(task, skeleton, random.type, tuning(limits).map, limits);
+  auto plan = plan_tiles(task, skeleton, random.type, elementwise_tuning(limits).map, limits);
   auto const draws = draws_per_value(random.deviate, is_complex(random.type));
   plan.constants.insert(plan.constants.end(), {{"NORMAL", random.deviate == Deviate::normal},
                                                {"COMPLEX", is_complex(random.type)},
@@ -273,7 +274,7 @@ Plan plan_core(Task const& task, Random_core const& random, Device_limits const&
 Plan plan_core(Task const& task, Scatter_core const& scatter, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"scatter", {&files::tiles, &files::scatter}};
-  auto plan = plan_tiles(task, skeleton, scatter.type, tuning(limits).map, limits);
+  auto plan = plan_tiles(task, skeleton, scatter.type, elementwise_tuning(limits).map, limits);
   add_buffer(plan, "target", scatter.target, true);
   return plan;
 }
@@ -281,7 +282,7 @@ Plan plan_core(Task const& task, Scatter_core const& scatter, Device_limits cons
 Plan plan_core(Task const& task, Histogram_core const& histogram, Device_limits const& limits)
 {
   static constexpr Skeleton starting{"start_counts", {&files::start_counts}};
-  auto const& tuned = tuning(limits);
+  auto const& tuned = elementwise_tuning(limits);
   auto const bins = histogram.bins();
   auto count =
       (histogram.has_tiles() ? plan_counting_by_tiles : plan_counting)(task, histogram, limits);

@@ -28,8 +28,8 @@ struct Fir_tuning
   std::int64_t chunk_bytes;
 };
 
-constexpr Tuned<Fir_tuning> tuning{.other = {40, 24, 128, 8, 1024, 16384},
-                                   .nvidia = {40, 24, 128, 8, 1024, 16384}};
+constexpr Tuned<Fir_tuning> fir_tuning{.other = {40, 24, 128, 8, 1024, 16384},
+                                       .nvidia = {40, 24, 128, 8, 1024, 16384}};
 
 /// Fewer neighbouring items than these would not use whole sectors of memory.
 constexpr std::int64_t least_lanes = 8;
@@ -39,8 +39,8 @@ constexpr std::int64_t least_segment_of_many = 128;
 bool is_direct(Fir_core const& fir, Device_limits const& limits)
 {
   return ceil_div(fir.length, fir.decimation) <= (is_complex(fir.type)
-                                                      ? tuning(limits).max_complex_branch
-                                                      : tuning(limits).max_real_branch);
+                                                      ? fir_tuning(limits).max_complex_branch
+                                                      : fir_tuning(limits).max_real_branch);
 }
 
 /// The filter's order, rounded up so that segments start on cache lines.
@@ -50,7 +50,7 @@ std::int64_t overlap_of(Fir_core const& fir) { return ceil_div(fir.length - 1, 3
 std::int64_t longest_segment(Fir_core const& fir, Device_limits const& limits)
 {
   auto const overlap = overlap_of(fir);
-  return std::max(tuning(limits).min_segment,
+  return std::max(fir_tuning(limits).min_segment,
                   power_of_two_above(overlap * (overlap <= 512 ? 6 : 3)));
 }
 
@@ -112,10 +112,10 @@ Plan plan_direct(Task const& task, Fir_core const& fir, Device_limits const& lim
   auto const element = size_of(fir.type);
   // Enough neighbouring branches to use whole sectors of memory.
   auto const branches = ceil_div(fir.decimation, ceil_div(fir.decimation, 32 / element));
-  auto const run = tuning(limits).run / (branches * element > 8 ? 2 : 1);
+  auto const run = fir_tuning(limits).run / (branches * element > 8 ? 2 : 1);
   auto const halo = ceil_div(ceil_div(fir.length, fir.decimation), run) * run;
 
-  auto group_size = group_size_up_to(tuning(limits).group_size, limits);
+  auto group_size = group_size_up_to(fir_tuning(limits).group_size, limits);
   auto lanes = lanes_for(task, fir, run, group_size);
   while (group_size / lanes * branches * (halo / run + lanes + 1) * (run + 1) * element >
          limits.local_memory)
@@ -148,12 +148,12 @@ Plan plan_resampler(Task const& task, Fir_core const& fir, Device_limits const& 
   static constexpr Skeleton skeleton{"resample",
                                      {&files::multiply_add, &files::fir_input, &files::resample}};
   constexpr std::int64_t run = 4;
-  auto const group_size = group_size_up_to(tuning(limits).group_size, limits);
+  auto const group_size = group_size_up_to(fir_tuning(limits).group_size, limits);
   auto const tile = group_size * run;
   auto const parts = std::max<std::int64_t>(1, ceil_div(outputs_of(task), tile));
   auto const chunk =
       std::min(ceil_div(tile * fir.decimation + fir.length, fir.interpolation) + 1,
-               std::min(tuning(limits).chunk_bytes, limits.local_memory) / size_of(fir.type));
+               std::min(fir_tuning(limits).chunk_bytes, limits.local_memory) / size_of(fir.type));
 
   auto plan = common_plan(task, fir, parts);
   plan.skeleton = &skeleton;
@@ -175,7 +175,7 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
   auto const channels = line_count(task.shape());
   auto const segments_per_line = is_complex(fir.type) ? 1 : 2;
   auto const enough =
-      channels == 1 ? std::max(tuning(limits).min_segment, overlap + span)
+      channels == 1 ? std::max(fir_tuning(limits).min_segment, overlap + span)
                     : std::max(least_segment_of_many, overlap + ceil_div(span, segments_per_line));
   auto const segment = std::min(longest_segment(fir, limits), power_of_two_above(enough));
   auto const parts =

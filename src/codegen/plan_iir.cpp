@@ -21,7 +21,7 @@ struct Iir_tuning
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Iir_tuning> tuned{.other = {64, 64, 1024}, .nvidia = {128, 128, 768}};
+constexpr Tuned<Iir_tuning> iir_tuning{.other = {64, 64, 1024}, .nvidia = {128, 128, 768}};
 
 /// A scan leaves most of its group idle on a channel with fewer pieces than this.
 constexpr std::int64_t least_pieces_to_scan = 16;
@@ -36,7 +36,7 @@ std::int64_t ceil_log2(std::int64_t n)
 Plan plan_core(Task const& task, Iir_core const& iir, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"iir", {&files::multiply_add, &files::iir}};
-  auto const& tuning = tuned(limits);
+  auto const& tuning = iir_tuning(limits);
   auto const& layout = iir.power_layout;
   auto const wide = iir.wide_type();
   auto const length = line_length(task.shape());

@@ -19,7 +19,7 @@ struct Scan_tuning
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Scan_tuning> tuned{.other = {256, 32, 2048}, .nvidia = {128, 64, 4096}};
+constexpr Tuned<Scan_tuning> scan_tuning{.other = {256, 32, 2048}, .nvidia = {128, 64, 4096}};
 
 /// A team adds up the totals of all parts before its own, so they are kept to this many a lane.
 constexpr std::int64_t totals_per_lane = 64;
@@ -31,7 +31,7 @@ constexpr std::int64_t steps_worth_cutting = 4;
 Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"scan", {&files::partial, &files::scan}};
-  auto const& tuning = tuned(limits);
+  auto const& tuning = scan_tuning(limits);
   auto const lines = line_count(task.shape());
   auto const length = line_length(task.shape());
   auto const element = size_of(scan.type);

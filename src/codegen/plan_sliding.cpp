@@ -19,7 +19,7 @@ struct Sliding_tuning
   std::int64_t run_bytes;
 };
 
-constexpr Tuned<Sliding_tuning> tuned{.other = {64, 16}, .nvidia = {256, 24}};
+constexpr Tuned<Sliding_tuning> sliding_tuning{.other = {64, 16}, .nvidia = {256, 24}};
 
 /// Across a 5 x 5 neighbourhood.
 constexpr std::int64_t greatest_shift = 4;
@@ -71,8 +71,8 @@ std::optional<Kernel_plan> plan_sliding_map(Task const& task, Device_limits cons
   std::int64_t bytes = 0;
   for (auto const& store : pass.stores)
     bytes += std::max(size_of(store.target.type), size_of(Type::f32));
-  auto const run = std::max<std::int64_t>(tuned(limits).run_bytes / bytes, 2);
-  auto const group_size = group_size_up_to(tuned(limits).group_size, limits);
+  auto const run = std::max<std::int64_t>(sliding_tuning(limits).run_bytes / bytes, 2);
+  auto const group_size = group_size_up_to(sliding_tuning(limits).group_size, limits);
   // Several tiles to a line keep the last, partial one from counting for much.
   auto const lanes = std::min(std::max(power_of_two_below(length / 8), team_size), group_size);
   // A team's stores start at a cache line, on each line if the pitch allows.

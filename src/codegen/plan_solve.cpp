@@ -24,7 +24,8 @@ struct Solve_tuning
   std::int64_t groups_per_unit;
 };
 
-constexpr Tuned<Solve_tuning> tuning{.other = {64, 128, 2, 64, 8}, .nvidia = {128, 256, 8, 32, 16}};
+constexpr Tuned<Solve_tuning> solve_tuning{.other = {64, 128, 2, 64, 8},
+                                           .nvidia = {128, 256, 8, 32, 16}};
 
 /// One group has a system to itself, so beyond this the host's caches serve it better.
 constexpr std::int64_t most_entries = 1 << 17;
@@ -74,7 +75,7 @@ struct Layout
 
 Layout choose_layout(System const& system, Type type, Device_limits const& limits)
 {
-  auto const& tuned = tuning(limits);
+  auto const& tuned = solve_tuning(limits);
   // Cholesky's method has work for each row under the pivot, and QR for parts of each column.
   auto const wanted =
       system.by_qr ? std::max(system.width(), system.rows * system.width() / tuned.entries_per_lane)
@@ -106,7 +107,7 @@ Plan plan_core(Task const& task, Solve_core const& solve, Device_limits const& l
       "solve",
       {&files::multiply_add, &files::solve_workspace, &files::gram_schmidt, &files::solve}};
   System const system(task, solve);
-  auto const& tuned = tuning(limits);
+  auto const& tuned = solve_tuning(limits);
   auto const layout = choose_layout(system, solve.type, limits);
   auto const batch = task.shape().size[0];
   auto const loads_per_lane = ceil_div(system.rows * system.columns, layout.lanes);

@@ -18,7 +18,8 @@ struct Sort_tuning
   std::int64_t run;
 };
 
-constexpr Tuned<Sort_tuning> tuning{.other = {64, 128, 2048, 7}, .nvidia = {256, 1024, 4096, 15}};
+constexpr Tuned<Sort_tuning> sort_tuning{.other = {64, 128, 2048, 7},
+                                         .nvidia = {256, 1024, 4096, 15}};
 
 constexpr std::int64_t digit_bits = 8;
 constexpr std::int64_t digits = 1 << digit_bits;
@@ -48,11 +49,11 @@ Plan plan_bitonic(Task const& task, Sort_core const& sort, std::int64_t size, st
 {
   static constexpr Skeleton skeleton{"bitonic",
                                      {&files::sort_key, &files::sort_output, &files::bitonic}};
-  auto const tile = std::clamp(tuning(limits).bitonic_tile, size, room);
+  auto const tile = std::clamp(sort_tuning(limits).bitonic_tile, size, room);
   auto const lines = line_count(task.shape());
   auto plan = common_plan(task, sort);
   plan.skeleton = &skeleton;
-  plan.group_size = group_size_up_to(std::min(tuning(limits).group_size, tile / 2), limits);
+  plan.group_size = group_size_up_to(std::min(sort_tuning(limits).group_size, tile / 2), limits);
   plan.groups = ceil_div(lines, tile / size);
   plan.constants.insert(plan.constants.end(), {{"SIZE", size}, {"LINES", tile / size}});
   plan.arguments.push_back({{"lines"}, Argument::Index{lines}});
@@ -63,9 +64,10 @@ Plan plan_bitonic(Task const& task, Sort_core const& sort, std::int64_t size, st
 std::int64_t radix_group_size(Task const& task, Sort_core const& sort, Device_limits const& limits)
 {
   constexpr std::int64_t counter_bytes = 11 * sizeof(std::uint32_t);
-  auto const per_item = tuning(limits).run * bytes_per_key(task, sort) + counter_bytes;
+  auto const per_item = sort_tuning(limits).run * bytes_per_key(task, sort) + counter_bytes;
   auto const fitting = (limits.local_memory - digits * size_of(Type::u32) - 16) / per_item;
-  return group_size_up_to(std::clamp<std::int64_t>(fitting, 0, tuning(limits).group_size), limits);
+  return group_size_up_to(std::clamp<std::int64_t>(fitting, 0, sort_tuning(limits).group_size),
+                          limits);
 }
 
 Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& limits)
@@ -76,7 +78,7 @@ Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& li
       "radix_scatter", {&files::sort_key, &files::sort_output, &files::group_scan, &files::radix}};
   auto const lines = line_count(task.shape());
   auto const group_size = radix_group_size(task, sort, limits);
-  auto const tiles = ceil_div(line_length(task.shape()), group_size * tuning(limits).run);
+  auto const tiles = ceil_div(line_length(task.shape()), group_size * sort_tuning(limits).run);
 
   Plan plan;
   auto const counts = plan.add_scratch(Type::u32, lines * digits * tiles);
@@ -92,7 +94,7 @@ Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& li
   auto common = common_plan(task, sort);
   common.group_size = group_size;
   common.wide_index |= lines * digits * tiles > narrow_index_limit;
-  common.constants.push_back({"RUN", tuning(limits).run});
+  common.constants.push_back({"RUN", sort_tuning(limits).run});
   auto const add = [&](Skeleton const& skeleton, int step, std::int64_t groups, unsigned passes,
                        std::initializer_list<Argument> arguments) {
     auto& kernel = plan.kernels.emplace_back(common);
@@ -142,7 +144,7 @@ Plan plan_core(Task const& task, Sort_core const& sort, Device_limits const& lim
 {
   auto const size = power_of_two_above(std::max<std::int64_t>(line_length(task.shape()), 2));
   auto const room = power_of_two_below((limits.local_memory - 16) / bytes_per_key(task, sort));
-  return size <= std::min(room, tuning(limits).longest_bitonic)
+  return size <= std::min(room, sort_tuning(limits).longest_bitonic)
              ? plan_bitonic(task, sort, size, room, limits)
              : plan_radix(task, sort, limits);
 }

@@ -19,7 +19,7 @@ struct Stencil_tuning
   std::int64_t chunk;
 };
 
-constexpr Tuned<Stencil_tuning> tuned{.other = {64, 32, 9}, .nvidia = {128, 128, 17}};
+constexpr Tuned<Stencil_tuning> stencil_tuning{.other = {64, 32, 9}, .nvidia = {128, 128, 17}};
 
 /// Runs are cut down to this if the tiles are too few to give each compute unit several.
 constexpr std::int64_t short_run = 4;
@@ -28,7 +28,7 @@ constexpr std::int64_t short_run = 4;
 /// This leaves room for a buffer that is larger than its storage.
 constexpr std::size_t most_constant_bytes = 32 << 10;
 
-struct Tiling
+struct Stencil_tiling
 {
   std::int64_t group_size;
   std::int64_t lanes;
@@ -54,9 +54,10 @@ std::int64_t chunk_of(Stencil_core::Axis const& axis, std::int64_t longest)
   return ceil_div(branch_length, ceil_div(branch_length, longest));
 }
 
-Tiling choose_tiling(Stencil_core const& stencil, Shape const& outputs, Device_limits const& limits)
+Stencil_tiling choose_tiling(Stencil_core const& stencil, Shape const& outputs,
+                             Device_limits const& limits)
 {
-  auto tuning = tuned(limits);
+  auto tuning = stencil_tuning(limits);
   auto const element = size_of(stencil.type);
   auto const& [down, across] = stencil.axes;
   for (;;)
@@ -64,11 +65,11 @@ Tiling choose_tiling(Stencil_core const& stencil, Shape const& outputs, Device_l
     auto const group_size = group_size_up_to(tuning.group_size, limits);
     // A filter along one axis has no corner to its tile, and room for longer chunks.
     auto const longest = tuning.chunk * (down.length == 1 || across.length == 1 ? 2 : 1);
-    Tiling tiling{.group_size = group_size,
-                  .lanes =
-                      outputs.size[1] < group_size ? std::min(team_size, group_size) : group_size,
-                  .run = ceil_div(tuning.run_bytes, element),
-                  .chunk = {chunk_of(down, longest), chunk_of(across, longest)}};
+    Stencil_tiling tiling{.group_size = group_size,
+                          .lanes = outputs.size[1] < group_size ? std::min(team_size, group_size)
+                                                                : group_size,
+                          .run = ceil_div(tuning.run_bytes, element),
+                          .chunk = {chunk_of(down, longest), chunk_of(across, longest)}};
     // With several chunks, an item keeps two sets of sums.
     if (tiling.chunk[0] < down.length || tiling.chunk[1] < across.length)
       tiling.run = ceil_div(tiling.run, 2);

@@ -20,7 +20,7 @@ struct Sum_tuning
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Sum_tuning> tuning{.other = {256, 4, 1024}, .nvidia = {256, 8, 4096}};
+constexpr Tuned<Sum_tuning> sum_tuning{.other = {256, 4, 1024}, .nvidia = {256, 8, 4096}};
 
 /// Each output adds up `rows` lines of `length` terms.
 struct Sums
@@ -51,7 +51,7 @@ bool lies_across_outputs(Operand const& load, Task const& task)
 
 Sharing share_out(Sums const& sums, Device_limits const& limits)
 {
-  auto const& tuned = tuning(limits);
+  auto const& tuned = sum_tuning(limits);
   auto const group_size = group_size_up_to(tuned.group_size, limits);
   auto const items_per_output = ceil_div(limits.compute_units * tuned.items_per_unit, sums.outputs);
 
@@ -81,7 +81,7 @@ Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sha
                       Device_limits const& limits)
 {
   static constexpr Skeleton skeleton{"sum", {&files::partial, &files::pairwise, &files::sum}};
-  auto const& tuned = tuning(limits);
+  auto const& tuned = sum_tuning(limits);
   auto const group_size = group_size_up_to(tuned.group_size, limits);
   auto const groups_per_part = ceil_div(sums.outputs, group_size / sharing.lanes);
   auto const unroll = task.passes.front().nodes.size() > 16 ? 2 : tuned.unroll;

@@ -14,7 +14,7 @@ namespace vsip::impl::codegen
 namespace
 {
 
-struct Tuning
+struct Transpose_tuning
 {
   std::int64_t group_size;
   /// The sides of a tile. It shrinks until it takes at most `tile_bytes`.
@@ -23,7 +23,8 @@ struct Tuning
   std::int64_t tile_bytes;
 };
 
-constexpr Tuned<Tuning> tuning{.other = {256, 32, 32, 20'000}, .nvidia = {512, 32, 128, 40'000}};
+constexpr Tuned<Transpose_tuning> transpose_tuning{.other = {256, 32, 32, 20'000},
+                                                   .nvidia = {512, 32, 128, 40'000}};
 
 /// With a shorter side than this, tiles are mostly empty, and the cache does better.
 constexpr std::int64_t least_side = 16;
@@ -77,7 +78,7 @@ std::optional<Kernel_plan> plan_transposing_map(Task const& task, Device_limits 
   if (crossing.loads == 0 || length < least_side)
     return std::nullopt;
 
-  auto [group_size, height, width, tile_bytes] = tuning(limits);
+  auto [group_size, height, width, tile_bytes] = transpose_tuning(limits);
   auto const rows = shape.size[crossing.dimension];
   while (height > least_side && height / 2 >= rows)
     height /= 2;

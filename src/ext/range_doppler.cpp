@@ -13,12 +13,17 @@ namespace
 
 using namespace vsip;
 
-constexpr char const* call = "clvsip::Range_doppler";
+constexpr char const* class_name = "clvsip::Range_doppler";
 
 const_Vector<scalar_f> weights(Window window, length_type length)
 {
   return window == Window::hann && length > 2 ? hann(length) : const_Vector<scalar_f>(length, 1.F);
 }
+
+} // namespace
+
+namespace ext
+{
 
 /// Range processing for FMCW sweeps.
 class Beat_spectrum
@@ -40,26 +45,26 @@ private:
 
 using Range_processing = std::variant<Beat_spectrum, Pulse_compression<>>;
 
-Range_processing plan_range(Domain<3> const& frame, const_Vector<cscalar_f> const* replica,
-                            std::optional<Window> window)
+static Range_processing plan_range(Domain<3> const& frame, const_Vector<cscalar_f> const* replica,
+                                   std::optional<Window> window)
 {
   if (frame.size() == 0)
-    impl::reject(call, fmt::format("a frame of {} x {} x {} is empty.", frame[0].length(),
-                                   frame[1].length(), frame[2].length()));
+    impl::reject(class_name, fmt::format("a frame of {} x {} x {} is empty.", frame[0].length(),
+                                         frame[1].length(), frame[2].length()));
   if (!replica)
     return Beat_spectrum(frame, window.value_or(Window::hann));
   return Pulse_compression<>(frame,
                              weights(window.value_or(Window::none), replica->length()) * *replica);
 }
 
-} // namespace
+} // namespace ext
 
 class Range_doppler::Plan
 {
 public:
   Plan(Domain<3> const& frame, const_Vector<cscalar_f> const* replica,
        Range_doppler_options const& options)
-    : range_(plan_range(frame, replica, options.range_window)),
+    : range_(ext::plan_range(frame, replica, options.range_window)),
       doppler_(frame, weights(options.doppler_window, frame[1].length())),
       removes_clutter_(options.remove_clutter && frame[1].length() > 1),
       power_(frame[0].length(), frame[1].length(), frame[2].length())
@@ -87,16 +92,16 @@ private:
     auto const text = [](auto const& view) { return to_string(impl::shape_of(view.impl_sizes())); };
     if (frame.impl_sizes() != power_.impl_sizes())
       impl::reject(
-          call,
+          class_name,
           fmt::format(
               "the frame is {}, but this object was planned for {} (channels x pulses x samples).",
               text(frame), text(power_)));
     if (map.size(0) != frame.size(1) || map.size(1) != frame.size(2))
-      impl::reject(call, fmt::format("the map is {}, but must be {} x {} (pulses x samples).",
-                                     text(map), frame.size(1), frame.size(2)));
+      impl::reject(class_name, fmt::format("the map is {}, but must be {} x {} (pulses x samples).",
+                                           text(map), frame.size(1), frame.size(2)));
   }
 
-  Range_processing range_;
+  ext::Range_processing range_;
   Doppler_filter<> doppler_;
   bool removes_clutter_;
   Tensor<scalar_f> power_;

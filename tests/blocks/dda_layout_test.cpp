@@ -11,25 +11,25 @@ using namespace test;
 namespace
 {
 
-using Subblock = Matrix<float>::subview_type::block_type;
+using Matrix_subblock = Matrix<float>::subview_type::block_type;
 using Sum = decltype(Vector<float>(1) + 1.F)::block_type;
 using By_columns = Dense<2, float, col2_type>;
 
 static_assert(
     std::is_same_v<get_block_layout<By_columns const>::type, Layout<2, col2_type, dense>>);
-static_assert(
-    std::is_same_v<get_block_layout<Subblock>::type, Layout<2, any_order_type, any_packing>>);
+static_assert(std::is_same_v<get_block_layout<Matrix_subblock>::type,
+                             Layout<2, any_order_type, any_packing>>);
 static_assert(get_block_layout<Sum>::type::dim == 1);
 static_assert(get_block_layout<User_tensor<int>::block_type const>::type::dim == 3);
-static_assert(supports_dda<By_columns const>::value && supports_dda<Subblock>::value);
+static_assert(supports_dda<By_columns const>::value && supports_dda<Matrix_subblock>::value);
 static_assert(!supports_dda<Sum>::value && !supports_dda<Squares>::value);
 
 static_assert(dda::Data<By_columns, dda::inout>::ct_cost == 0);
 static_assert(dda::Data<By_columns, dda::in, Layout<1, row1_type, dense>>::ct_cost == 0);
 static_assert(dda::Data<By_columns, dda::in, Layout<2, row2_type, dense>>::ct_cost > 0);
 static_assert(dda::Data < By_columns, dda::in | dda::copy > ::ct_cost > 0);
-static_assert(dda::Data<Subblock, dda::in>::ct_cost == 0);
-static_assert(dda::Data<Subblock, dda::in, Layout<2, row2_type, unit_stride>>::ct_cost > 0);
+static_assert(dda::Data<Matrix_subblock, dda::in>::ct_cost == 0);
+static_assert(dda::Data<Matrix_subblock, dda::in, Layout<2, row2_type, unit_stride>>::ct_cost > 0);
 
 using Strides = std::vector<stride_type>;
 enum Access : std::uint8_t { direct, by_copy };

@@ -10,7 +10,7 @@ using namespace test;
 namespace
 {
 
-struct Case
+struct Framing
 {
   length_type window;
   length_type hop;
@@ -18,7 +18,7 @@ struct Case
 };
 
 /// Segments x bins.
-Values short_time_dft(Values const& x, Values const& window, Case const& c, length_type bins)
+Values short_time_dft(Values const& x, Values const& window, Framing const& c, length_type bins)
 {
   Values all;
   for (std::size_t first = 0; first + c.window <= x.size(); first += c.hop)
@@ -33,7 +33,7 @@ Values short_time_dft(Values const& x, Values const& window, Case const& c, leng
 }
 
 template <typename T>
-void check_spectra(Case const& c, Striding layout)
+void check_spectra(Framing const& c, Striding layout)
 {
   CAPTURE(c.window, c.hop, c.fft, layout);
   Vector<float> const weights(c.window);
@@ -107,7 +107,7 @@ TEST_CASE("an expression, the window, the padding, the transform and its power a
 {
   ON_EACH_BACKEND;
   Vector<Cfloat> const x(240);
-  Case const c{24, 24, 32};
+  Framing const c{24, 24, 32};
   auto expected = short_time_dft(scaled(randomise(x), 2), values_of(hann(24)), c, 32);
   for (auto& value : expected)
     value = std::norm(value);

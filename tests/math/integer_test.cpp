@@ -5,7 +5,7 @@ using namespace test;
 namespace
 {
 
-long whole(double value) { return static_cast<long>(value); }
+long as_long(double value) { return static_cast<long>(value); }
 
 } // namespace
 
@@ -18,7 +18,7 @@ TEST_CASE("integer arithmetic")
   CHECK_BINARY(int, int, add, a + b, -99, 99);
   CHECK_BINARY(int, int, sub, a - b, -99, 99);
   CHECK_BINARY(int, int, mul, a* b, -99, 99);
-  CHECK_BINARY(int, int, div, b == 0 ? 0 : whole(a / b), -9, 9);
+  CHECK_BINARY(int, int, div, b == 0 ? 0 : as_long(a / b), -9, 9);
   CHECK_BINARY(int, int, max, std::max(a, b), -99, 99);
   CHECK_BINARY(int, int, min, std::min(a, b), -99, 99);
 }
@@ -26,9 +26,10 @@ TEST_CASE("integer arithmetic")
 TEST_CASE("narrow integers wrap in their own type")
 {
   ON_EACH_BACKEND;
-  CHECK_BINARY(std::uint8_t, std::uint8_t, add, whole(a + b) % 256, 0, 255);
-  CHECK_BINARY(std::uint8_t, std::uint8_t, div, b == 0 ? 0 : whole(a / b), 0, 255);
-  CHECK_BINARY(std::int16_t, std::int16_t, mul, static_cast<std::int16_t>(whole(a * b)), -999, 999);
+  CHECK_BINARY(std::uint8_t, std::uint8_t, add, as_long(a + b) % 256, 0, 255);
+  CHECK_BINARY(std::uint8_t, std::uint8_t, div, b == 0 ? 0 : as_long(a / b), 0, 255);
+  CHECK_BINARY(std::int16_t, std::int16_t, mul, static_cast<std::int16_t>(as_long(a * b)), -999,
+               999);
   CHECK_BINARY(std::int8_t, std::int16_t, mul, a* b, -99, 99);
   CHECK_UNARY(std::int8_t, mag, std::abs(a), -99, 99);
 }
@@ -66,10 +67,10 @@ TEST_CASE("logic and bits")
   CHECK_BINARY(int, int, land, a != 0 && b != 0, -3, 3);
   CHECK_BINARY(int, int, lor, a != 0 || b != 0, -3, 3);
   CHECK_BINARY(int, int, lxor, (a != 0) != (b != 0), -3, 3);
-  CHECK_UNARY(int, bnot, ~whole(a), -99, 99);
-  CHECK_BINARY(int, int, band, whole(a) & whole(b), -99, 99);
-  CHECK_BINARY(int, int, bor, whole(a) | whole(b), -99, 99);
-  CHECK_BINARY(int, int, bxor, whole(a) ^ whole(b), -99, 99);
+  CHECK_UNARY(int, bnot, ~as_long(a), -99, 99);
+  CHECK_BINARY(int, int, band, as_long(a) & as_long(b), -99, 99);
+  CHECK_BINARY(int, int, bor, as_long(a) | as_long(b), -99, 99);
+  CHECK_BINARY(int, int, bxor, as_long(a) ^ as_long(b), -99, 99);
   check_function<int, int>(
       "operators on bool",
       [](auto const& x, auto const& y) { return (~(x > 0) ^ (y <= 0)) || (!(x == y) && (x >= 1)); },
@@ -78,6 +79,6 @@ TEST_CASE("logic and bits")
       "operators on int",
       [](auto const& x, auto const& y) { return ite(x != y, -x & y, ~x | y) + (x < y); },
       [](double a, double b) {
-        return (a != b ? -whole(a) & whole(b) : ~whole(a) | whole(b)) + (a < b);
+        return (a != b ? -as_long(a) & as_long(b) : ~as_long(a) | as_long(b)) + (a < b);
       });
 }

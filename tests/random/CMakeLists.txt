@@ -6,3 +6,4 @@ target_link_libraries(random_programs PRIVATE clvsip::clvsip fmt::fmt)
 # Only the loops over whole blocks repay their optimisation.
 target_compile_options(random_programs PRIVATE -O0 -UNDEBUG)
 set_property(SOURCE model.cpp program.cpp trial.cpp PROPERTY COMPILE_OPTIONS -O2)
+clvsip_compile_by_folder(random_programs)

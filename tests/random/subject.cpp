@@ -13,7 +13,6 @@ namespace
 using namespace vsip;
 
 Domain<1> domain_of(Range const& range) { return Domain<1>(range.first, range.step, range.count); }
-Domain<2> domain_of(Shape const& shape) { return Domain<2>(shape.rows, shape.columns); }
 
 template <typename Block, dda::sync_policy Sync>
 class Data_with final : public Any_data

@@ -15,6 +15,11 @@ namespace test::random
 
 using Sample = vsip::complex<float>;
 
+inline vsip::Domain<2> domain_of(Shape const& shape)
+{
+  return vsip::Domain<2>(shape.rows, shape.columns);
+}
+
 class User_memory
 {
 public:

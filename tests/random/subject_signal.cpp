@@ -30,8 +30,6 @@ void run_transform(Transform const& s, auto source, auto target, auto const& dom
     target = plan(source);
 }
 
-Domain<2> domain_of(Shape const& shape) { return Domain<2>(shape.rows, shape.columns); }
-
 Vector<Sample> taps_for(Design const& design)
 {
   auto const values = design.taps();

@@ -18,7 +18,7 @@ namespace
 {
 
 /// Runs programs/cpu_probe.cpp.
-Outcome probe(std::string const& scenario, std::vector<std::string> variables = {})
+Outcome cpu_probe(std::string const& scenario, std::vector<std::string> variables = {})
 {
   variables.emplace_back("CLVSIP_BACKEND=cpu");
   return run_program({"cpu_probe", scenario}, variables);
@@ -83,17 +83,17 @@ TEST_CASE("helpers round as their caller does")
 
 TEST_CASE("results do not depend on the number of threads")
 {
-  auto const alone = probe("digest", {"CLVSIP_THREADS=1"});
+  auto const alone = cpu_probe("digest", {"CLVSIP_THREADS=1"});
   REQUIRE_THAT(alone.out, has_text(" threads=1\n"));
   for (std::string const threads : {"2", "7"})
-    CHECK(probe("digest", {"CLVSIP_THREADS=" + threads}).out ==
+    CHECK(cpu_probe("digest", {"CLVSIP_THREADS=" + threads}).out ==
           alone.out.substr(0, alone.out.size() - 2) + threads + '\n');
 }
 
 TEST_CASE("sums and arithmetic do not depend on the vector instructions")
 {
   auto const arithmetic = [](std::string const& level) {
-    auto const out = probe("digest", {"CLVSIP_SIMD=" + level}).out;
+    auto const out = cpu_probe("digest", {"CLVSIP_SIMD=" + level}).out;
     REQUIRE_THAT(out, has_text(" sines="));
     return out.substr(0, out.find(" sines="));
   };
@@ -104,19 +104,23 @@ TEST_CASE("sums and arithmetic do not depend on the vector instructions")
 
 TEST_CASE("a child of fork() starts a team of its own")
 {
-  CHECK(probe("fork", {"CLVSIP_THREADS=3"}).out == "child agrees, threads=3\n");
+  CHECK(cpu_probe("fork", {"CLVSIP_THREADS=3"}).out == "child agrees, threads=3\n");
 }
 
-TEST_CASE("small statements allocate nothing") { CHECK(probe("small").out == "allocations=0\n"); }
+TEST_CASE("small statements allocate nothing")
+{
+  CHECK(cpu_probe("small").out == "allocations=0\n");
+}
 
 TEST_CASE("a block is freed once, after its last user on any thread")
 {
-  CHECK(probe("handover").out == "wrong=0 leaked=0\n");
+  CHECK(cpu_probe("handover").out == "wrong=0 leaked=0\n");
 }
 
 TEST_CASE("bad values of CLVSIP_THREADS and CLVSIP_SIMD are refused")
 {
   for (std::string const value : {"0", "-1", "1025", "2x", "many"})
-    CHECK_THAT(probe("small", {"CLVSIP_THREADS=" + value}).err, has_text("from 1 to 1024"));
-  CHECK_THAT(probe("small", {"CLVSIP_SIMD=sse"}).err, has_text("one of: avx512, avx2, portable"));
+    CHECK_THAT(cpu_probe("small", {"CLVSIP_THREADS=" + value}).err, has_text("from 1 to 1024"));
+  CHECK_THAT(cpu_probe("small", {"CLVSIP_SIMD=sse"}).err,
+             has_text("one of: avx512, avx2, portable"));
 }

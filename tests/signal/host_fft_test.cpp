@@ -13,13 +13,13 @@ using namespace test;
 namespace
 {
 
-using Kind = impl::Fft_core::Kind;
+using Fft_kind = impl::Fft_core::Kind;
 using Plan = std::unique_ptr<impl::cpu::Line_transform>;
 using Forward = Fft<const_Vector, Cfloat, Cfloat, fft_fwd, by_reference>;
 
 /// That of a build without FFTW, so that every build tests it.
 template <typename R>
-Plan own_plan(Kind kind, std::size_t length)
+Plan own_plan(Fft_kind kind, std::size_t length)
 {
   return impl::cpu::own_transform(
       {kind, impl::type_of<complex<R>>, 0, static_cast<std::int64_t>(length)});
@@ -54,18 +54,18 @@ void check_each_kind(std::size_t n)
   auto const x = random_values(n, true);
   auto const spectrum = dft(x, {n}, 0, -1);
   auto const bin = [&](std::size_t k) { return spectrum[(n - k) % n]; };
-  check(run<C, C>(own_plan<R>(Kind::forward, n), x, n), spectrum);
-  check(run<C, C>(own_plan<R>(Kind::inverse, n), x, n), tabulate(n, bin));
+  check(run<C, C>(own_plan<R>(Fft_kind::forward, n), x, n), spectrum);
+  check(run<C, C>(own_plan<R>(Fft_kind::inverse, n), x, n), tabulate(n, bin));
 
   auto const real = tabulate(n, [&](std::size_t i) { return x[i].real(); });
   auto half =
       tabulate(n / 2 + 1, [&](std::size_t k) { return (spectrum[k] + conj(bin(k))) / 2.0; });
-  check(run<R, C>(own_plan<R>(Kind::real_forward, n), real, half.size()), half);
+  check(run<R, C>(own_plan<R>(Fft_kind::real_forward, n), real, half.size()), half);
   // These imaginary parts must be zero, so they are ignored.
   half.front().imag(poison<double>());
   if (n % 2 == 0)
     half.back().imag(7);
-  check(run<C, R>(own_plan<R>(Kind::real_inverse, n), half, n),
+  check(run<C, R>(own_plan<R>(Fft_kind::real_inverse, n), half, n),
         scaled(real, static_cast<double>(n)));
 }
 
@@ -115,7 +115,7 @@ TEST_CASE("a long line has the same bits on any number of threads, at a prime le
   auto const is_inverse = GENERATE(false, true);
   CAPTURE(n, is_inverse);
   std::size_t const delay = 7777;
-  auto const plan = own_plan<double>(is_inverse ? Kind::inverse : Kind::forward, n);
+  auto const plan = own_plan<double>(is_inverse ? Fft_kind::inverse : Fft_kind::forward, n);
   auto const impulse = tabulate(n, [&](std::size_t i) { return i == delay ? 1 : 0; });
   auto const alone = run<Cdouble, Cdouble>(plan, impulse, n);
   CHECK(relative_error(alone, tabulate(n, [&](std::size_t k) {

@@ -10,8 +10,8 @@ namespace vsip::impl::codegen::fft
 namespace
 {
 
-/// Names of complex values in the source.
-using Values = std::vector<std::string>;
+/// Of complex values in the source.
+using Names = std::vector<std::string>;
 
 std::string literal(long double value)
 {
@@ -41,7 +41,7 @@ public:
     return fmt::format("t{}", count_++);
   }
 
-  Values dft(Values const& x)
+  Names dft(Names const& x)
   {
     int const n = static_cast<int>(x.size());
     if (n == 1)
@@ -66,12 +66,12 @@ private:
   }
 
   /// Values j and n - j meet the same cosine and opposite sines, and so do the bins.
-  Values odd_prime(Values const& x)
+  Names odd_prime(Names const& x)
   {
     int const n = static_cast<int>(x.size());
-    Values sums(n);
-    Values differences(n);
-    Values y(n, x[0]);
+    Names sums(n);
+    Names differences(n);
+    Names y(n, x[0]);
     for (int j = 1; 2 * j < n; ++j)
     {
       sums[j] = let(x[j] + " + " + x[n - j]);
@@ -99,14 +99,14 @@ private:
 
   /// Transforms the columns of a table and then its rows: by Good and Thomas's index maps if its
   /// sizes are coprime, and else by Cooley and Tukey's.
-  Values composite(Values const& x, int rows, int columns)
+  Names composite(Names const& x, int rows, int columns)
   {
     int const n = rows * columns;
     bool const coprime = std::gcd(rows, columns) == 1;
-    std::vector<Values> table(rows, Values(columns));
+    std::vector<Names> table(rows, Names(columns));
     for (int c = 0; c != columns; ++c)
     {
-      Values column(rows);
+      Names column(rows);
       for (int r = 0; r != rows; ++r)
         column[r] = x[(r * columns + (coprime ? c * rows : c)) % n];
       column = dft(column);
@@ -115,7 +115,7 @@ private:
     }
     for (auto& row : table)
       row = dft(row);
-    Values y(n);
+    Names y(n);
     for (int k = 0; k != n; ++k)
       y[k] = table[k % rows][coprime ? k % columns : k / rows];
     return y;
@@ -130,7 +130,7 @@ void emit_butterfly(Source& out, int radix)
   out.line("INLINE void dft{}(C* x)", radix);
   out.open_block();
   Writer writer(out);
-  Values x(radix);
+  Names x(radix);
   for (int r = 0; r != radix; ++r)
     x[r] = writer.let(fmt::format("x[{}]", r));
   auto const y = writer.dft(x);

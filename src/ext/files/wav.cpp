@@ -13,11 +13,11 @@ constexpr int max_chunks = 1024;
 constexpr std::uint64_t no_size = 0xFFFF'FFFF;
 
 /// The fixed fields at the start of a chunk.
-class Fields
+class Chunk_fields
 {
 public:
-  Fields(Input& input, std::uint64_t position, std::uint64_t size, std::size_t needed,
-         char const* name)
+  Chunk_fields(Input& input, std::uint64_t position, std::uint64_t size, std::size_t needed,
+               char const* name)
     : bytes_(input.text(position, needed))
   {
     if (size < needed || bytes_.size() < needed)
@@ -49,7 +49,7 @@ Tracks tracks_of(Input& input, std::uint64_t position, std::uint64_t size)
   constexpr std::uint64_t pcm = 1;
   constexpr std::uint64_t floating = 3;
   constexpr std::uint64_t extensible = 0xFFFE;
-  Fields const fields(input, position, size, size >= 40 ? 40 : 16, "fmt chunk");
+  Chunk_fields const fields(input, position, size, size >= 40 ? 40 : 16, "fmt chunk");
   auto const tag = fields.number(fields.number(0, 2) == extensible && size >= 40 ? 24 : 0, 2);
   auto const count = fields.number(2, 2);
   auto const block = fields.number(12, 2);
@@ -133,7 +133,7 @@ Dataset dataset_of(Shared_input const& input, Tracks tracks, Extent const& exten
 
 Dataset open_wav(Shared_input const& input, Recording_options const& options)
 {
-  Fields const riff(*input, 0, 12, 12, "header");
+  Chunk_fields const riff(*input, 0, 12, 12, "header");
   auto const form = riff.text(0, 4);
   if (form != "RIFF" && form != "RF64" && form != "BW64")
     reject_file(input->name(),
@@ -153,7 +153,7 @@ Dataset open_wav(Shared_input const& input, Recording_options const& options)
     if (head.starts_with("fmt "))
       tracks = tracks_of(*input, position, size);
     else if (head.starts_with("ds64"))
-      long_size = Fields(*input, position, size, 16, "ds64 chunk").number(8, 8);
+      long_size = Chunk_fields(*input, position, size, 16, "ds64 chunk").number(8, 8);
     else if (head.starts_with("data"))
     {
       if (!tracks)
