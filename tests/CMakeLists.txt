@@ -9,6 +9,7 @@ target_compile_definitions(test_support PUBLIC
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests check element bounds and build quickly; the library under them is optimised.
 target_compile_options(test_support PUBLIC -O0 -UNDEBUG)
+set_property(SOURCE support/reference.cpp PROPERTY COMPILE_OPTIONS -O2)
 
 # A program for each folder, and a CTest entry for each file in it.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
@@ -136,7 +137,7 @@ function(check_page name)
   add_test(NAME docs/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/page"
     "${CMAKE_CXX_COMPILER}" "${PROJECT_BINARY_DIR}" ${name} ${ARGN})
   set_tests_properties(docs/${name} PROPERTIES
-    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_WORK_GROUP_SPECIALIZATION=0")
 endfunction()
 check_page(tutorial)
 check_page(arrays)

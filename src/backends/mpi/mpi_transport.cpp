@@ -94,13 +94,13 @@ void Mpi_transport::exchange(Signature signature, std::span<Parcel const> sends,
     std::vector<MPI_Request> requests;
     for (auto const& parcel : receives)
     {
-      auto const [count, type] = datatypes_.describe(parcel);
+      auto [count, type] = datatypes_.describe(parcel);
       VSIP_MPI(MPI_Irecv, parcel.start, count, type, parcel.peer, MPI_ANY_TAG, communicator_,
                &requests.emplace_back());
     }
     for (auto const& parcel : sends)
     {
-      auto const [count, type] = datatypes_.describe(parcel);
+      auto [count, type] = datatypes_.describe(parcel);
       VSIP_MPI(MPI_Isend, parcel.start, count, type, parcel.peer, tag, communicator_,
                &requests.emplace_back());
     }
