@@ -92,6 +92,30 @@ void read(Lane& lane, Buffer& buffer, std::size_t offset, std::span<std::byte> t
   lane.enqueue(describing("download", buffer, to), command, end);
 }
 
+profile::Activity describe_fill() { return {"kernel", "fill"}; }
+
+/// The C call, because the bindings take the pattern's size from its type.
+void fill_start(Lane& lane, Buffer& buffer, std::size_t bytes, Scalar const& value)
+{
+  auto const& handle = buffer.use(lane, true);
+  lane.enqueue(describe_fill, [&](cl::Event* event) {
+    auto const status =
+        clEnqueueFillBuffer(lane.handle()(), handle(), value.bytes, size_of(value.type), 0, bytes,
+                            0, nullptr, slot_of(event));
+    check_transfer("clEnqueueFillBuffer", status, false);
+  });
+}
+
+void repeat_start(Lane& lane, Buffer& buffer, std::size_t bytes, std::size_t offset)
+{
+  auto const& handle = buffer.use(lane, true);
+  lane.enqueue(describe_fill, [&](cl::Event* event) {
+    auto const status = clEnqueueCopyBuffer(lane.handle()(), handle(), handle(), 0, offset, bytes,
+                                            0, nullptr, slot_of(event));
+    check_transfer("clEnqueueCopyBuffer", status, false);
+  });
+}
+
 std::shared_ptr<Fence> send_off(Lane& lane, Buffer& buffer, cl::Event const& end)
 {
   lane.flush();
@@ -177,20 +201,12 @@ void Transfers::fill(Buffer& buffer, std::size_t bytes, Scalar const& value)
 {
   if (bytes == 0)
     return;
-  auto const& handle = buffer.use(kernels_, true);
-  // NVIDIA's driver hangs on one fill of 2 GiB or more.
-  constexpr std::size_t piece = 1 << 30;
-  for (std::size_t offset = 0; offset < bytes; offset += piece)
-  {
-    // The C call, because the bindings take the pattern's size from its type.
-    auto const command = [&](cl::Event* event) {
-      auto const status =
-          clEnqueueFillBuffer(kernels_.handle()(), handle(), value.bytes, size_of(value.type),
-                              offset, std::min(piece, bytes - offset), 0, nullptr, slot_of(event));
-      check_transfer("clEnqueueFillBuffer", status, false);
-    };
-    kernels_.enqueue([] { return profile::Activity{"kernel", "fill"}; }, command);
-  }
+  // NVIDIA's driver hangs on one fill of 2 GiB or more, and loses the device on one that starts far
+  // into its buffer. Its copies have neither fault.
+  std::size_t const piece = context_.limits().has_narrow_index ? 1 << 30 : 1 << 16;
+  fill_start(kernels_, buffer, std::min(piece, bytes), value);
+  for (auto offset = piece; offset < bytes; offset += piece)
+    repeat_start(kernels_, buffer, std::min(piece, bytes - offset), offset);
 }
 
 /// A transfer from a buffer's own memory only tells the driver whose turn it is.

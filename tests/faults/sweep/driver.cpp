@@ -439,6 +439,17 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, void const* va
   return submit(fate_of(__func__, working), {queue, count, list, event, {buffer}}, fill);
 }
 
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t bytes, cl_uint count, cl_event const* list,
+                           cl_event* event)
+{
+  auto const copy = [=] {
+    return REAL(clEnqueueCopyBuffer)(queue, from, to, from_offset, to_offset, bytes, 0, nullptr,
+                                     nullptr);
+  };
+  return submit(fate_of(__func__, working), {queue, count, list, event, {from, to}}, copy);
+}
+
 /// It must return an address, so it cannot be held back.
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
                          size_t offset, size_t bytes, cl_uint count, cl_event const* list,

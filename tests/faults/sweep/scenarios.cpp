@@ -196,6 +196,18 @@ void matrix_product(Trial& trial)
   trial.check_intact(a.diag(), [&](index_type) { return level; });
 }
 
+/// The device fills the start of the block, and copies it to the rest.
+void long_fill(Trial& trial)
+{
+  constexpr length_type length = 40'000;
+  auto const level = trial.data()(0);
+  Vector<float> const x(length, static_cast<float>(level));
+  Vector<float> y(length);
+  if (trial.does([&] { y = x + x; }))
+    trial.check(y, [&](index_type) { return 2 * level; });
+  trial.check(x, [&](index_type) { return level; });
+}
+
 /// Through the pinned stages, and an element at a time.
 void large_transfers(Trial& trial)
 {
@@ -368,6 +380,7 @@ std::vector<Scenario> const& scenarios()
        .subject = "Kernel"},
       {"filter_with_state", filter_with_state},
       {"clblast", matrix_product},
+      {"long_fill", long_fill, ",narrow_index=0"},
       {"large_transfers", large_transfers, "", {"CLVSIP_THREADS=2"}},
       {"users_memory", users_memory},
       {"streaming", streaming},
