@@ -1,4 +1,3 @@
-set(kernel_cache "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 set(handheld fp64=0,local_memory=16384,work_group=64,memory=268435456,shared_memory=0)
 
 # Each example checks its own answer, so it is also a test.
@@ -26,5 +25,5 @@ foreach(name edges heat local_dimming multigrid optical_flow)
     ENVIRONMENT "CLVSIP_BACKEND=opencl;CLVSIP_TRACE=1;CLVSIP_LIMITS=${handheld};${kernel_cache}"
     FAIL_REGULAR_EXPRESSION "clvsip: fallback")
   set_property(TEST examples/${name}/opencl examples/${name}/small_device
-    APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+    APPEND PROPERTY ENVIRONMENT ${compile_once})
 endforeach()

@@ -32,7 +32,7 @@ foreach(source IN LISTS sources)
   set_tests_properties(${folder}/${stem} PROPERTIES
     SKIP_RETURN_CODE 77
     TIMEOUT 900
-    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+    ENVIRONMENT "${kernel_cache}")
 endforeach()
 foreach(program IN LISTS test_programs)
   # That one checks what a single header brings with it.
@@ -86,7 +86,7 @@ function(rerun folder stem variant setting)
   add_test(NAME ${name} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
   set_tests_properties(${name} PROPERTIES
     LABELS ${variant}
-    ENVIRONMENT "${setting};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+    ENVIRONMENT "${setting};${kernel_cache}")
 endfunction()
 
 set(small_device CLVSIP_LIMITS=local_memory=8192,work_group=64)
@@ -101,7 +101,7 @@ rerun(arrays along_test clfft CLVSIP_FFT=clfft)
 add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes]")
 set_tests_properties(linalg/solve_test/small_device PROPERTIES
   LABELS small_device
-  ENVIRONMENT "${small_device};CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+  ENVIRONMENT "${small_device};${kernel_cache}")
 rerun(filters multichannel_test avx2 "CLVSIP_SIMD=avx2;CLVSIP_THREADS=5")
 rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
 rerun(runtime cpu_loops_test portable CLVSIP_SIMD=portable)
@@ -137,7 +137,7 @@ function(check_page name)
   add_test(NAME docs/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/page"
     "${CMAKE_CXX_COMPILER}" "${PROJECT_BINARY_DIR}" ${name} ${ARGN})
   set_tests_properties(docs/${name} PROPERTIES
-    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_WORK_GROUP_SPECIALIZATION=0")
+    ENVIRONMENT "${kernel_cache};${compile_once}")
 endfunction()
 check_page(tutorial)
 check_page(arrays)

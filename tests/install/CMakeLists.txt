@@ -9,5 +9,5 @@ foreach(check package prefix static subproject)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${check}" "${PROJECT_BINARY_DIR}")
   set_tests_properties(install/${check} PROPERTIES
     SKIP_RETURN_CODE 77
-    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;POCL_WORK_GROUP_SPECIALIZATION=0")
+    ENVIRONMENT "${kernel_cache};${compile_once}")
 endforeach()

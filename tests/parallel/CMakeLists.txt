@@ -14,5 +14,5 @@ foreach(ranks 1 2 3 4)
   set_tests_properties(parallel/ranks/${ranks} PROPERTIES
     TIMEOUT 900
     ${mpi_properties}
-    ENVIRONMENT "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+    ENVIRONMENT "${kernel_cache}")
 endforeach()
