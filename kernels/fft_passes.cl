@@ -92,12 +92,13 @@ INLINE void enter_write(PARAMETERS, Place at, enter_step step)
 {
   if (!owns(ARGUMENTS, at.i, REAL_INVERSE))
     return;
+  idx const i = input_index(ARGUMENTS, at.i);
 #if RUNS_PASS_padding
-  if (at.i >= padding_start)
-    store_padding(ARGUMENTS, at.line, at.i - padding_start, step.padding);
+  if (i >= padding_start)
+    store_padding(ARGUMENTS, at.line, i - padding_start, step.padding);
   else
 #endif
-    store0(ARGUMENTS, at.line, input_index(ARGUMENTS, at.i), step.values);
+    store0(ARGUMENTS, at.line, i, step.values);
 }
 #endif
 

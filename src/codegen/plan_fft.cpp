@@ -27,6 +27,14 @@ fft::Pipeline::Symmetry symmetry_of(Fft_core const& core)
   return !core.is_real() ? none : core.is_inverse() ? real_output : real_input;
 }
 
+fft::Lines lines_of(Task const& task)
+{
+  auto const count = line_count(task.shape());
+  bool const halves =
+      task.core<Fft_core>()->halves_scratch || std::get<Fft_core>(task.cores.back()).halves_scratch;
+  return {count, halves ? std::max<std::int64_t>(1, count / 2) : count};
+}
+
 } // namespace
 
 bool can_plan(Task const&, Fft_core const& core, Device_limits const& limits)
@@ -82,7 +90,7 @@ Plan plan_core(Task const& task, Fft_core const& core, Device_limits const& limi
     common.arguments.push_back({{"kept"}, Argument::Index{line_length(task.passes.back().shape)}});
 
   Plan plan;
-  fft::add_kernels(plan, pipeline, line_count(task.shape()), common, limits);
+  fft::add_kernels(plan, pipeline, lines_of(task), common, limits);
   return plan;
 }
 

@@ -189,7 +189,7 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
                        {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}},
                        {{"spectrum"}, spectrum}};
   fft::add_kernels(plan,
-                   {type, segment, {}, {}, {&files::fir_spectrum}, {{{"taps"}, {"spectrum"}}}}, 1,
+                   {type, segment, {}, {}, {&files::fir_spectrum}, {{{"taps"}, {"spectrum"}}}}, {1},
                    of_taps, limits);
 
   auto common = common_plan(task, fir, parts);
@@ -209,7 +209,7 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
                     {},
                     {&files::multiply_add, &files::fir_input, &files::overlap_save},
                     {enter, fft::filter, leave}},
-                   channels * parts, common, limits);
+                   {channels * parts}, common, limits);
   return plan;
 }
 

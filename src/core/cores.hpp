@@ -27,6 +27,8 @@ struct Fft_core
   Type type;
   int axis;
   std::int64_t length;
+  /// Whether a device may have only half of the lines in scratch memory at once.
+  bool halves_scratch = false;
 
   bool is_real() const { return kind == Kind::real_forward || kind == Kind::real_inverse; }
   bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }

@@ -106,6 +106,8 @@ public:
 
   /// Why the device cannot run an arranged task, if it cannot.
   virtual std::optional<std::string> refusal(Task const&) const = 0;
+  /// Whether the generated kernels for an arranged task take memory beside its storages.
+  virtual bool needs_scratch(Task const&) const = 0;
   /// Throws std::invalid_argument, with the compiler's log, if the function does not build.
   virtual void check(Function_definition const&) = 0;
 

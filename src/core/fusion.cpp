@@ -62,8 +62,20 @@ Overlap overlap_within(Task const& task, Access const& a, Access const& b)
              : Overlap::partial;
 }
 
+/// Whether a real inverse transform reads from the start of the lines that it writes. It takes in
+/// a whole line before it gives out any of it.
+bool reads_own_lines(Task const& task, Access const& write, Access const& read)
+{
+  auto const* fft = task.core<Fft_core>();
+  return fft && fft->kind == Fft_core::Kind::real_inverse && write.pass == 1 && !read.writes &&
+         read.pass == 0 && read.operand == write.operand &&
+         read.shape.size[fft->axis] <= write.shape.size[fft->axis];
+}
+
 bool conflict(Task const& task, Access const& write, Access const& other)
 {
+  if (reads_own_lines(task, write, other))
+    return false;
   switch (overlap_within(task, write, other))
   {
   case Overlap::none: return false;

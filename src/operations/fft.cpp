@@ -5,6 +5,7 @@
 #include "cpu/fft/line_transform.hpp"
 #include "cpu/scratch.hpp"
 #include "operations/bounded_formula.hpp"
+#include "operations/fft_steps.hpp"
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/signal/fft_plan.hpp>
@@ -20,48 +21,6 @@ Shape side_shape(Fft_plan const& plan, Type side, Type other_side)
   if (is_complex(side) && !is_complex(other_side) && shape.size[plan.axis] != 0)
     shape.size[plan.axis] = shape.size[plan.axis] / 2 + 1;
   return shape;
-}
-
-/// The transforms along single axes, in order. A real one is on the real side.
-std::vector<Fft_core> steps_of(Fft_plan const& plan)
-{
-  using Kind = Fft_core::Kind;
-  auto const step = [&](Kind kind, int axis) {
-    return Fft_core{kind, complex_type(plan.input_type), axis, plan.shape.size[axis]};
-  };
-  auto const complex_kind = plan.forward ? Kind::forward : Kind::inverse;
-
-  std::vector<Fft_core> steps;
-  for (int d = plan.shape.rank; plan.scope == Fft_plan::Scope::every_axis && d-- != 0;)
-    if (d != plan.axis)
-      steps.push_back(step(complex_kind, d));
-  if (!is_complex(plan.output_type))
-    steps.push_back(step(Kind::real_inverse, plan.axis));
-  else
-    steps.insert(steps.begin(),
-                 step(is_complex(plan.input_type) ? complex_kind : Kind::real_forward, plan.axis));
-  return steps;
-}
-
-/// Calls `handle` with each step's task.
-void for_each_task(Fft_plan const& plan, Formula input, Region const& output, auto const& handle)
-{
-  auto const steps = steps_of(plan);
-  // Between the steps the values are complex. They wait in the output, unless that is real.
-  std::optional<Temporary> spectrum;
-  if (steps.size() > 1 && !is_complex(plan.output_type))
-    spectrum.emplace(plan.input_type, plan.input_shape());
-  auto const& between = spectrum ? spectrum->region() : output;
-  auto const reload = Token::of(between.operand);
-
-  for (auto const& step : steps)
-  {
-    bool const is_last = &step == &steps.back();
-    handle(
-        Task{{input_pass(input), is_last ? output_pass(output, plan.scale) : output_pass(between)},
-             {step}});
-    input = {between.shape, {&reload, 1}};
-  }
 }
 
 /// Whether each line of the output can be written as soon as that of the input is read.
@@ -110,21 +69,11 @@ void require_side_fit(Fft_plan const& plan, char const* role, Shape actual, Shap
 
 void submit_resizing(Fft_plan const& plan, Formula const& input, Region const& output)
 {
-  auto const step = steps_of(plan).front();
+  Task task{{input_pass(input), output_pass(output, plan.scale)}, {steps_of(plan).front()}};
   auto tail = plan.input_shape();
   tail.size[plan.axis] -= input.shape.size[plan.axis];
-  Postfix const zero = Scalar{plan.input_type};
-  if (step.kind == Fft_core::Kind::real_inverse && tail.count() != 0)
-  {
-    // This kind of core takes no padding.
-    Temporary const padded(plan.input_type, plan.input_shape());
-    submit(plan.call, map_task(padded.region().operand, zero.over(plan.input_shape())));
-    submit(plan.call, map_task(padded.region().operand, input));
-    return submit_resizing(plan, padded.formula(), output);
-  }
-  Task task{{input_pass(input), output_pass(output, plan.scale)}, {step}};
   if (tail.count() != 0)
-    task.padding = input_pass(zero.over(tail));
+    task.padding = input_pass(Postfix(Scalar{plan.input_type}).over(tail));
   submit(plan.call, std::move(task));
 }
 
@@ -143,11 +92,13 @@ void Fft_plan::prepare()
 {
   Temporary const input(input_type, input_shape());
   Temporary const output(output_type, output_shape());
-  for_each_task(*this, input.formula(), output.region(), impl::prepare);
+  for (auto [tasks, between] = tasks_of(*this, input.formula(), output.region());
+       auto& task : tasks)
+    impl::prepare(std::move(task));
 
   auto const steps = steps_of(*this);
-  if (steps.size() == 1 && shape.rank <= 2 && axis == shape.rank - 1 && shape.count() != 0 &&
-      shape.count() <= cpu::small_transform)
+  if (steps.size() == 1 && steps.front().axis == axis && shape.rank <= 2 &&
+      axis == shape.rank - 1 && shape.count() != 0 && shape.count() <= cpu::small_transform)
     on_host = &cpu::line_transform(steps.front());
 }
 
@@ -160,8 +111,9 @@ void Fft_plan::submit(Formula const& input, Region const& output) const
   }
   if (ran_at_once(*this, input, output))
     return;
-  for_each_task(*this, Bounded_formula(call, input), output,
-                [&](Task task) { impl::submit(call, std::move(task)); });
+  Bounded_formula const bounded(call, input);
+  for (auto [tasks, between] = tasks_of(*this, bounded, output); auto& task : tasks)
+    impl::submit(call, std::move(task));
 }
 
 void Fft_plan::submit_lines(Formula const& input, Region const& output) const

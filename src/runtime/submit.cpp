@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <list>
 
 namespace vsip::impl
@@ -26,6 +27,15 @@ void require_available(char const* call, Access const& access)
                                        to_string(access.shape), cure_for_released));
   if (access.operand.storage->state() & Storage::borrowed)
     Tracked_storage::of(*access.operand.storage).require_usable();
+}
+
+/// To find that out may start the device, which light work is not worth.
+bool is_bound_for_device(Task const& task, bool counts_light_work)
+{
+  auto const backend = this_thread().backend();
+  return task.shape().count() != 0 &&
+         (counts_light_work || backend == clvsip::Backend::opencl || workload_of(task).is_heavy) &&
+         choose_side(task, backend).side == Side::device;
 }
 
 } // namespace
@@ -64,11 +74,9 @@ void submit(char const* call, Task task)
 
 void prepare(Task task)
 {
-  auto& thread = this_thread();
-  bool const is_wanted = thread.backend() == clvsip::Backend::opencl || workload_of(task).is_heavy;
-  if (task.shape().count() == 0 || !is_wanted ||
-      choose_side(task, thread.backend()).side != Side::device)
+  if (!is_bound_for_device(task, /*counts_light_work=*/false))
     return;
+  auto& thread = this_thread();
   arrange(task);
   try
   {
@@ -80,6 +88,23 @@ void prepare(Task task)
     // Under `auto`, running the task meets the same failure, reports it and uses the CPU.
     if (thread.backend() == clvsip::Backend::opencl)
       throw;
+  }
+}
+
+bool need_device_scratch(std::span<Task const> tasks)
+{
+  if (!is_bound_for_device(tasks.front(), device_is_started()))
+    return false;
+  try
+  {
+    return std::ranges::any_of(tasks, [](Task task) {
+      arrange(task);
+      return device().needs_scratch(task);
+    });
+  }
+  catch (Device_error const&)
+  {
+    return false; // running them meets the failure again, and handles it
   }
 }
 

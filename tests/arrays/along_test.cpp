@@ -154,6 +154,28 @@ TEST_CASE("a transform along any axis pads a short input and crops a short outpu
              tabulate(12, [](double n) { return std::cos(std::numbers::pi * n / 6); }), 1e-6);
 }
 
+TEST_CASE(
+    "a real inverse transform pads a short spectrum, and makes the stores of the statement before")
+{
+  ON_EACH_BACKEND;
+  length_type const length = GENERATE(21, 20'000);
+  length_type const given = length / 3;
+  Matrix<Cfloat> const input(2, given);
+  Matrix<Cfloat> doubled(2, given);
+  Matrix<float> signal(2, length);
+  auto const x = randomise(input);
+
+  doubled = 2.F * input;
+  Fft_along<const_Matrix, Cfloat, float, 1, fft_inv, by_reference>({2, length}, 1)(doubled, signal);
+  auto const expected = each_line(x, {2, given}, 1, [&](Values line) {
+    line.front() /= 2;
+    line = padded_dft(line, length, +1, length);
+    return tabulate(length, [&](index_type i) { return 4 * line[i].real(); });
+  });
+  CHECK(relative_error(values_of(signal), expected) < 1e-6);
+  check_each(values_of(doubled), scaled(x, 2));
+}
+
 TEST_CASE("a transform of a cropped or padded one sees just those values")
 {
   ON_EACH_BACKEND;

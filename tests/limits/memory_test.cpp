@@ -159,6 +159,29 @@ TEST_CASE("a long transform finds room for its scratch memory and tables")
   CHECK(is_ramp(others.front(), 0));
 }
 
+TEST_CASE("a real inverse of two dimensions takes room for one copy of its spectrum")
+{
+  On_small_device const on_device;
+  // Each has one dimension too long for a work-group, and a spectrum of a quarter of the memory.
+  auto const domain = GENERATE(Domain<2>(8192, 30), Domain<2>(4, 64'000));
+  Fft<const_Matrix, Cfloat, float, 1, by_reference> const inverse(domain, 1);
+  Matrix<Cfloat> spectrum(inverse.input_size()[0].size(), inverse.input_size()[1].size());
+  Matrix<float> signal(domain[0].size(), domain[1].size());
+  spectrum = Cfloat(1);
+  // It leaves room for one more quarter, and the tables.
+  Vector<float> const bystander = ramp(0.F, 1.F, device_bytes * 3 / 16 / sizeof(float));
+  clvsip::sync();
+
+  auto const before = clvsip::stats();
+  inverse(spectrum, signal);
+  clvsip::sync();
+  CHECK(clvsip::stats().bytes_to_host == before.bytes_to_host); // nothing was evicted
+  auto const count = static_cast<double>(signal.size());
+  CHECK(relative_error(values_of(signal), tabulate(signal.size(), [&](index_type i) {
+                         return i == 0 ? count : 0;
+                       })) < 1e-6);
+}
+
 TEST_CASE("evicted values reach the user's memory when it is released")
 {
   On_small_device const on_device;

@@ -38,6 +38,25 @@ Task transforms(std::int64_t length, int count)
   return task;
 }
 
+Task real_transform(Fft_core const& core)
+{
+  static No_memory input;
+  static No_memory output;
+  auto const side = [&](Storage& storage, bool is_real) {
+    Shape const shape{2, {lines, is_real ? core.length : core.length / 2 + 1}};
+    return Region{packed_operand(&storage, is_real ? Type::f32 : Type::cf32, shape), shape};
+  };
+  auto const from = side(input, !core.is_inverse());
+  return {{input_pass(Postfix(from.operand).over(from.shape)),
+           output_pass(side(output, core.is_inverse()))},
+          {core}};
+}
+
+std::int64_t scratch_bytes(Plan const& plan)
+{
+  return std::reduce(plan.scratch_bytes.begin(), plan.scratch_bytes.end());
+}
+
 std::int64_t macro_in(std::string const& source, std::string const& name)
 {
   auto const definition = "#define " + name + ' ';
@@ -70,10 +89,21 @@ TEST_CASE("a transform keeps to the device's limits, and to one copy of scratch 
 
       auto const padded = macro_in(source, "SIZE");
       REQUIRE((macro_in(source, "BLUESTEIN") ? padded >= 2 * length : padded == length));
-      REQUIRE(std::reduce(plan.scratch_bytes.begin(), plan.scratch_bytes.end()) <=
-              lines * padded * 8);
+      REQUIRE(scratch_bytes(plan) <= lines * padded * 8);
     }
   }
+}
+
+TEST_CASE("a long real transform's scratch memory is as large as its real side")
+{
+  auto const limits = GENERATE(nvidia, handheld);
+  auto const kind = GENERATE(Fft_core::Kind::real_forward, Fft_core::Kind::real_inverse);
+  auto const length = GENERATE(as<std::int64_t>(), 40'000, 59'049, 1 << 24, 4'826'809);
+  CAPTURE(length, limits.max_group_size);
+  Fft_core core{kind, Type::cf32, 1, length};
+  CHECK(scratch_bytes(plan_task(real_transform(core), limits)) == lines * length * 4);
+  core.halves_scratch = true;
+  CHECK(scratch_bytes(plan_task(real_transform(core), limits)) == lines / 2 * length * 4);
 }
 
 TEST_CASE("two transforms share the kernel in which they meet")

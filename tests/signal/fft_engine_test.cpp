@@ -88,6 +88,22 @@ TEST_CASE("real transforms of other lengths take columns, doubles and several di
   check_fft<const_Matrix, float, 0>({3, 6}, Striding::reversed);
 }
 
+TEST_CASE("real transforms of several dimensions take a long one")
+{
+  ON_EACH_BACKEND;
+  check_fft<const_Matrix, float, 1>({20'000, 5});
+  check_fft<const_Tensor, float, 0>({19'683, 2, 3}, Striding::reversed);
+}
+
+TEST_CASE("a real transform that halves a dimension of size 1 keeps the real parts")
+{
+  ON_EACH_BACKEND;
+  Matrix<Cfloat> const spectrum(14, 1);
+  auto const whole = dft(randomise(spectrum), {14}, 0, +1);
+  check_each(values_of(Fft<const_Matrix, Cfloat, float, 1>({14, 1}, 2)(spectrum)),
+             tabulate(14, [&](index_type i) { return 2 * whole[i].real(); }), 1e-5);
+}
+
 TEST_CASE("an inverse real transform ignores the imaginary parts that must be zero")
 {
   ON_EACH_BACKEND;

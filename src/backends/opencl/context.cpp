@@ -78,6 +78,12 @@ std::optional<std::string> Context::refusal(Task const& task) const
   return std::nullopt;
 }
 
+bool Context::needs_scratch(Task const& task) const
+{
+  return !refusal(task) && !uses_clfft(task) &&
+         !codegen::plan_task(task, limits_).scratch_bytes.empty();
+}
+
 void Context::check(Function_definition const& function)
 {
   bool const needs_double =

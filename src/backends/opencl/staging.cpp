@@ -32,10 +32,11 @@ Pass feeding(Operand const& input, Pass pass)
 }
 
 /// A real signal is the real part of the inverse transform of its one-sided spectrum: zeros above
-/// Nyquist, and twice the value at each frequency that has a mirror image.
-Pass one_sided(Pass pass, Fft_core const& fft)
+/// Nyquist, and twice the value at each frequency that has a mirror image. The pass starts at bin
+/// `first`.
+Pass one_sided(Pass pass, Fft_core const& fft, std::int64_t first)
 {
-  Operand frequency{nullptr, Type::i64};
+  Operand frequency{nullptr, Type::i64, first};
   frequency.stride[pass.shape.rank - 1] = 1;
   auto const is_at = [&](std::int64_t bin) {
     return pass.add(
@@ -110,19 +111,20 @@ Staged_task::Staged_task(Task const& task, Fft_core const& fft)
   auto const to = packed_in(input, fft.type, lines);
   auto const from = packed_in(output, fft.type, lines);
 
-  if (fft.kind == Fft_core::Kind::real_inverse)
-  {
+  bool const has_real_output = fft.kind == Fft_core::Kind::real_inverse;
+  auto const feed = [&](Pass const& pass, std::int64_t first) {
+    add_map(feeding({to.storage, to.type, first, to.stride},
+                    has_real_output ? one_sided(pass, fft, first) : pass));
+  };
+
+  if (has_real_output)
     add_map(feeding(to, input_pass(Postfix(Scalar{fft.type}).over(lines))));
-    add_map(feeding(to, one_sided(task.passes.front(), fft)));
-    add_map(reading(real_parts(from), task.passes.back()));
-    return;
-  }
-  add_map(feeding(to, task.passes.front()));
+  feed(task.passes.front(), 0);
   if (task.padding)
-    add_map(feeding({to.storage, to.type, line_length(task.shape()), to.stride}, *task.padding));
+    feed(*task.padding, line_length(task.shape()));
   if (task.cores.size() == 2)
     add_map(feeding(to, reading(from, task.passes[1])));
-  add_map(reading(from, task.passes.back()));
+  add_map(reading(has_real_output ? real_parts(from) : from, task.passes.back()));
 }
 
 void Staged_task::allocate(Launcher const& launcher)

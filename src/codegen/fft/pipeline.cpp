@@ -34,8 +34,9 @@ struct Recipe
 struct Schedule
 {
   std::list<Recipe> kernels;
-  /// For each line.
-  std::int64_t scratch_length = 0;
+  /// The values that each line has in scratch memory.
+  std::int64_t complex_values = 0;
+  std::int64_t real_values = 0;
 };
 
 /// Walks a pipeline's transforms factor by factor, and ends a kernel wherever the factor changes.
@@ -51,8 +52,11 @@ public:
     if (last_factor() == 0)
       return;
     rows_ = factors_.groups.front().length;
-    rows_kept_ = pipeline.symmetry == Pipeline::Symmetry::none ? rows_ : rows_ / 2 + 1;
-    schedule_.scratch_length = pipeline.length / rows_ * rows_kept_;
+    bool const is_real = pipeline.symmetry != Pipeline::Symmetry::none;
+    rows_kept_ = is_real ? rows_ / 2 + 1 : rows_;
+    real_rows_ = is_real ? 2 - rows_ % 2 : 0;
+    schedule_.complex_values = pipeline.length / rows_ * (rows_kept_ - real_rows_);
+    schedule_.real_values = pipeline.length / rows_ * real_rows_;
   }
 
   Schedule run() &&
@@ -109,10 +113,10 @@ private:
     add_stages(backwards);
     while (factor_ != (backwards ? 0 : last_factor()))
     {
-      steps_.push_back(fmt::format("STORE({})", end_stage(!backwards)));
+      steps_.push_back(fmt::format("STORE({}, {})", end_stage(!backwards), backwards));
       end_kernel();
       factor_ = backwards ? factor_ - 1 : factor_ + 1;
-      steps_.push_back(fmt::format("LOAD({})", end_stage(backwards)));
+      steps_.push_back(fmt::format("LOAD({}, {})", end_stage(backwards), backwards));
       add_stages(backwards);
     }
   }
@@ -148,7 +152,7 @@ private:
                                          {"STRIDE", stride()},
                                          {"ROWS", rows_},
                                          {"ROWS_KEPT", rows_kept_},
-                                         {"SCRATCH_LENGTH", schedule_.scratch_length},
+                                         {"REAL_ROWS", real_rows_},
                                          {"INTERLEAVED", factors_.interleaved},
                                          {"ITEMS", group().items},
                                          {"STRANDS", group().strands},
@@ -181,14 +185,14 @@ private:
     kernel.skeleton = {"fft",
                        {&files::rotations, &kernel.generated_view, &files::fft_stages,
                         &files::junction, pipeline_.files[0], pipeline_.files[1],
-                        pipeline_.files[2], &files::fft}};
+                        pipeline_.files[2], &files::fft_strands, &files::fft}};
     kernel.group_size = group().size();
     // For a lone transform, the compiler takes few registers unasked.
     if (transforms_ > 1)
       kernel.max_registers = group().max_registers(limits_);
     kernel.strands_per_group = group().strands;
     kernel.strands_per_line =
-        (factor_ == 0 ? pipeline_.length : schedule_.scratch_length) / group().length;
+        pipeline_.length / rows_ * (factor_ == 0 ? rows_ : rows_kept_) / group().length;
     kernel.passes = std::exchange(passes_, 0);
     for (int n = 0; n != transforms_; ++n)
     {
@@ -208,6 +212,7 @@ private:
   Factors factors_;
   std::int64_t rows_ = 1;
   std::int64_t rows_kept_ = 1;
+  std::int64_t real_rows_ = 0;
   Schedule schedule_;
 
   // The kernel in the making.
@@ -220,30 +225,39 @@ private:
 
 } // namespace
 
-void add_kernels(Plan& plan, Pipeline const& pipeline, std::int64_t lines,
-                 Kernel_plan const& common, Device_limits const& limits)
+void add_kernels(Plan& plan, Pipeline const& pipeline, Lines lines, Kernel_plan const& common,
+                 Device_limits const& limits)
 {
   auto const& schedule =
       remembered(std::pair(pipeline, limits), [&] { return Scheduler(pipeline, limits).run(); });
-  std::optional<Argument::Buffer> scratch;
-  if (schedule.scratch_length != 0)
-    scratch = plan.add_scratch(pipeline.type, lines * schedule.scratch_length);
+  bool const has_scratch = schedule.kernels.size() > 1;
+  auto const turn = has_scratch ? lines.most_in_scratch : lines.count;
+  small_vector<Argument, 2> scratch;
+  if (has_scratch)
+    scratch.push_back(
+        {{"scratch"}, plan.add_scratch(pipeline.type, turn * schedule.complex_values)});
+  if (schedule.real_values != 0)
+    scratch.push_back(
+        {{"real_rows"}, plan.add_scratch(real_type(pipeline.type), turn * schedule.real_values)});
 
-  for (auto const& recipe : schedule.kernels)
-  {
-    auto& kernel = plan.kernels.emplace_back(common);
-    kernel.skeleton = &recipe.skeleton;
-    kernel.type = pipeline.type;
-    kernel.group_size = recipe.group_size;
-    kernel.groups = ceil_div(lines * recipe.strands_per_line, recipe.strands_per_group);
-    kernel.passes = recipe.passes;
-    kernel.max_registers = recipe.max_registers;
-    kernel.wide_index |= lines * pipeline.length > narrow_index_limit;
-    kernel.arguments.push_back({{"lines"}, Argument::Index{lines}});
-    kernel.arguments.insert(kernel.arguments.end(), recipe.tables.begin(), recipe.tables.end());
-    if (scratch)
-      kernel.arguments.push_back({{"scratch"}, *scratch});
-  }
+  for (std::int64_t first = 0; first < lines.count; first += turn)
+    for (auto const count = std::min(turn, lines.count - first);
+         auto const& recipe : schedule.kernels)
+    {
+      auto& kernel = plan.kernels.emplace_back(common);
+      kernel.skeleton = &recipe.skeleton;
+      kernel.type = pipeline.type;
+      kernel.group_size = recipe.group_size;
+      kernel.groups = ceil_div(count * recipe.strands_per_line, recipe.strands_per_group);
+      kernel.passes = recipe.passes;
+      kernel.max_registers = recipe.max_registers;
+      kernel.wide_index |= lines.count * pipeline.length > narrow_index_limit;
+      kernel.arguments.push_back({{"lines"}, Argument::Index{count}});
+      if (has_scratch)
+        kernel.arguments.push_back({{"first_line"}, Argument::Index{first}});
+      kernel.arguments.insert(kernel.arguments.end(), recipe.tables.begin(), recipe.tables.end());
+      kernel.arguments.insert(kernel.arguments.end(), scratch.begin(), scratch.end());
+    }
 }
 
 } // namespace vsip::impl::codegen::fft

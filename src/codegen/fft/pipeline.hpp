@@ -43,9 +43,15 @@ struct Pipeline
   friend auto operator<=>(Pipeline const&, Pipeline const&) = default;
 };
 
-/// Adds the pipeline's kernels for that many lines. Each starts as a copy of `common`, which has
-/// the task, and the constants and arguments that the junctions need.
-void add_kernels(Plan&, Pipeline const&, std::int64_t lines, Kernel_plan const& common,
-                 Device_limits const&);
+struct Lines
+{
+  std::int64_t count;
+  /// If that is fewer, they take turns at the scratch memory.
+  std::int64_t most_in_scratch = count;
+};
+
+/// Adds the pipeline's kernels for the lines. Each starts as a copy of `common`, which has the
+/// task, and the constants and arguments that the junctions need.
+void add_kernels(Plan&, Pipeline const&, Lines, Kernel_plan const& common, Device_limits const&);
 
 } // namespace vsip::impl::codegen::fft
