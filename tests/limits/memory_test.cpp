@@ -168,6 +168,7 @@ TEST_CASE("a real inverse of two dimensions takes room for one copy of its spect
   Matrix<Cfloat> spectrum(inverse.input_size()[0].size(), inverse.input_size()[1].size());
   Matrix<float> signal(domain[0].size(), domain[1].size());
   spectrum = Cfloat(1);
+  signal = 1.F;
   // It leaves room for one more quarter, and the tables.
   Vector<float> const bystander = ramp(0.F, 1.F, device_bytes * 3 / 16 / sizeof(float));
   clvsip::sync();
