@@ -50,8 +50,7 @@ add_subdirectory(tools)
 include(cmake/install.cmake)
 include(cmake/package.cmake)
 
-# For the environments of the tests and the examples. Without the second, PoCL compiles each kernel
-# twice: for any group size, and again for the one in use.
+# For the environments of the tests and the examples. docs/testing.md explains the second.
 set(kernel_cache "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
 set(compile_once POCL_WORK_GROUP_SPECIALIZATION=0)
 

@@ -197,7 +197,7 @@ bool run_all(Options options)
 int main(int argc, char** argv)
 try
 {
-  // As in tests/support/main.cpp.
+  // See docs/testing.md.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", /*replace=*/0);
   for (int const signal : {SIGSEGV, SIGBUS, SIGABRT})
     std::signal(signal, report_crash);

@@ -27,7 +27,7 @@ void test::skip(std::string const& reason)
 int main(int argc, char** argv)
 try
 {
-  // Or PoCL compiles each kernel twice: for any group size, and again for the one in use.
+  // See docs/testing.md.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", /*replace=*/0);
   vsip::vsipl const library(argc, argv);
   if (Catch::Session().run(argc, argv) != 0)

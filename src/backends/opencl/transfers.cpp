@@ -202,7 +202,7 @@ void Transfers::fill(Buffer& buffer, std::size_t bytes, Scalar const& value)
   if (bytes == 0)
     return;
   // NVIDIA's driver hangs on one fill of 2 GiB or more, and loses the device on one that starts far
-  // into its buffer. Its copies have neither fault.
+  // into its buffer. Its copies of 1 GiB work anywhere. The small piece lets tests take this path.
   std::size_t const piece = context_.limits().has_narrow_index ? 1 << 30 : 1 << 16;
   fill_start(kernels_, buffer, std::min(piece, bytes), value);
   for (auto offset = piece; offset < bytes; offset += piece)
