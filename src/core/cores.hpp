@@ -33,6 +33,8 @@ struct Fft_core
   bool is_real() const { return kind == Kind::real_forward || kind == Kind::real_inverse; }
   bool is_inverse() const { return kind == Kind::inverse || kind == Kind::real_inverse; }
   std::int64_t outputs() const { return kind == Kind::real_forward ? length / 2 + 1 : length; }
+
+  friend bool operator==(Fft_core const&, Fft_core const&) = default;
 };
 
 /// y[k] = sum of taps[i] x[phase + k decimation - i], along the last dimension.

@@ -22,6 +22,8 @@ struct Node
   int arity = 0;
   /// Earlier nodes. A load or a constant has its index in the pass's list here instead.
   std::array<int, 3> argument{};
+
+  friend bool operator==(Node const&, Node const&) = default;
 };
 
 struct Store
@@ -30,6 +32,8 @@ struct Store
   Node_id value;
   /// Whether a later statement of the chain has used the value.
   bool consumed = false;
+
+  friend bool operator==(Store const&, Store const&) = default;
 };
 
 /// Elementwise work. At each index of `shape`, every node is computed before any store is made.
@@ -52,6 +56,8 @@ struct Pass
   Node_id evaluate(std::span<Token const>);
 
   bool takes_core_index() const;
+
+  friend bool operator==(Pass const&, Pass const&) = default;
 };
 
 /// passes[0] -> cores[0] -> passes[1] -> ... A task with no core is a map.

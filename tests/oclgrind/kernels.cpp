@@ -207,6 +207,8 @@ TEST_CASE("transforms")
     check([&] { return transform<float, Cfloat, 0>(length); });
     check([&] { return transform<Cfloat, float, 0>(length); });
   }
+  check(
+      [] { return Fft<const_Matrix, Cfloat, float, 1>({2, 20000}, 1)(samples<Cfloat>(2, 10001)); });
   check([] { return Fftm<Cfloat, Cfloat, col, fft_fwd>({64, 19}, 1)(samples<Cfloat>(64, 19)); });
   check([] { return clvsip::Dct<float>({6, 10})(samples(6, 10)); });
 }

@@ -136,18 +136,18 @@ void run_with_clblast(Task const& task, Matrix_product const& product, Launcher&
   Clblast_tuning const tuning(launcher.context(), product);
   Staged_product staged(task, product, tuning.tile());
   staged.allocate(launcher);
-  auto launches = staged.build(launcher);
+  auto const launches = staged.build(launcher);
   auto const gemm = gemm_for(staged, tuning.tile().has_value());
   auto& lane = launcher.lane();
   auto const scratch = launcher.borrow(scratch_bytes(gemm, lane.handle()()));
 
   // The launcher need not hear of CLBlast's write: its target is none of the task's inputs.
-  for (auto& launch : std::views::take(launches, staged.leading_maps))
+  for (auto const& launch : std::views::take(launches, staged.leading_maps))
     launcher.enqueue(launch);
   lane.enqueue_several(
       [&] { return profile::Activity{"kernel", "CLBlast, for " + describe(task)}; },
       [&] { enqueue(gemm, scratch->buffer(), lane); });
-  for (auto& launch : std::views::drop(launches, staged.leading_maps))
+  for (auto const& launch : std::views::drop(launches, staged.leading_maps))
     launcher.enqueue(launch);
 }
 

@@ -40,7 +40,7 @@ Launcher::Launch Launcher::build(Task const& task)
 {
   for (auto limits = context_.limits(); codegen::can_generate(task, limits);)
   {
-    Launch launch{codegen::plan_task(task, limits)};
+    Launch launch{.plan = codegen::plan_task(task, limits)};
     for (auto const& plan : launch.plan.kernels)
     {
       auto& kernel = kernel_for(launch.plan, launch.kernels.size());
@@ -58,11 +58,13 @@ Launcher::Launch Launcher::build(Task const& task)
                      "clVSIP: the kernel needs a larger work-group than the device allows it");
 }
 
-void Launcher::enqueue(Launch& launch)
+Launcher::Scratch Launcher::enqueue(Launch const& launch)
 {
   // All memory is found first: after one kernel, it may be too late to make room and start again.
+  Scratch scratch;
+  scratch.reserve(launch.plan.scratch_bytes.size());
   for (auto const bytes : launch.plan.scratch_bytes)
-    launch.scratch.push_back(borrow(bytes));
+    scratch.push_back(borrow(bytes));
   Tables tables;
   for (auto const& kernel : launch.plan.kernels)
     for (auto const& argument : kernel.arguments)
@@ -72,7 +74,8 @@ void Launcher::enqueue(Launch& launch)
 
   auto table = tables.cbegin();
   for (std::size_t n = 0; n != launch.kernels.size(); ++n)
-    insist([&] { table = enqueue(launch, n, table); });
+    insist([&] { table = enqueue(launch, n, scratch, table); });
+  return scratch;
 }
 
 bool Launcher::has_overwritten_input() const
@@ -85,6 +88,7 @@ bool Launcher::has_overwritten_input() const
 }
 
 Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::size_t number,
+                                                   Scratch const& scratch,
                                                    Tables::const_iterator table)
 {
   using codegen::Argument;
@@ -99,8 +103,8 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
         outputs.push_back(*storage);
       return buffer_of(**storage).use(lane_, buffer.written);
     }
-    if (auto const* scratch = std::get_if<codegen::Scratch>(&buffer.source))
-      return launch.scratch[scratch->number]->buffer().use(lane_, true);
+    if (auto const* own = std::get_if<codegen::Scratch>(&buffer.source))
+      return scratch[own->number]->buffer().use(lane_, true);
     return (*table++)->handle();
   };
 

@@ -20,10 +20,11 @@ public:
   /// A task's plan with its kernels built. The task must outlive it.
   struct Launch // NOLINT(bugprone-exception-escape): as Kernel_plan
   {
-    codegen::Plan plan;
     codegen::small_vector<Kernel*, 4> kernels = {};
-    std::vector<std::unique_ptr<Held_buffer>> scratch = {};
+    codegen::Plan plan;
   };
+
+  using Scratch = std::vector<std::unique_ptr<Held_buffer>>;
 
   Launcher(Context& context, Lane& lane) : context_(context), lane_(lane) {}
 
@@ -35,7 +36,8 @@ public:
   }
 
   Launch build(Task const&);
-  void enqueue(Launch&);
+  /// Returns the plan's scratch buffers, for a caller that wants what is left in them.
+  Scratch enqueue(Launch const&);
 
   /// Whether a kernel has been launched that writes a block which the task reads. Until then, the
   /// task can start again.
@@ -71,7 +73,8 @@ private:
 
   Kernel& kernel_for(codegen::Plan const&, std::size_t number);
   /// Returns the first table of the next kernel.
-  Tables::const_iterator enqueue(Launch const&, std::size_t kernel, Tables::const_iterator table);
+  Tables::const_iterator enqueue(Launch const&, std::size_t kernel, Scratch const&,
+                                 Tables::const_iterator table);
 
   Context& context_;
   Lane& lane_;

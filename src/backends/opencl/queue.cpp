@@ -13,18 +13,19 @@ namespace vsip::impl::opencl
 
 Queue::Queue(Context& context)
   : context_(context), lane_(context.handle(), context.device(), "device"),
-    transfers_(context, lane_), launcher_(context, lane_), clfft_(context.handle(), lane_)
+    transfers_(context, lane_), launcher_(context, lane_), repeated_(launcher_),
+    clfft_(context.handle(), lane_)
 {}
 
 void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
 {
-  auto launch = launcher_.build(task);
+  auto const launch = launcher_.build(task);
   auto const groups = launch.plan.kernels.back().groups;
   std::vector<std::int64_t> results(launch.plan.scratch_bytes.back() / sizeof(std::int64_t));
   auto const bytes = std::as_writable_bytes(std::span(results));
 
-  launcher_.enqueue(launch);
-  launcher_.insist([&] { download(*launch.scratch.back(), 0, bytes); });
+  auto const scratch = launcher_.enqueue(launch);
+  launcher_.insist([&] { download(*scratch.back(), 0, bytes); });
   counters.bytes_to_host += bytes.size();
 
   auto const accumulator = Accumulator::create(reduce.kind, reduce.type);
@@ -36,7 +37,7 @@ void Queue::run_with_clfft(Task const& task)
 {
   Staged_task staged(task, *task.core<Fft_core>());
   staged.allocate(launcher_);
-  auto launches = staged.build(launcher_);
+  auto const launches = staged.build(launcher_);
   auto const lines = line_count(task.shape());
   std::size_t scratch_bytes = 0;
   for (auto const& core : task.cores)
@@ -68,11 +69,10 @@ void Queue::start(Task const& task)
   else if (auto const product = as_matrix_product(task);
            product && suits_clblast(*product, context_.limits()))
     run_with_clblast(task, *product, launcher_);
+  else if (auto const* const launch = repeated_.find(task))
+    launcher_.enqueue(*launch);
   else
-  {
-    auto launch = launcher_.build(task);
-    launcher_.enqueue(launch);
-  }
+    launcher_.enqueue(launcher_.build(task));
   // NVIDIA's driver starts a kernel at once, and a flush would only cost time.
   if (context_.limits().family != codegen::Device_family::nvidia)
     lane_.flush();

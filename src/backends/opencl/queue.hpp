@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/opencl/clfft.hpp"
-#include "backends/opencl/launcher.hpp"
+#include "backends/opencl/repeated_launches.hpp"
 #include "backends/opencl/transfers.hpp"
 
 namespace vsip::impl::opencl
@@ -36,6 +36,7 @@ private:
   Lane lane_;
   Transfers transfers_;
   Launcher launcher_;
+  Repeated_launches repeated_;
   Clfft clfft_;
 };
 

@@ -167,6 +167,9 @@ struct Scalar
     std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
     return value;
   }
+
+  /// Bit for bit.
+  friend bool operator==(Scalar const&, Scalar const&) = default;
 };
 
 } // namespace impl
