@@ -69,6 +69,7 @@ Fft_tasks tasks_of(Fft_plan const& plan, Formula const& input, Region const& out
   auto steps = steps_of(plan);
   auto const tasks_through = [&](Stopover const& stopover) {
     std::vector<Task> tasks;
+    tasks.reserve(steps.size());
     for (auto const& step : steps)
       tasks.push_back(
           {{&step == &steps.front() ? input_pass(input) : stopover.load,
