@@ -17,7 +17,7 @@ struct Skeleton
 {
   char const* kernel_name;
   /// Files of kernels/, in order. Nulls are skipped.
-  std::array<std::string_view const*, 9> files;
+  std::array<std::string_view const*, 10> files;
 };
 
 /// A macro in the source. Constants come from an object or from the kind of statement.

@@ -185,7 +185,8 @@ private:
     kernel.skeleton = {"fft",
                        {&files::rotations, &kernel.generated_view, &files::fft_stages,
                         &files::junction, pipeline_.files[0], pipeline_.files[1],
-                        pipeline_.files[2], &files::fft_strands, &files::fft}};
+                        pipeline_.files[2], &files::fft_strands, &files::fft_real_rows,
+                        &files::fft}};
     kernel.group_size = group().size();
     // For a lone transform, the compiler takes few registers unasked.
     if (transforms_ > 1)
