@@ -29,7 +29,7 @@ void require_available(char const* call, Access const& access)
     Tracked_storage::of(*access.operand.storage).require_usable();
 }
 
-/// To find that out may start the device, which light work is not worth.
+/// Asking may start the device, which light work is not worth.
 bool is_bound_for_device(Task const& task, bool counts_light_work)
 {
   auto const backend = this_thread().backend();

@@ -183,6 +183,22 @@ TEST_CASE("a real inverse of two dimensions takes room for one copy of its spect
                        })) < 1e-6);
 }
 
+TEST_CASE("a real inverse of two dimensions that is planned for the device can run on the CPU")
+{
+  On_small_device const on_device(/*fallbacks=*/2);
+  // The signal is over the largest buffer.
+  Fft<const_Matrix, Cfloat, float, 1, by_reference> const inverse({8192, 33}, 1);
+  Matrix<Cfloat> const spectrum(8192, 17);
+  Matrix<float> signal(8192, 33);
+  Matrix<float> expected(8192, 33);
+  randomise(spectrum);
+  inverse(spectrum, signal);
+  CHECK(is_ramp(ramps(1).front(), 0));
+  clvsip::Scoped_backend const on_host(Backend::cpu);
+  inverse(spectrum, expected);
+  CHECK(relative_error(values_of(signal), values_of(expected)) < 1e-6);
+}
+
 TEST_CASE("evicted values reach the user's memory when it is released")
 {
   On_small_device const on_device;

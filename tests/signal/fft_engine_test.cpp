@@ -95,6 +95,19 @@ TEST_CASE("real transforms of several dimensions take a long one")
   check_fft<const_Tensor, float, 0>({19'683, 2, 3}, Striding::reversed);
 }
 
+TEST_CASE("a real inverse of several dimensions may overwrite its own input")
+{
+  ON_EACH_BACKEND;
+  Domain<2> const domain(20'000, 5);
+  Matrix<Cfloat> shared(20'000, 5);
+  Matrix<float> const x(20'000, 5);
+  auto const input = randomise(x);
+  auto const spectrum = shared(Domain<2>(20'000, 3));
+  Fft<const_Matrix, float, Cfloat, 1, by_reference>(domain, 1)(x, spectrum);
+  Fft<const_Matrix, Cfloat, float, 1, by_reference>(domain, 1e-5F)(spectrum, shared.real());
+  CHECK(relative_error(values_of(shared.real()), input) < 1e-6);
+}
+
 TEST_CASE("a real transform that halves a dimension of size 1 keeps the real parts")
 {
   ON_EACH_BACKEND;
