@@ -20,6 +20,7 @@ public:
   /// A task's plan with its kernels built. The task must outlive it.
   struct Launch // NOLINT(bugprone-exception-escape): as Kernel_plan
   {
+    // As the last member, it gets a false -Wstringop-overread from GCC 12.
     codegen::small_vector<Kernel*, 4> kernels = {};
     codegen::Plan plan;
   };

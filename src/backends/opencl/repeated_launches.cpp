@@ -1,5 +1,7 @@
 #include "backends/opencl/repeated_launches.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 #include <algorithm>
 #include <bit>
 
@@ -8,18 +10,16 @@ namespace vsip::impl::opencl
 namespace
 {
 
-/// These are planned from the task's own values alone. Other cores look into their storages.
+/// These are planned from the task's own values alone. A stencil's plan, for one, is not.
 bool is_map_or_transform(Task const& task) { return task.cores.empty() || task.core<Fft_core>(); }
 
-/// Of what usually tells such tasks apart. Its high bits are the good ones.
-std::uint64_t hash_of(Task const& task)
+/// Of what usually tells such tasks apart.
+std::size_t hash_of(Task const& task)
 {
-  std::uint64_t hash = 0;
-  auto const add = [&](auto... values) {
-    ((hash = (std::rotl(hash, 5) ^ static_cast<std::uint64_t>(values)) * 0x9e3779b97f4a7c15), ...);
-  };
+  std::size_t hash = 0;
+  auto const add = [&](auto... values) { (boost::hash_combine(hash, values), ...); };
   for_each_operand(task, [&](Operand const& operand) {
-    add(reinterpret_cast<std::uintptr_t>(operand.storage), operand.offset, operand.stride[0]);
+    add(operand.storage, operand.offset, operand.stride[0]);
   });
   for (auto const& pass : task.passes)
   {
@@ -49,7 +49,7 @@ Launcher::Launch const* Repeated_launches::find(Task const& task)
   if (!is_map_or_transform(task))
     return nullptr;
   auto const hash = hash_of(task);
-  auto& slot = slots_[hash >> (64 - slot_bits)];
+  auto& slot = slots_[hash % slots_.size()];
   bool const has_come_before = std::exchange(slot.last_hash, hash) == hash;
   if (slot.kept && are_same(slot.kept->task, task))
     return &slot.kept->launch;

@@ -25,14 +25,12 @@ private:
 
   struct Slot
   {
-    std::uint64_t last_hash = 0;
+    std::size_t last_hash = 0;
     std::unique_ptr<Kept const> kept;
   };
 
-  static constexpr int slot_bits = 8;
-
   Launcher& launcher_;
-  std::array<Slot, 1 << slot_bits> slots_;
+  std::array<Slot, 256> slots_;
 };
 
 } // namespace vsip::impl::opencl
