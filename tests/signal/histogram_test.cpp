@@ -42,6 +42,26 @@ TEMPLATE_TEST_CASE("values fall in the standard's bins", "", float, double, int,
              counted(values_of(m.row(1)), 10, 110, 42));
 }
 
+TEST_CASE("a work-group with many tiles runs the statement before on each, and counts it, once")
+{
+  ON_EACH_BACKEND;
+  auto const rows = GENERATE(as<length_type>(), 1, 1201);
+  CAPTURE(rows);
+  // Padded, so that the rows stay apart.
+  auto const columns = 5'000'003 / rows;
+  auto m = Matrix<int>(rows, columns + 1)(Domain<2>(rows, columns));
+  auto expected = randomise(m, 0, 90);
+  for (auto& value : expected)
+    value += 7;
+  Histogram<const_Matrix, int> histogram(10, 90, 42);
+  Meter const meter;
+  m += 7;
+  auto const counts = histogram(m);
+  CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 2 : 0));
+  check_each(values_of(counts), counted(expected, 10, 90, 42));
+  check_each(values_of(m), expected);
+}
+
 TEST_CASE("counts accumulate only when asked, and NaN is not counted")
 {
   ON_EACH_BACKEND;
