@@ -28,7 +28,8 @@ typedef struct
 // With INTERLEAVED, neighbouring lines are neighbours in memory, and so they are in scratch.
 INLINE Strand strand_in(PARAMETERS, Stage stage)
 {
-  idx number = (idx)get_group_id(0) * STRANDS + slot_in(stage);
+  // A kernel on columns goes backwards: those before and after it are usually on rows.
+  idx number = group_number(STAGE0.across) * STRANDS + slot_in(stage);
   Strand strand;
   strand.live = number < lines * (KEPT_BEFORE * STRIDE);
   strand.line = first_line + (INTERLEAVED ? number % lines : number / (KEPT_BEFORE * STRIDE));

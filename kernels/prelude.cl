@@ -43,6 +43,13 @@ typedef int idx;
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #endif
 
+// Groups tend to start in order. A kernel that goes through memory the other way than the last one
+// begins with what is still in the cache.
+INLINE idx group_number(bool backwards)
+{
+  return backwards ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+}
+
 // The function `name` for the real type `real`.
 #define FN(name, real) FN_EXPANDED(name, real)
 #define FN_EXPANDED(name, real) complex_##name##_##real

@@ -142,8 +142,9 @@ INLINE void write_run(PARAMETERS, idx row, idx column, T const* totals)
 KERNEL stencil(PARAMETERS)
 {
   __local T tile[TILE_COLUMNS * PITCH + SPARE];
-  idx const first_row = (idx)get_group_id(0) / tiles_across * HEIGHT;
-  idx const first_column = (idx)get_group_id(0) % tiles_across * LANES;
+  idx const number = group_number(backwards);
+  idx const first_row = number / tiles_across * HEIGHT;
+  idx const first_column = number % tiles_across * LANES;
 
   int const chunks_across = chunk_count(TAPS_ACROSS, DECIMATION_ACROSS, CHUNK_ACROSS);
   int const chunks = chunk_count(TAPS_DOWN, DECIMATION_DOWN, CHUNK_DOWN) * chunks_across;

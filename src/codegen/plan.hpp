@@ -51,8 +51,7 @@ struct Argument
     std::int64_t value;
   };
 
-  /// An index that is 1 if the queue's last kernel went forwards through memory, as all do that
-  /// lack this argument. This one then goes backwards, and starts with what is still in the cache.
+  /// For group_number in kernels/prelude.cl: 1, unless the queue's last kernel was given 1 too.
   struct Backwards
   {};
 

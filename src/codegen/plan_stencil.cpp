@@ -123,6 +123,7 @@ Plan plan_core(Task const& task, Stencil_core const& stencil, Device_limits cons
                     {{"output_rows"}, Argument::Index{outputs.size[0]}},
                     {{"output_columns"}, Argument::Index{outputs.size[1]}},
                     {{"tiles_across"}, Argument::Index{ceil_div(outputs.size[1], tiling.lanes)}},
+                    {{"backwards"}, Argument::Backwards{}},
                     {{"taps"}, Argument::Buffer{stencil.taps, stencil.type, false, constant_taps}}};
   for (int d = 0; d != 2; ++d)
   {
