@@ -3,6 +3,7 @@
 // If there are several parts, a first kernel, for which TOTALS_ONLY is set, finds their totals.
 
 #define STEP (LANES * RUN)
+#define TOTALS_AT_ONCE 16
 
 typedef struct
 {
@@ -25,6 +26,13 @@ INLINE Team team_in(PARAMETERS, idx group)
                      first + min(span, length - first)};
   return team;
 }
+
+#if IN_PARTS
+INLINE __global T* total_of(PARAMETERS, Team team, idx part)
+{
+  return totals + (RANK == 1 ? part : part * lines + team.line);
+}
+#endif
 
 INLINE void meet_team(void)
 {
@@ -61,34 +69,45 @@ INLINE T sum_before(T mine, __local T* shared, T* total)
   return before;
 }
 
-// An item loads and stores elements LANES apart, from `first` on, so that accesses are coalesced.
-INLINE bool has_element(Team team, idx first, int k) { return k * LANES < team.end - first; }
-
-// Past the end, the first element is read again: that is cheaper than a branch.
-INLINE idx element(Team team, idx first, int k)
+// What an item loads and stores in a step: elements LANES apart, from `first` on, so that accesses
+// are coalesced. One that is known to be whole needs no tests.
+typedef struct
 {
-  return has_element(team, first, k) ? first + k * LANES : first;
+  idx first;
+  idx end;
+  bool known_whole;
+} Share;
+
+INLINE bool has_element(Share share, int k)
+{
+  return share.known_whole || k * LANES < share.end - share.first;
 }
 
-// Runs pass 0. Past the team's end it gives zeros.
-INLINE void read_step(PARAMETERS, Team team, idx first, T* feeds)
+// Past the end, the first element is read again: that is cheaper than a branch.
+INLINE idx element(Share share, int k)
 {
-#pragma unroll
-  for (int k = 0; k < RUN; ++k)
-    feeds[k] = 0;
-  if (first >= team.end)
-    return;
+  return has_element(share, k) ? share.first + k * LANES : share.first;
+}
 
+#define ON_SHARE(action, team, first, values)                                                      \
+  if ((RUN - 1) * LANES < team.end - first)                                                        \
+    action(ARGUMENTS, team.line, (Share){first, team.end, true}, values);                          \
+  else if (first < team.end)                                                                       \
+    action(ARGUMENTS, team.line, (Share){first, team.end, false}, values);
+
+// Runs pass 0. It leaves the feeds past the end as they are.
+INLINE void read_share(PARAMETERS, idx line, Share share, T* feeds)
+{
   Values0 values[RUN];
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    values[k] = evaluate0(ARGUMENTS, team.line, element(team, first, k));
+    values[k] = evaluate0(ARGUMENTS, line, element(share, k));
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    if (has_element(team, first, k))
+    if (has_element(share, k))
     {
       if (!TOTALS_ONLY)
-        store0(ARGUMENTS, team.line, first + k * LANES, values[k]);
+        store0(ARGUMENTS, line, share.first + k * LANES, values[k]);
       feeds[k] = values[k].feed;
     }
 }
@@ -98,14 +117,14 @@ INLINE void read_step(PARAMETERS, Team team, idx first, T* feeds)
 KERNEL scan(PARAMETERS)
 {
   __local T shared[2 * GROUP_SIZE];
-  // Backwards, so that what the next kernel reads first is still in the cache.
-  Team const team = team_in(ARGUMENTS, get_num_groups(0) - 1 - get_group_id(0));
+  // The next kernel goes forwards.
+  Team const team = team_in(ARGUMENTS, group_number(true));
 
   Partial sum = no_values();
   for (idx first = team.first + team.lane; first < team.end; first += STEP)
   {
-    T feeds[RUN];
-    read_step(ARGUMENTS, team, first, feeds);
+    T feeds[RUN] = {0};
+    ON_SHARE(read_share, team, first, feeds)
 #pragma unroll
     for (int k = 1; k < RUN; ++k)
       feeds[0] += feeds[k];
@@ -115,23 +134,21 @@ KERNEL scan(PARAMETERS)
   T total;
   sum_before(sum.value, shared, &total);
   if (team.lane == 0 && team.part < parts)
-    totals[team.part * lines + team.line] = total;
+    *total_of(ARGUMENTS, team, team.part) = total;
 }
 
 #else
 
-INLINE void write_step(PARAMETERS, Team team, idx first, __local T const* spread)
+INLINE void write_share(PARAMETERS, idx line, Share share, __local T const* spread)
 {
-  if (first >= team.end)
-    return;
   Values1 values[RUN];
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    values[k] = evaluate1(ARGUMENTS, team.line, element(team, first, k), spread[k * LANES]);
+    values[k] = evaluate1(ARGUMENTS, line, element(share, k), spread[k * LANES]);
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    if (has_element(team, first, k))
-      store1(ARGUMENTS, team.line, first + k * LANES, values[k]);
+    if (has_element(share, k))
+      store1(ARGUMENTS, line, share.first + k * LANES, values[k]);
 }
 
 // The sum of all that precedes the team's part.
@@ -140,9 +157,15 @@ INLINE T start_of(PARAMETERS, Team team, __local T* shared)
   T start = 0;
 #if IN_PARTS
   Partial sum = no_values();
-#pragma unroll 4
-  for (idx part = team.lane; part < min(team.part, parts); part += LANES)
-    sum = combine(sum, one_value(totals[part * lines + team.line]));
+  idx const end = min(team.part, parts);
+  for (idx first = team.lane; first < end; first += TOTALS_AT_ONCE * LANES)
+  {
+    T some = 0;
+#pragma unroll
+    for (int k = 0; k < TOTALS_AT_ONCE; ++k)
+      some += first + k * LANES < end ? *total_of(ARGUMENTS, team, first + k * LANES) : (T)0;
+    sum = combine(sum, one_value(some));
+  }
   sum_before(sum.value, shared, &start);
 #endif
   return start;
@@ -161,8 +184,8 @@ KERNEL scan(PARAMETERS)
   for (idx done = 0; done < span; done += STEP)
   {
     idx const first = team.first + done + team.lane;
-    T sums[RUN];
-    read_step(ARGUMENTS, team, first, sums);
+    T sums[RUN] = {0};
+    ON_SHARE(read_share, team, first, sums)
 #pragma unroll
     for (int k = 0; k < RUN; ++k)
       spread[k * LANES] = sums[k];
@@ -179,7 +202,7 @@ KERNEL scan(PARAMETERS)
       run[k] = carried.value + (before + sums[k]);
     carried = combine(carried, one_value(total));
     meet_team();
-    write_step(ARGUMENTS, team, first, spread);
+    ON_SHARE(write_share, team, first, spread)
   }
 }
 

@@ -13,14 +13,18 @@ namespace
 struct Scan_tuning
 {
   std::int64_t group_size;
-  /// What an item adds up in one step.
+  /// What an item adds up in one step, and in one of a long line.
   std::int64_t run_bytes;
+  std::int64_t long_run_bytes;
   /// Lines are cut into parts until each compute unit has this many items.
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Scan_tuning> scan_tuning{.other = {256, 32, 2048}, .nvidia = {128, 64, 4096}};
+constexpr Tuned<Scan_tuning> scan_tuning{.other = {256, 32, 32, 2048},
+                                         .nvidia = {128, 64, 96, 8192}};
 
+/// From here on, the idle part of a last step counts for little.
+constexpr std::int64_t long_line = 1 << 16;
 /// A team adds up the totals of all parts before its own, so they are kept to this many a lane.
 constexpr std::int64_t totals_per_lane = 64;
 /// A line of fewer steps is done sooner than a second kernel is launched.
@@ -36,7 +40,8 @@ Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& lim
   auto const length = line_length(task.shape());
   auto const element = size_of(scan.type);
 
-  auto const run = (length < 256 ? 4 : tuning.run_bytes / std::max<std::int64_t>(element, 4)) | 1;
+  auto const run_bytes = length < long_line ? tuning.run_bytes : tuning.long_run_bytes;
+  auto const run = (length < 256 ? 4 : run_bytes / std::max<std::int64_t>(element, 4)) | 1;
   auto const group_size = group_size_up_to(
       std::min(tuning.group_size, limits.local_memory / ((run + 2) * element)), limits);
   bool const one_item_for_each_line = length < team_size || (runs_across(task) && lines >= 256);

@@ -5,6 +5,8 @@
 #include <vsip/math.hpp>
 #include <vsip/signal.hpp>
 
+#include <numeric>
+
 using namespace vsip;
 using namespace test;
 
@@ -18,6 +20,16 @@ TEST_CASE("a reduction is right in small groups")
   Index<1> where;
   CHECK(maxval(x, where) == 9);
   CHECK(where[0] == 77'777);
+}
+
+TEST_CASE("a running sum is right in small groups, where an item adds up many parts' totals")
+{
+  On_small_device const on_device;
+  Vector<int> const x(100'003);
+  auto sums = randomise(x, -99, 99);
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  cumsum(x, x);
+  check_each(values_of(x), sums);
 }
 
 TEST_CASE("a transpose is right in small groups")
