@@ -268,11 +268,13 @@ private:
 
   static Table launch()
   {
+    Target const target{Target::Kind::excess, 3e-6, bare_launch};
     return {"launch",
             "Host cost of a cached device statement",
             {bare_launch},
-            {sized("add", "`a + b`", {Operation::add, 1, 1024},
-                   Target{Target::Kind::excess, 3e-6, bare_launch})},
+            {sized("add", "`a + b`", {Operation::add, 1, 1024}, target),
+             sized("new-scalar", "`min(a + b, s)` with a new `s`",
+                   {Operation::clipped_add, 1, 1024}, target)},
             {},
             microseconds};
   }

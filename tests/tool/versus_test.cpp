@@ -91,7 +91,7 @@ TEST_CASE("versus gives each verdict by its own figure")
 {
   Scratch_directory const scratch;
   auto const file = scratch.path() / "r.json";
-  auto const outcome = versus({"launch", "construction/cached-4096", "--json", file});
+  auto const outcome = versus({"launch/add", "construction/cached-4096", "--json", file});
   CAPTURE(outcome.err);
   REQUIRE(outcome.status == 0);
 

@@ -217,6 +217,14 @@ Library_job vector_sum(Builder& in)
   return in.job(y, [=]() mutable { y = a + b; });
 }
 
+Library_job clipped_sum(Builder& in)
+{
+  auto const a = in.vector();
+  auto const b = in.vector();
+  Vector<float> y(a.size());
+  return in.job(y, [=, limit = 100.F]() mutable { y = min(a + b, ++limit); });
+}
+
 template <typename T>
 Library_job multiply_add(Builder& in)
 {
@@ -402,6 +410,7 @@ Library_job library_job(Problem const& problem)
   {
   case Operation::copy: return unary(in, [](auto const& x, auto& y) { y = x; });
   case Operation::add: return vector_sum(in);
+  case Operation::clipped_add: return clipped_sum(in);
   case Operation::multiply_add: return multiply_add<float>(in);
   case Operation::complex_multiply_add: return multiply_add<cscalar_f>(in);
   case Operation::sine: return unary(in, [](auto const& x, auto& y) { y = sin(x); });

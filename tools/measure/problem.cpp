@@ -258,7 +258,8 @@ Problem pose(Work const& work)
   switch (work.operation)
   {
   case Operation::copy: return elementwise<float, 0>(work, std::identity());
-  case Operation::add: return elementwise<float, 0, 1>(work, std::plus());
+  case Operation::add:
+  case Operation::clipped_add: return elementwise<float, 0, 1>(work, std::plus());
   case Operation::multiply_add: return elementwise<float, 0, 1, 2>(work, multiply_add);
   case Operation::complex_multiply_add: return elementwise<Complex, 0, 1, 2>(work, multiply_add);
   case Operation::sine: return elementwise<float, 0>(work, [](double x) { return std::sin(x); });

@@ -16,6 +16,8 @@ namespace measure
 enum class Operation : std::uint8_t {
   copy,
   add,
+  /// At a limit that is new in each call, and above every sum.
+  clipped_add,
   multiply_add,
   complex_multiply_add,
   sine,
