@@ -2,39 +2,37 @@
 
 #if LOCAL_COUNTERS
 
-typedef struct
+INLINE void count_first(PARAMETERS, __local int* counters, Values0 const* values, int count)
 {
-  Values0 values[UNROLL];
-  int count;
-} Share;
-
-// Past the last tile, it is empty.
-INLINE Share share_of(PARAMETERS, idx tile)
-{
-  Share share;
-  share.count = run_lane(ARGUMENTS, lane_in(ARGUMENTS, tile), share.values);
-  return share;
+#pragma unroll
+  for (int k = 0; k < UNROLL; ++k)
+  {
+    int const bin = bin_of(ARGUMENTS, values[k].feed);
+    count_in(ARGUMENTS, counters, k < count ? bin : bins);
+  }
 }
 
 // Each work-group counts in local memory, and adds to the totals at its end.
 KERNEL histogram(PARAMETERS)
 {
   __local int counters[LOCAL_COUNTERS];
-  // A tile's loads are under way while the one before is counted.
-  Share next = share_of(ARGUMENTS, get_group_id(0));
+  // A tile's loads are under way while the one before is counted. Past the last, lanes are empty.
+  Values0 next[UNROLL];
+  int next_count = run_lane(ARGUMENTS, lane_in(ARGUMENTS, get_group_id(0)), next);
   clear_counters(ARGUMENTS, counters);
   for (idx tile = get_group_id(0); tile < tiles; tile += get_num_groups(0))
   {
-    Share const share = next;
-    next = share_of(ARGUMENTS, tile + get_num_groups(0));
-    if (share.count == 0)
-      continue;
+    Values0 values[UNROLL];
+    int const count = next_count;
 #pragma unroll
     for (int k = 0; k < UNROLL; ++k)
-    {
-      int const bin = bin_of(ARGUMENTS, share.values[k].feed);
-      count_in(ARGUMENTS, counters, k < share.count ? bin : bins);
-    }
+      values[k] = next[k];
+    next_count = run_lane(ARGUMENTS, lane_in(ARGUMENTS, tile + get_num_groups(0)), next);
+    // With a constant count, the tests fold away.
+    if (count == UNROLL)
+      count_first(ARGUMENTS, counters, values, UNROLL);
+    else if (count != 0)
+      count_first(ARGUMENTS, counters, values, count);
   }
   add_counters(ARGUMENTS, counters, counts);
 }
