@@ -27,8 +27,20 @@ constexpr Tuned<Scan_tuning> scan_tuning{.other = {256, 32, 32, 2048},
 constexpr std::int64_t long_line = 1 << 16;
 /// A team adds up the totals of all parts before its own, so they are kept to this many a lane.
 constexpr std::int64_t totals_per_lane = 64;
+/// With this many items on each compute unit, cutting would not repay a second read of the input.
+constexpr std::int64_t busy_unit = 1024;
 /// A line of fewer steps is done sooner than a second kernel is launched.
 constexpr std::int64_t steps_worth_cutting = 4;
+
+/// Few lane counts are used, because each is a program.
+std::int64_t lanes_for(Task const& task, std::int64_t group_size)
+{
+  constexpr std::int64_t quad = 4;
+  auto const length = line_length(task.shape());
+  if (length < 2 * quad || (runs_across(task) && line_count(task.shape()) >= 256))
+    return 1;
+  return length < team_size ? quad : length < 2048 ? team_size : group_size;
+}
 
 } // namespace
 
@@ -44,14 +56,11 @@ Plan plan_core(Task const& task, Scan_core const& scan, Device_limits const& lim
   auto const run = (length < 256 ? 4 : run_bytes / std::max<std::int64_t>(element, 4)) | 1;
   auto const group_size = group_size_up_to(
       std::min(tuning.group_size, limits.local_memory / ((run + 2) * element)), limits);
-  bool const one_item_for_each_line = length < team_size || (runs_across(task) && lines >= 256);
-  auto const lanes = one_item_for_each_line ? 1
-                     : length < 2048        ? std::min(team_size, group_size)
-                                            : group_size;
+  auto const lanes = std::min(lanes_for(task, group_size), group_size);
 
   auto const steps = ceil_div(length, lanes * run);
   auto const most_parts =
-      steps < steps_worth_cutting
+      steps < steps_worth_cutting || lines * lanes > busy_unit * limits.compute_units
           ? 1
           : std::clamp<std::int64_t>(tuning.items_per_unit * limits.compute_units / (lines * lanes),
                                      1, totals_per_lane * lanes);

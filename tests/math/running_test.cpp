@@ -77,8 +77,8 @@ TEST_CASE("running sums along rows and along columns")
 {
   ON_EACH_BACKEND;
   auto const layout = GENERATE(Striding::dense, Striding::reversed, Striding::transposed);
-  auto const rows = GENERATE(as<length_type>(), 3, 301);
-  length_type const columns = rows == 3 ? 20'011 : 263;
+  auto const [rows, columns] =
+      GENERATE(table<length_type, length_type>({{3, 20'011}, {301, 263}, {1001, 23}}));
   CAPTURE(layout, rows);
   auto const x = make_matrix<int>(rows, columns, layout);
   auto const y = make_matrix<int>(rows, columns, layout);

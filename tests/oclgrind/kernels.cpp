@@ -175,7 +175,7 @@ TEST_CASE("reductions and scans")
     clvsip::max_along<1>(samples(2, 33000), places);
     return places;
   });
-  for (length_type const length : {20, 300, 9000})
+  for (length_type const length : {5, 20, 300, 9000})
     check([&] {
       auto x = samples(length);
       cumsum(x, x);
