@@ -15,6 +15,8 @@ namespace vsip::impl::codegen
 namespace
 {
 
+constexpr char const* constant_stem = "constant";
+
 Plan plan_launches(Task const& task, Device_limits const& limits)
 {
   if (task.cores.empty())
@@ -70,7 +72,7 @@ void bind_passes(Kernel_plan& plan)
     for (auto const& store : pass.stores)
       bind(plan, store.target, pass.shape, true, static_cast<int>(plan.bindings.size()));
     for (auto const& constant : pass.constants)
-      plan.arguments.push_back({{"constant", constants++}, constant});
+      plan.arguments.push_back({{constant_stem, constants++}, constant});
   });
   for (int d = 1; d < task.shape().rank - 1; ++d)
     if (plan.bakes_sizes)
@@ -160,6 +162,25 @@ Plan plan_task(Task const& task, Device_limits const& limits)
                              {"USES_DOUBLE", is_double(kernel.type) || uses_double(task)}});
   }
   return plan;
+}
+
+void rebind_constants(Plan& plan)
+{
+  auto const is_constant = [](Argument const& argument) {
+    return argument.name.stem == std::string_view(constant_stem);
+  };
+  for (auto& kernel : plan.kernels)
+  {
+    auto next = kernel.arguments.begin();
+    for_each_pass(*kernel.task, [&](Pass const& pass, int number) {
+      if (kernel.runs_pass(number))
+        for (auto const& constant : pass.constants)
+        {
+          next = std::find_if(next, kernel.arguments.end(), is_constant);
+          next++->value = constant;
+        }
+    });
+  }
 }
 
 std::string structure_key(Kernel_plan const& plan)

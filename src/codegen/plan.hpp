@@ -138,6 +138,8 @@ struct Plan // NOLINT(bugprone-exception-escape): as Kernel_plan
 /// Whether there are kernels for the task within these limits.
 bool can_generate(Task const&, Device_limits const&);
 Plan plan_task(Task const&, Device_limits const&);
+/// Reads the values of the task's constants again. Nothing else in a plan depends on them.
+void rebind_constants(Plan&);
 
 /// Equal for two plans exactly when their source is, and far cheaper to make.
 std::string structure_key(Kernel_plan const&);

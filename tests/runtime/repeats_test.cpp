@@ -1,4 +1,5 @@
-// A queue keeps the launch of a task that repeats. One that differs in any way must not get it.
+// A queue keeps the launch of a task that repeats. One that differs in more than its scalars must
+// not get it.
 
 #include "support/test.hpp"
 
@@ -74,4 +75,32 @@ TEST_CASE("a repeated transform is told from one of another length or scale")
       repeat([&] { fft(x(Domain<1>(length)), y(Domain<1>(length))); });
       CHECK(y.get(0) == scale * static_cast<float>(length));
     }
+}
+
+TEST_CASE("a kept launch takes new scalars in each of its passes and kernels")
+{
+  Forced_backend const forced(Backend::opencl);
+  auto const n = GENERATE(as<length_type>(), 64, 32768);
+  CAPTURE(n);
+  Vector<Cfloat> const x(n / 2, Cfloat(1));
+  Vector<Cfloat> padded(n);
+  Vector<Cfloat> y(n);
+  Fft<const_Vector, Cfloat, Cfloat, fft_fwd, by_reference> const forward(n, 1);
+  Fft<const_Vector, Cfloat, Cfloat, fft_inv, by_reference> const inverse(
+      n, 1.F / static_cast<float>(n));
+  for (float const s : {2.F, 3.F, 4.F, 5.F})
+  {
+    padded = Cfloat(s + 10);
+    padded(Domain<1>(n / 2)) = s * x + (s + 20);
+    forward(padded, y);
+    y *= s + 30;
+    inverse(y);
+    y -= s + 40;
+    check_each(values_of(y),
+               tabulate(n,
+                        [&](index_type i) {
+                          return (i < n / 2 ? 2 * s + 20 : s + 10) * (s + 30) - (s + 40);
+                        }),
+               1e-5);
+  }
 }

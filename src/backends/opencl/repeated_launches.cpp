@@ -3,7 +3,6 @@
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace vsip::impl::opencl
 {
@@ -26,13 +25,18 @@ std::size_t hash_of(Task const& task)
     add(pass.shape.count());
     for (auto const& node : pass.nodes)
       add(node.op);
-    for (auto const& constant : pass.constants)
-      for (auto const word : std::bit_cast<std::array<std::uint64_t, 2>>(constant.bytes))
-        add(word);
   }
   for (auto const& core : task.cores)
     add(std::get<Fft_core>(core).kind);
   return hash;
+}
+
+void copy_constants(Task const& from, Task& to)
+{
+  for (std::size_t n = 0; n != std::min(from.passes.size(), to.passes.size()); ++n)
+    to.passes[n].constants = from.passes[n].constants;
+  if (from.padding && to.padding)
+    to.padding->constants = from.padding->constants;
 }
 
 bool are_same(Task const& a, Task const& b)
@@ -51,8 +55,15 @@ Launcher::Launch const* Repeated_launches::find(Task const& task)
   auto const hash = hash_of(task);
   auto& slot = slots_[hash % slots_.size()];
   bool const has_come_before = std::exchange(slot.last_hash, hash) == hash;
-  if (slot.kept && are_same(slot.kept->task, task))
-    return &slot.kept->launch;
+  if (slot.kept)
+  {
+    copy_constants(task, slot.kept->task);
+    if (are_same(slot.kept->task, task))
+    {
+      codegen::rebind_constants(slot.kept->launch.plan);
+      return &slot.kept->launch;
+    }
+  }
   if (!has_come_before)
     return nullptr;
 

@@ -1,5 +1,5 @@
-// A pipeline gives the very same tasks frame after frame, and planning one is a third of its cost
-// on the host. So a task's launch is kept once the task has come twice.
+// A pipeline gives the same tasks frame after frame, but for their scalars, and planning one is a
+// third of its cost on the host. So a task's launch is kept once the task has come twice.
 #pragma once
 
 #include "backends/opencl/launcher.hpp"
@@ -26,7 +26,7 @@ private:
   struct Slot
   {
     std::size_t last_hash = 0;
-    std::unique_ptr<Kept const> kept;
+    std::unique_ptr<Kept> kept;
   };
 
   Launcher& launcher_;
