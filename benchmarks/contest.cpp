@@ -16,7 +16,7 @@ using enum Result::Status;
 /// Long enough that a launch and a wait, even from Python, are about 1% of it.
 constexpr double batch_seconds = 6e-3;
 
-/// On the host. Short, so that both sides meet the machine in the same state.
+/// Short, so that both sides meet the machine in the same state.
 double turn_seconds(Scale scale) { return scale == Scale::full ? 2e-3 : 1e-4; }
 
 Result catching_failure(auto const& action, std::string const& method = "")
@@ -80,8 +80,8 @@ void Contest::run(Table const& table, Row& row)
     case Timing::call: return on_device(table, row);
     case Timing::cold_construction:
     case Timing::cached_construction: return construction_.measure(row.work.columns, row.timing);
-    case Timing::host_call:
-    case Timing::host_call_on_two_threads: return on_host(table, row);
+    case Timing::call_in_turns:
+    case Timing::call_on_two_threads: return in_turns(table, row);
     }
     throw std::logic_error("no such timing");
   });
@@ -100,8 +100,9 @@ Result Contest::on_device(Table const& table, Row& row)
   return ours;
 }
 
-/// Likewise. A host table has one peer with one method, which takes turns with clVSIP.
-Result Contest::on_host(Table const& table, Row& row)
+/// Likewise, for work bound by the host, whose speed drifts. The table has one peer with one
+/// method.
+Result Contest::in_turns(Table const& table, Row& row)
 {
   auto const problem = measure::pose(row.work);
   measure::Answer const answer(problem);
@@ -114,8 +115,9 @@ Result Contest::on_host(Table const& table, Row& row)
     return Result{measured};
   };
 
-  enter(row.timing == Timing::host_call ? measure::library_job(problem).resident
-                                        : job_on_threads(2, table.name + '/' + row.name, scale_));
+  enter(row.timing == Timing::call_in_turns
+            ? measure::library_job(problem).resident
+            : job_on_threads(2, table.name + '/' + row.name, scale_));
   auto const id = table.peers.at(0);
   auto const entry = catching_failure([&] {
     auto const* peer = roster_.find(id);

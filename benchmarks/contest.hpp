@@ -19,7 +19,7 @@ public:
 
 private:
   Result on_device(Table const&, Row&);
-  Result on_host(Table const&, Row&);
+  Result in_turns(Table const&, Row&);
   Result copy_of(measure::Problem const&);
 
   Roster& roster_;

@@ -268,15 +268,16 @@ private:
 
   static Table launch()
   {
-    Target const target{Target::Kind::excess, 3e-6, bare_launch};
-    return {"launch",
-            "Host cost of a cached device statement",
-            {bare_launch},
-            {sized("add", "`a + b`", {Operation::add, 1, 1024}, target),
-             sized("new-scalar", "`min(a + b, s)` with a new `s`",
-                   {Operation::clipped_add, 1, 1024}, target)},
-            {},
-            microseconds};
+    Table table{"launch",    "Host cost of a cached device statement", {bare_launch}, {}, {},
+                microseconds};
+    auto const add = [&](char const* name, char const* label, Operation operation) {
+      table.rows.push_back(sized(name, label, {operation, 1, 1024},
+                                 Target{Target::Kind::excess, 3e-6, bare_launch}));
+      table.rows.back().timing = Timing::call_in_turns;
+    };
+    add("add", "`a + b`", Operation::add);
+    add("new-scalar", "`min(a + b, s)` with a new `s`", Operation::clipped_add);
+    return table;
   }
 
   static Table construction()

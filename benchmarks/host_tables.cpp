@@ -40,8 +40,8 @@ public:
                        pulse(),     fir(),           threads()};
     for (auto& table : tables)
       for (auto& row : table.rows)
-        row.timing = table.peers.front() == one_thread ? Timing::host_call_on_two_threads
-                                                       : Timing::host_call;
+        row.timing =
+            table.peers.front() == one_thread ? Timing::call_on_two_threads : Timing::call_in_turns;
     return tables;
   }
 

@@ -47,8 +47,8 @@ enum class Timing : std::uint8_t {
   call,
   cold_construction,
   cached_construction,
-  host_call,
-  host_call_on_two_threads
+  call_in_turns,
+  call_on_two_threads
 };
 
 struct Row
