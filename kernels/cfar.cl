@@ -22,6 +22,42 @@ INLINE idx cell_for(idx i, idx size, bool const wraps)
   return clamp(i, (idx)0, size - 1);
 }
 
+INLINE T input(PARAMETERS, idx first_line, idx row, idx column, bool const row_is_inside)
+{
+  idx const line = first_line + (row_is_inside ? row : cell_for(row, rows, WRAPS_DOWN));
+  return evaluate0(ARGUMENTS, line, cell_for(column, columns, WRAPS_ACROSS)).feed;
+}
+
+INLINE void read_column(PARAMETERS, idx first_line, idx top, idx column, bool const rows_are_inside,
+                        __local T* cells)
+{
+  UNROLLED
+  for (int r = 0; r < TILE_ROWS; ++r)
+    cells[r * PITCH] = input(ARGUMENTS, first_line, top + r, column, rows_are_inside);
+}
+
+// Each item reads a column, and all share the fringe to the right of those. An item with no cell
+// of the fringe reads one of its own again: behind a branch, a load would wait for all the others.
+INLINE void read_tile(PARAMETERS, idx first_line, idx top, idx left, __local T* tile)
+{
+  int const item = get_local_id(0);
+#if MARGIN_ACROSS
+  uint const width = 2 * MARGIN_ACROSS;
+#pragma unroll 4
+  for (uint done = 0; done < TILE_ROWS * width; done += GROUP_SIZE)
+  {
+    uint const m = done + item;
+    int const r = m < TILE_ROWS * width ? m / width : 0;
+    int const c = m < TILE_ROWS * width ? GROUP_SIZE + m % width : item;
+    tile[r * PITCH + c] = input(ARGUMENTS, first_line, top + r, left + c, false);
+  }
+#endif
+  if (top >= 0 && top + TILE_ROWS <= rows)
+    read_column(ARGUMENTS, first_line, top, left + item, true, tile + item);
+  else
+    read_column(ARGUMENTS, first_line, top, left + item, false, tile + item);
+}
+
 INLINE bool is_tested(idx i, idx size, int const reach, bool const wraps)
 {
   return wraps || (i >= reach && i < size - reach);
@@ -137,17 +173,7 @@ KERNEL cfar(PARAMETERS)
   idx const top = band % tiles_down * RUN;
   idx const left = (idx)get_group_id(0) % tiles_across * GROUP_SIZE;
 
-#pragma unroll 1
-  for (int c = get_local_id(0); c < PITCH; c += GROUP_SIZE)
-  {
-    idx const column = cell_for(left + c - MARGIN_ACROSS, columns, WRAPS_ACROSS);
-    UNROLLED
-    for (int r = 0; r < TILE_ROWS; ++r)
-      tile[r * PITCH + c] =
-          evaluate0(ARGUMENTS, first_line + cell_for(top + r - MARGIN_DOWN, rows, WRAPS_DOWN),
-                    column)
-              .feed;
-  }
+  read_tile(ARGUMENTS, first_line, top - MARGIN_DOWN, left - MARGIN_ACROSS, tile);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   idx const column = left + (idx)get_local_id(0);

@@ -283,10 +283,11 @@ TEST_CASE("CFAR")
   {
     clvsip::Cfar_options const options{.guard = 1, .train = 1, .threshold_db = 6, .rule = rule};
     check([&] {
-      return clvsip::Cfar_detector(Domain<2>(9, 40), options)(sq(samples(9, 40))).size();
+      return clvsip::Cfar_detector(Domain<2>(11, 40), options)(sq(samples(11, 40))).size();
     });
-    check(
-        [&] { return clvsip::Cfar_detector(Domain<2>(9, 40), options).noise(sq(samples(9, 40))); });
+    check([&] {
+      return clvsip::Cfar_detector(Domain<2>(11, 40), options).noise(sq(samples(11, 40)));
+    });
   }
 }
 
