@@ -125,6 +125,19 @@ TEST_CASE("a sum of a hundred strided views is split to fit a kernel")
              1e-5);
 }
 
+TEST_CASE("a long expression is small to copy, and serves like any other")
+{
+  ON_EACH_BACKEND;
+  auto const make = [] {
+    return sum_of_columns(Matrix<float>(1800, 100, 1.F), std::make_index_sequence<100>());
+  };
+  // The time to compile a sum depends on this.
+  STATIC_REQUIRE(sizeof(decltype(make())) <= 2 * sizeof(Vector<float>::subview_type));
+  auto const sum = make();
+  CHECK(sum.get(599) == 100);
+  check_each(values_of(Vector<float>(sum(Domain<1>(1, 2, 5)))), Values(5, 100));
+}
+
 TEST_CASE("empty views take part in statements")
 {
   Matrix<float> none(0, 5);

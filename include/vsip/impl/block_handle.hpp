@@ -37,7 +37,7 @@ private:
   Block* block_;
 };
 
-/// A term is held by value, so taking a subview or forming an expression allocates nothing.
+/// A term is held by value, so a subview or a short expression allocates nothing.
 template <Term Block>
 class Block_handle<Block>
 {

@@ -1,6 +1,7 @@
 // The terms that compute their values: scalars, positions and function applications.
 #pragma once
 
+#include <vsip/impl/argument_list.hpp>
 #include <vsip/impl/maps.hpp>
 #include <vsip/impl/term.hpp>
 
@@ -120,25 +121,6 @@ template <typename... Terms>
 // NOLINTNEXTLINE(misc-redundant-expression): two terms may have one type
 inline constexpr bool same_dim = ((Terms::dim == 0 || Terms::dim == common_dim<Terms...>) && ...);
 
-/// A tuple that costs the compiler far less than std::tuple.
-template <std::size_t, typename T>
-struct Argument_slot
-{
-  T term;
-};
-
-template <typename Indices, typename... Ts>
-struct Argument_list;
-
-template <std::size_t... I, typename... Ts>
-struct Argument_list<std::index_sequence<I...>, Ts...> : Argument_slot<I, Ts>...
-{
-  decltype(auto) apply(auto const& function) const
-  {
-    return function(static_cast<Argument_slot<I, Ts> const&>(*this).term...);
-  }
-};
-
 template <typename Function, typename... Arguments>
 using Result_of = std::remove_cvref_t<decltype(std::declval<Function const&>()(
     std::declval<typename Arguments::value_type>()...))>;
@@ -160,11 +142,12 @@ public:
                                       type_of<T> != Type::opaque && (Arguments::impl_native && ...);
   static constexpr bool impl_distributed = (Arguments::impl_distributed || ...);
   static constexpr std::size_t impl_tokens = (1 + ... + Arguments::impl_tokens);
+  static constexpr std::size_t impl_views = (views_in<Arguments> + ...);
   template <dimension_type E>
   using impl_mapped = Expression<Function, typename Arguments::template impl_mapped<E>...>;
 
   Expression(Function function, Sizes<D> const& sizes, Arguments... arguments)
-    : function_(std::move(function)), sizes_(sizes), arguments_{{std::move(arguments)}...}
+    : function_(std::move(function)), sizes_(sizes), arguments_{std::move(arguments)...}
   {}
 
   using map_type = std::conditional_t<impl_distributed, Distributed_map, Local_map>;
@@ -221,7 +204,7 @@ public:
 private:
   [[no_unique_address]] Function function_;
   Sizes<D> sizes_;
-  Argument_list<std::index_sequence_for<Arguments...>, Arguments...> arguments_;
+  Arguments_of<Arguments...> arguments_;
 };
 
 } // namespace exposed
