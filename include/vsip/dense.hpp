@@ -353,7 +353,6 @@ private:
   template <dimension_type Rank>
   impl::Sizes<Rank> sizes() const
   {
-    static_assert(Rank == D || Rank == 1, "the view and its Dense block differ in dimension");
     if constexpr (Rank == D)
       return sizes_;
     else

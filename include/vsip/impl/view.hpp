@@ -17,6 +17,12 @@ concept Slice = D > 1 && sizeof...(Ts) == D && (Subscript<Ts> && ...) && (Range<
 template <dimension_type D, typename... Ts>
 concept Coordinates = sizeof...(Ts) == D && (Coordinate<Ts> && ...);
 
+/// [block.req]: a block may take one index as well as several, but no other number.
+template <typename Block, dimension_type D>
+concept Takes_indices = (D == 1 && requires(Block& block, index_type i) { block.get(i); }) ||
+                        (D == 2 && requires(Block& block, index_type i) { block.get(i, i); }) ||
+                        (D == 3 && requires(Block& block, index_type i) { block.get(i, i, i); });
+
 namespace exposed
 {
 
@@ -56,7 +62,11 @@ public:
   using local_patch_type = Const_view_for<D, T, Patch_block>;
 
   Const_view(From_handle, Handle handle) : block_(std::move(handle)) {}
-  Const_view(Block& block) : block_(block) {}
+  Const_view(Block& block) : block_(block)
+  {
+    // Not in the class, because generic code names such types without making them.
+    static_assert(Takes_indices<Plain_block, D>, "the view and its block differ in dimension");
+  }
   Const_view(Const_view const&) = default;
   Const_view& operator=(Const_view const&) = delete;
   ~Const_view() = default;
