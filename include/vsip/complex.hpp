@@ -13,6 +13,39 @@ using std::acosh;
 using std::asinh;
 using std::atanh;
 using std::proj;
+using std::operator+;
+using std::operator-;
+using std::operator*;
+using std::operator/;
+using std::operator==;
+using std::operator<<;
+using std::operator>>;
+
+// Since C++20, <complex> leaves these for the compiler to derive, so they have no name there.
+
+template <typename T>
+constexpr bool operator==(T const& a, complex<T> const& b)
+{
+  return std::operator==(b, a);
+}
+
+template <typename T>
+constexpr bool operator!=(complex<T> const& a, complex<T> const& b)
+{
+  return !std::operator==(a, b);
+}
+
+template <typename T>
+constexpr bool operator!=(complex<T> const& a, T const& b)
+{
+  return !std::operator==(a, b);
+}
+
+template <typename T>
+constexpr bool operator!=(T const& a, complex<T> const& b)
+{
+  return !std::operator==(b, a);
+}
 
 template <typename T1, impl::Number T2>
 void recttopolar(complex<T1> const z, T2& rho, T2& theta)

@@ -2,6 +2,8 @@
 
 #include "support/test.hpp"
 
+#include <sstream>
+
 using namespace vsip;
 using namespace test;
 
@@ -93,4 +95,20 @@ TEST_CASE("the functions of <complex> are in vsip, and unambiguous beside std")
   CHECK_IS_STANDARD(acosh);
   CHECK_IS_STANDARD(atanh);
   CHECK(pow(z, z) == vsip::pow(z, z));
+}
+
+TEST_CASE("so are its operators")
+{
+  Cfloat const z(1, 2);
+  CHECK(vsip::operator+(z, 1.F) == Cfloat(2, 2));
+  CHECK(vsip::operator-(z) == Cfloat(-1, -2));
+  CHECK(vsip::operator*(2.F, z) == Cfloat(2, 4));
+  CHECK(vsip::operator/(z, z) == 1.F);
+  CHECK((vsip::operator==(z, z) && !vsip::operator==(1.F, z) && !vsip::operator==(z, 1.F)));
+  CHECK((!vsip::operator!=(z, z) && vsip::operator!=(1.F, z) && vsip::operator!=(z, 1.F)));
+  std::stringstream text;
+  Cfloat read;
+  vsip::operator<<(text, z);
+  vsip::operator>>(text, read);
+  CHECK(read == z);
 }
