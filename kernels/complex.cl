@@ -17,11 +17,19 @@ INLINE C FN(divide, R)(C a, C b)
   return (C)(a.x + a.y * ratio, a.y - a.x * ratio) / (b.x + b.y * ratio) * (of_b / of_a);
 }
 
+// The steps of square_root on the host.
 INLINE C FN(sqrt, R)(C a)
 {
-  // Quartering first keeps the sum from overflowing.
-  R const larger = sqrt(fabs(a.x) / 4 + hypot(a.x / 4, a.y / 4)) * sqrt((R)2);
-  R const smaller = larger == 0 ? 0 : fabs(a.y) / (2 * larger);
+  R const x = fabs(a.x);
+  R const y = fabs(a.y);
+  if (isinf(y) || (x == 0 && y == 0))
+    return (C)(y, a.y);
+  R const most = x > y ? x : y;
+  R const ratio = (x > y ? y : x) / most;
+  R const mean = ((x > y ? 1 : ratio) + sqrt(1 + ratio * ratio)) / 2;
+  R const scale = most < 1 ? 0x1p30f : 0.5f;
+  R const larger = sqrt(most * (scale * scale) * mean) / scale;
+  R const smaller = y / (2 * larger);
   return a.x >= 0 ? (C)(larger, copysign(smaller, a.y)) : (C)(smaller, copysign(larger, a.y));
 }
 

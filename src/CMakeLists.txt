@@ -55,6 +55,8 @@ endif()
 
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
+# Its constant must stay hidden from link-time optimisation too.
+set_property(SOURCE core/scalar_math.cpp PROPERTY COMPILE_OPTIONS -fno-lto)
 # Elementwise loops round as the inline loop does, and may compute both sides of a choice.
 set_property(SOURCE cpu/loops.cpp cpu/fold.cpp cpu/selection.cpp
   PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-trapping-math)

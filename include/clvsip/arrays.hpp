@@ -30,13 +30,13 @@ auto broadcast(vsip::impl::View auto const& part, vsip::impl::View auto const& l
 
 // These take a Matrix or a Tensor, and give a view that lacks dimension `Axis`.
 
-/// Narrow integers are summed as int. Of bool values, it gives the number that are true.
+/// Narrow integers are summed in 64 bits. Of bool values, it gives the number that are true.
 template <vsip::dimension_type Axis, vsip::impl::View Input>
 auto sum_along(Input const& input)
 {
   using namespace vsip::impl;
-  using Value = typename Input::value_type;
-  using T = std::conditional_t<std::is_same_v<Value, bool>, vsip::length_type, Sum_type<Value>>;
+  using T = std::conditional_t<std::is_same_v<typename Input::value_type, bool>, vsip::length_type,
+                               Sum_type<Term_of<Input>>>;
   return fold_along<Axis, T>(input, [](Formula const& values, Operand const& sums) {
     submit_sum("clvsip::sum_along", values, sums, Axis);
   });
@@ -76,7 +76,7 @@ auto max_along(Input const& input,
       });
 }
 
-/// The middle value in the order of `sort`, or the mean of the middle two.
+/// The middle value, or the mean of the middle two. As `maxval`, it skips NaN.
 template <vsip::dimension_type Axis, vsip::impl::View Input>
 auto median_along(Input const& input)
 {
@@ -130,7 +130,7 @@ template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View In
 auto sliding_sum(Input const& input, vsip::length_type length)
 {
   using namespace vsip::impl;
-  using T = Sum_type<accepts::Numbers::Common<typename Input::value_type>>;
+  using T = Sum_type<Term_of<Input>>;
   constexpr auto axis = axis_in<Input, Axis>();
   auto sizes = input.impl_sizes();
   sizes[axis] = count_windows(sizes[axis], length);

@@ -14,14 +14,14 @@ auto ramp(T start, T step, length_type length)
   using namespace impl;
   auto const count = cast_term<Real_of<T>>(Position<1>({length}, {0, {1}}));
   auto const offset = apply_to_terms<fn::mul>(count, Constant<T>{step});
-  return present(apply_to_terms<fn::add>(Constant<T>{start}, offset));
+  return present(cast_term<T>(apply_to_terms<fn::add>(Constant<T>{start}, offset)));
 }
 
 /// `low_value` up to and including `low`, then the value itself, then `high_value` from `high` on.
 template <typename Out, impl::View V, typename Threshold>
 auto clip(V const& v, Threshold low, Threshold high, Out low_value, Out high_value)
 {
-  auto const kept = impl::const_view_of(impl::cast_term<Out>(v.impl_term()));
+  auto const kept = impl::view_as<Out>(v);
   return ite(v <= low, low_value, ite(v < high, kept, high_value));
 }
 
@@ -31,7 +31,7 @@ template <typename Out, impl::View V, typename Threshold>
 auto invclip(V const& v, Threshold low, Threshold middle, Threshold high, Out low_value,
              Out high_value)
 {
-  auto const kept = impl::const_view_of(impl::cast_term<Out>(v.impl_term()));
+  auto const kept = impl::view_as<Out>(v);
   return ite(v < low, kept, ite(v < middle, low_value, ite(v <= high, high_value, kept)));
 }
 

@@ -45,6 +45,7 @@ std::string_view pattern_of(Node const& node, Pass const& pass)
   case Op::select: return "a ? b : c";
   case Op::scale: return "a * b";
   case Op::unscale: return "a / b";
+  case Op::wide_magsq: return "(long)a.x * a.x + (long)a.y * a.y";
 #define UNARY(name, scalars, accepts, result, host_form, real_form, complex_form)                  \
   case Op::name: return is_complex(type) ? complex_form : real_form;
 #define BINARY UNARY

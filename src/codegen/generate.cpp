@@ -15,6 +15,19 @@ namespace vsip::impl::codegen
 namespace
 {
 
+// The user's arithmetic is rounded step by step, as on the host. A core may fuse multiply-adds.
+constexpr char const* forbid_contraction = "#pragma OPENCL FP_CONTRACT OFF";
+constexpr char const* allow_contraction = "#pragma OPENCL FP_CONTRACT DEFAULT";
+
+/// Whether the node is a product whose value only the next core sees.
+bool is_product_only_fed(Node_id id, Pass const& pass)
+{
+  auto const op = pass.nodes[id].op;
+  return (op == Op::mul || op == Op::jmul || op == Op::scale) && pass.feed == id &&
+         id + 1 == std::ssize(pass.nodes) &&
+         std::ranges::find(pass.stores, id, &Store::value) == pass.stores.end();
+}
+
 std::string name_of(Argument::Name const& name)
 {
   std::string text = name.stem;
@@ -145,8 +158,7 @@ private:
     out_.open_block();
     emit_coordinates();
     for (std::size_t n = 0; n != pass.nodes.size(); ++n)
-      out_.line("{} const v{} = {};", type_name(pass.nodes[n].type), n,
-                value_of(pass.nodes[n], pass));
+      emit_node(static_cast<Node_id>(n), pass);
 
     std::vector<Node_id> results;
     results.reserve(pass.stores.size() + 2);
@@ -158,6 +170,16 @@ private:
     out_.line("Values{} const values = {{v{}}};", name_, fmt::join(results, ", v"));
     out_.line("return values;");
     out_.close_block();
+  }
+
+  void emit_node(Node_id id, Pass const& pass)
+  {
+    auto const& node = pass.nodes[id];
+    if (plan_.skeleton->sums_products && is_product_only_fed(id, pass))
+      out_.line("{0} v{1};\n  {{\n{2}\n    v{1} = {3};\n  }}", type_name(node.type), id,
+                allow_contraction, value_of(node, pass));
+    else
+      out_.line("{} const v{} = {};", type_name(node.type), id, value_of(node, pass));
   }
 
   void emit_store(Pass const& pass)
@@ -263,6 +285,7 @@ void emit_core(Source& out, Kernel_plan const& plan)
 std::string generate_source(Kernel_plan const& plan)
 {
   Source out;
+  out.verbatim(forbid_contraction);
   // First, so that none of our macros can meet the user's names.
   for (auto const* function : user_functions_in(*plan.task))
     out.verbatim(function_source(*function));
@@ -276,6 +299,7 @@ std::string generate_source(Kernel_plan const& plan)
     if (plan.runs_pass(number))
       emitter.emit(pass, number);
   });
+  out.verbatim(allow_contraction);
   emit_core(out, plan);
   return out.take();
 }

@@ -17,7 +17,9 @@ struct Skeleton
 {
   char const* kernel_name;
   /// Files of kernels/, in order. Nulls are skipped.
-  std::array<std::string_view const*, 10> files;
+  std::array<std::string_view const*, 11> files;
+  /// Whether a multiplication that feeds the kernel may fuse with its additions.
+  bool sums_products = false;
 };
 
 /// A macro in the source. Constants come from an object or from the kind of statement.

@@ -80,13 +80,15 @@ Sharing share_out(Sums const& sums, Device_limits const& limits)
 Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sharing,
                       Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"sum", {&files::partial, &files::pairwise, &files::sum}};
+  static constexpr Skeleton summing{"sum", {&files::partial, &files::pairwise, &files::sum}, true};
+  static constexpr Skeleton comparing{summing.kernel_name, summing.files};
   auto const& tuned = sum_tuning(limits);
   auto const group_size = group_size_up_to(tuned.group_size, limits);
   auto const groups_per_part = ceil_div(sums.outputs, group_size / sharing.lanes);
   auto const unroll = task.passes.front().nodes.size() > 16 ? 2 : tuned.unroll;
   bool const is_maximum = task.core<Maximum_core>() != nullptr;
-  Kernel_plan plan{&task, &skeleton, type, group_size, groups_per_part * sharing.parts};
+  Kernel_plan plan{&task, is_maximum ? &comparing : &summing, type, group_size,
+                   groups_per_part * sharing.parts};
   plan.constants = {{"LANES", sharing.lanes},
                     {"ACROSS", sums.across && sharing.lanes > 1},
                     {"UNROLL", unroll},

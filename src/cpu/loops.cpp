@@ -170,8 +170,11 @@ template <typename From>
 Loop cast_loop(Type to)
 {
   return visit_type(to, []<typename To>() -> Loop {
-    // Samples arrive as small integers, and are wanted as floats.
-    [[maybe_unused]] constexpr bool wide = std::is_same_v<From, float> || std::is_same_v<To, float>;
+    // Samples arrive as small integers, and are wanted as floats or widened.
+    [[maybe_unused]] constexpr bool wide =
+        std::is_same_v<From, float> || std::is_same_v<To, float> ||
+        (Narrow<From> && (std::is_same_v<To, int> || std::is_same_v<To, std::int64_t>)) ||
+        (Narrow<To> && std::is_same_v<From, int>);
     if constexpr (Complex<From> && Complex<To>)
       return [](void* result, void const* const* arguments, std::int64_t count) {
         loop_for(Op::cast, type_of<Real_of<From>>, type_of<Real_of<To>>)(result, arguments,
@@ -197,6 +200,7 @@ Loop find_loop(Op op, Type type, Type result)
     return visit_type(type, []<typename T>() -> Loop { return loop<fn::select, bool, T, T>(); });
   case Op::scale: return complex_by_real_loop<fn::scale>(result);
   case Op::unscale: return complex_by_real_loop<fn::unscale>(result);
+  case Op::wide_magsq: return compiled<true, apply_to_each<fn::wide_magsq, complex<int>>>();
 #define UNARY(name, ...)                                                                           \
   case Op::name: return table_loop<fn::name>(type);
 #define BINARY UNARY

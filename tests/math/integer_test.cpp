@@ -23,17 +23,6 @@ TEST_CASE("integer arithmetic")
   CHECK_BINARY(int, int, min, std::min(a, b), -99, 99);
 }
 
-TEST_CASE("narrow integers wrap in their own type")
-{
-  ON_EACH_BACKEND;
-  CHECK_BINARY(std::uint8_t, std::uint8_t, add, as_long(a + b) % 256, 0, 255);
-  CHECK_BINARY(std::uint8_t, std::uint8_t, div, b == 0 ? 0 : as_long(a / b), 0, 255);
-  CHECK_BINARY(std::int16_t, std::int16_t, mul, static_cast<std::int16_t>(as_long(a * b)), -999,
-               999);
-  CHECK_BINARY(std::int8_t, std::int16_t, mul, a* b, -99, 99);
-  CHECK_UNARY(std::int8_t, mag, std::abs(a), -99, 99);
-}
-
 TEMPLATE_TEST_CASE("complex integers", "", vsip::cscalar_i, std::complex<std::int16_t>,
                    std::complex<std::int8_t>)
 {

@@ -22,9 +22,6 @@ void submit_sliding_sum(Region const& input, int axis, Region const& output);
 void submit_interpolation(char const* call, Region const& samples, Formula const& places,
                           length_type radius, length_type least_radius, Operand const& output);
 
-template <typename T>
-using Sum_type = std::conditional_t<sizeof(Real_of<T>) < sizeof(int), Like<T, int>, T>;
-
 inline constexpr dimension_type last_axis = VSIP_MAX_DIMENSION + 1;
 
 template <View V, dimension_type Axis>

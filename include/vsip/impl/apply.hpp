@@ -18,6 +18,27 @@ struct Mixed_type
   using type = std::conditional_t<Inexact<Of_views>, Like<Promoted_all, Of_views>, Promoted_all>;
 };
 
+/// Whether the term's values are narrow integers, or are int and computed from some.
+template <Term Source>
+inline constexpr bool is_of_narrow = Narrow<typename Source::value_type>;
+template <typename Function, typename... Arguments>
+  requires std::is_same_v<Real_of<Result_of<Function, Arguments...>>, int>
+inline constexpr bool is_of_narrow<Expression<Function, Arguments...>> =
+    (is_of_narrow<Arguments> || ...);
+
+/// The type of a sum of the terms' products, or of one term's values or squares.
+template <Term... Terms>
+struct Sum_type_of
+{
+  using Plain = accepts::Promotes::Common<Promoted<typename Terms::value_type...>>;
+  using type =
+      std::conditional_t<std::is_same_v<Real_of<Plain>, int> && (is_of_narrow<Terms> || ...),
+                         Wide_integer<Plain>, Plain>;
+};
+
+template <Term... Terms>
+using Sum_type = typename Sum_type_of<Terms...>::type;
+
 template <typename Function, typename... Terms>
 concept Defined_for = Function::Accepts::template takes<Promoted<typename Terms::value_type...>>;
 
@@ -67,7 +88,12 @@ template <typename Function, Term A>
 auto apply_to_terms(A a)
 {
   using Common = typename decltype(common_type_for<Function, A>())::type;
-  return combine<Function>(Function::name, cast_term<Common>(std::move(a)));
+  if constexpr (!is_of_narrow<A> || (Function::op != Op::sq && Function::op != Op::magsq))
+    return combine<Function>(Function::name, cast_term<Common>(std::move(a)));
+  else if constexpr (Function::op == Op::magsq && Complex<Common>)
+    return combine<fn::wide_magsq>(Function::name, cast_term<Common>(std::move(a)));
+  else
+    return combine<Function>(Function::name, cast_term<Sum_type<A>>(std::move(a)));
 }
 
 template <typename Function, Term A, Term B>

@@ -59,7 +59,7 @@ struct Printable
   Printable(V const& any_view)
     : view(&any_view), print([](std::ostream& out, void const* erased) {
         auto const& given = *static_cast<V const*>(erased);
-        if constexpr (std::remove_cvref_t<decltype(given.impl_term())>::impl_distributed)
+        if constexpr (Term_of<V>::impl_distributed)
           impl::print_part(out, out.width(0), const_view_of(gathered(given.impl_term())));
         else
           impl::print_part(out, out.width(0), given);

@@ -18,6 +18,27 @@ void require_equal_lengths(char const* call, V const& v, W const& w)
     reject_unequal(call, v.impl_sizes(), w.impl_sizes());
 }
 
+/// The terms of a dot product, in a type that holds them and their sum.
+template <typename Multiply, Term A, Term B>
+auto products_of(A a, B b)
+{
+  if constexpr (is_of_narrow<A> || is_of_narrow<B>)
+  {
+    using Real = Real_of<Sum_type<A, B>>;
+    return apply_to_terms<Multiply>(cast_term<Like<typename A::value_type, Real>>(std::move(a)),
+                                    cast_term<Like<typename B::value_type, Real>>(std::move(b)));
+  }
+  else
+    return apply_to_terms<Multiply>(std::move(a), std::move(b));
+}
+
+template <typename Multiply, View V, View W>
+auto dot_product(char const* call, V const& v, W const& w)
+{
+  require_equal_lengths(call, v, w);
+  return vsip::sumval(const_view_of(products_of<Multiply>(v.impl_term(), w.impl_term())));
+}
+
 /// The sums along the last dimension.
 template <Term Terms>
 auto sum_last(char const* call, Terms const& terms)
@@ -55,13 +76,13 @@ auto product(char const* call, A const& a, B const& b)
     reject(call, "cannot multiply size " + to_string(shape_of(a.impl_sizes())) + " by size " +
                      to_string(shape_of(b.impl_sizes())) + ": the inner sizes differ.");
   auto const summed = [&](auto const& left, auto const& right) {
-    return const_view_of(sum_last(call, apply_to_terms<fn::mul>(left, right)));
+    return const_view_of(sum_last(call, products_of<fn::mul>(left, right)));
   };
 
   if constexpr (A::dim == 2 && B::dim == 2)
   {
     // Each element is used many times, so it is computed and converted first.
-    using T = accepts::Numbers::Common<Promoted<typename A::value_type, typename B::value_type>>;
+    using T = Sum_type<Term_of<A>, Term_of<B>>;
     Sizes<3> const sizes{a.size(0), b.size(1), inner};
     return summed(spread<3>(stored_input(cast_term<T>(a.impl_term())), sizes, {0, 2}),
                   spread<3>(stored_input(cast_term<T>(b.impl_term())), sizes, {2, 1}));
@@ -120,16 +141,14 @@ void accumulate_into(char const* call, Addend const& addend, Beta beta, C& c)
 template <typename T0, typename T1, typename Block0, typename Block1>
 VSIP_IMPL_FLAT auto dot(const_Vector<T0, Block0> const& v, const_Vector<T1, Block1> const& w)
 {
-  impl::require_equal_lengths("dot", v, w);
-  return vsip::sumval(v * w);
+  return impl::dot_product<impl::fn::mul>("dot", v, w);
 }
 
 /// Conjugates the second vector.
 template <typename T0, typename T1, typename Block0, typename Block1>
 VSIP_IMPL_FLAT auto cvjdot(const_Vector<T0, Block0> const& v, const_Vector<T1, Block1> const& w)
 {
-  impl::require_equal_lengths("cvjdot", v, w);
-  return vsip::sumval(vsip::jmul(v, w));
+  return impl::dot_product<impl::fn::jmul>("cvjdot", v, w);
 }
 
 template <typename T, typename Block>

@@ -149,10 +149,7 @@ template <View V>
 auto widened(V const& view)
 {
   using T = typename V::value_type;
-  using Wide_integer =
-      std::conditional_t<Complex<T>, complex<double>, Promoted<Real_of<T>, std::int64_t>>;
-  return const_view_of(
-      cast_term<std::conditional_t<Inexact<T>, T, Wide_integer>>(view.impl_term()));
+  return view_as<std::conditional_t<Inexact<T>, T, Promoted<T, Wide_integer<T>>>>(view);
 }
 
 /// The mean as a T. The count is as exact as the quotient needs it.
@@ -172,7 +169,9 @@ VSIP_IMPL_FLAT auto sumval(V const& view)
 {
   using T = typename V::value_type;
   if constexpr (std::is_same_v<T, bool>)
-    return vsip::sumval(impl::const_view_of(impl::cast_term<length_type>(view.impl_term())));
+    return vsip::sumval(impl::view_as<length_type>(view));
+  else if constexpr (impl::is_of_narrow<impl::Term_of<V>>)
+    return vsip::sumval(impl::widened(view));
   else
     return impl::reduce_view<impl::Reduction::sum>("sumval", view).value;
 }
@@ -201,8 +200,11 @@ auto meanval(V const& view)
 template <impl::View V>
 auto meansqval(V const& view)
 {
-  return static_cast<impl::Real_of<typename V::value_type>>(
-      vsip::meanval(vsip::magsq(impl::widened(view))));
+  if constexpr (impl::is_of_narrow<impl::Term_of<V>>)
+    return vsip::meanval(vsip::magsq(view));
+  else
+    return static_cast<impl::Real_of<typename V::value_type>>(
+        vsip::meanval(vsip::magsq(impl::widened(view))));
 }
 
 /// Of an integer view, the bitwise and.

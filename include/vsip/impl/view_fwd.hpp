@@ -73,6 +73,16 @@ auto view_of(Block term)
       From_handle(), Block_handle<Block>(std::move(term)));
 }
 
+template <View V>
+using Term_of = std::remove_cvref_t<decltype(std::declval<V const&>().impl_term())>;
+
+/// The view with its values converted to T.
+template <typename T, View V>
+auto view_as(V const& view)
+{
+  return const_view_of(cast_term<T>(view.impl_term()));
+}
+
 /// An operand of an elementwise function, as a term.
 template <typename T>
 auto term_of(T const& operand)

@@ -19,6 +19,7 @@ enum class Op : std::uint16_t {
   select,
   scale,
   unscale,
+  wide_magsq,
 #define UNARY(name, ...) name,
 #define BINARY(name, ...) name,
 #include <vsip/impl/core/functions.def>
@@ -46,6 +47,21 @@ struct Numbers
   static constexpr bool takes = Number<T>;
   template <typename T>
   using Common = std::conditional_t<std::is_same_v<T, bool>, int, T>;
+};
+
+/// Narrow integers become int, as in C++.
+struct Promotes : Numbers
+{
+  template <typename T>
+  using Common = std::conditional_t<Narrow<T>, Like<T, int>, Numbers::Common<T>>;
+};
+
+/// Likewise, but int cannot hold the product of two unsigned 16-bit values.
+struct Factors : Numbers
+{
+  template <typename T>
+  using Common = std::conditional_t<std::is_same_v<Real_of<T>, std::uint16_t>, Wide_integer<T>,
+                                    Promotes::Common<T>>;
 };
 
 struct Reals : Numbers
@@ -83,7 +99,7 @@ struct Floats : Fields
 struct Measures : Numbers
 {
   template <typename T>
-  using Common = std::conditional_t<Complex<T>, Fields::Common<T>, Numbers::Common<T>>;
+  using Common = std::conditional_t<Complex<T>, Fields::Common<T>, Promotes::Common<T>>;
 };
 
 } // namespace accepts
@@ -166,6 +182,16 @@ struct unscale
   complex<R> operator()(complex<R> a, R b) const
   {
     return {divide(a.real(), b), divide(a.imag(), b)};
+  }
+};
+
+/// `magsq` in 64 bits, which unlike complex double every device has.
+struct wide_magsq
+{
+  static constexpr Op op = Op::wide_magsq;
+  std::int64_t operator()(complex<int> a) const
+  {
+    return std::int64_t{a.real()} * a.real() + std::int64_t{a.imag()} * a.imag();
   }
 };
 

@@ -59,19 +59,28 @@ constexpr T conjugate(T a)
     return a;
 }
 
-/// The textbook product. The operator of std::complex checks for NaN, and so does not vectorise.
+/// -0, which changes no number that it is added to. Only the library knows its value.
+extern float const hidden_zero;
+
+/// The product, rounded before anything is added to it. This code is compiled with the program's
+/// flags, which may fuse a multiplication with the next addition, so we supply a harmless one.
+///
+/// A complex product is the textbook one. That of std::complex checks for NaN, and so does not
+/// vectorise.
 template <typename T>
-constexpr T multiply(T a, T b)
+T multiply(T a, T b)
 {
   if constexpr (Complex<T>)
-    return T(static_cast<Real_of<T>>(a.real() * b.real() - a.imag() * b.imag()),
-             static_cast<Real_of<T>>(a.real() * b.imag() + a.imag() * b.real()));
+    return T(static_cast<Real_of<T>>(multiply(a.real(), b.real()) - multiply(a.imag(), b.imag())),
+             static_cast<Real_of<T>>(multiply(a.real(), b.imag()) + multiply(a.imag(), b.real())));
+  else if constexpr (Inexact<T>)
+    return a * b + hidden_zero;
   else
     return static_cast<T>(a * b);
 }
 
 template <typename T>
-constexpr T divide(T a, T b)
+T divide(T a, T b)
 {
   if constexpr (Complex<T>)
   {
@@ -86,12 +95,14 @@ constexpr T divide(T a, T b)
     constexpr R large = 0x1p100F;
     R const of_a = std::abs(a.real()) + std::abs(a.imag()) > large ? 0.5 : 1;
     R const of_b = std::abs(b.real()) > large ? 0.5 : 1;
-    a *= of_a;
-    b *= of_b;
+    auto const times = [](T z, R x) { return T(multiply(z.real(), x), multiply(z.imag(), x)); };
+    a = times(a, of_a);
+    b = times(b, of_b);
     auto const ratio = b.imag() / b.real();
-    auto const scale = b.real() + b.imag() * ratio;
-    return T((a.real() + a.imag() * ratio) / scale, (a.imag() - a.real() * ratio) / scale) *
-           (of_b / of_a);
+    auto const scale = b.real() + multiply(b.imag(), ratio);
+    return times(T((a.real() + multiply(a.imag(), ratio)) / scale,
+                   (a.imag() - multiply(a.real(), ratio)) / scale),
+                 of_b / of_a);
   }
   else if constexpr (std::is_integral_v<T>)
   {
@@ -114,12 +125,37 @@ Real_of<T> magnitude(T a)
 }
 
 template <typename T>
-constexpr Real_of<T> magnitude_squared(T a)
+Real_of<T> magnitude_squared(T a)
 {
   if constexpr (Complex<T>)
-    return static_cast<Real_of<T>>(a.real() * a.real() + a.imag() * a.imag());
+    return static_cast<Real_of<T>>(multiply(a.real(), a.real()) + multiply(a.imag(), a.imag()));
   else
     return multiply(a, a);
+}
+
+/// A complex root takes the steps of kernels/complex.cl, so that the two agree in every bit.
+template <typename T>
+T square_root(T a)
+{
+  if constexpr (Complex<T>)
+  {
+    using R = Real_of<T>;
+    R const x = std::abs(a.real());
+    R const y = std::abs(a.imag());
+    if (std::isinf(y) || (x == 0 && y == 0))
+      return {y, a.imag()};
+    R const most = x > y ? x : y;
+    R const ratio = (x > y ? y : x) / most;
+    R const mean = ((x > y ? 1 : ratio) + std::sqrt(1 + multiply(ratio, ratio))) / 2;
+    // The scale keeps the product from overflowing, and from being denormal.
+    R const scale = most < 1 ? 0x1p30F : 0.5F;
+    R const larger = std::sqrt(most * (scale * scale) * mean) / scale;
+    R const smaller = y / (2 * larger);
+    return a.real() >= 0 ? T(larger, std::copysign(smaller, a.imag()))
+                         : T(smaller, std::copysign(larger, a.imag()));
+  }
+  else
+    return std::sqrt(a);
 }
 
 template <typename T>

@@ -59,6 +59,16 @@ concept Number = std::is_arithmetic_v<Real_of<T>>;
 template <typename T>
 concept Inexact = std::is_floating_point_v<Real_of<T>>;
 
+/// An integer of 8 or 16 bits, real or complex.
+template <typename T>
+concept Narrow =
+    std::is_integral_v<Real_of<T>> && sizeof(Real_of<T>) < sizeof(int) && !std::is_same_v<T, bool>;
+
+/// Holds the sums and the squares of narrow integers exactly. C++ has no complex 64-bit integer
+/// worth the name.
+template <typename T>
+using Wide_integer = std::conditional_t<Complex<T>, complex<double>, std::int64_t>;
+
 /// `Real`, made complex if `Model` is.
 template <typename Model, typename Real>
 using Like = std::conditional_t<Complex<Model>, complex<Real>, Real>;

@@ -37,12 +37,16 @@ public:
   template <impl::View_of_dim<impl::dim_of<V>> Data>
   impl::Result_view<1, scalar_i> operator()(Data const& data, bool accumulate = false)
   {
-    static_assert(std::is_same_v<typename Data::value_type, T>,
+    using Value = typename Data::value_type;
+    // Arithmetic on narrow integers promotes them.
+    constexpr bool is_promoted =
+        impl::Narrow<T> && std::signed_integral<Value> && sizeof(Value) > sizeof(T);
+    static_assert(std::is_same_v<Value, T> || is_promoted,
                   "the data's value type is not the one that this Histogram was declared with");
     auto const counts = zeros(counts_.size());
     auto const values = impl::native_input(data.impl_term());
-    impl::submit_histogram(impl::Described(values), impl::Scalar::of(low_), impl::Scalar::of(high_),
-                           counts.impl_region(),
+    impl::submit_histogram(impl::Described(values), impl::Scalar::of<Value>(low_),
+                           impl::Scalar::of<Value>(high_), counts.impl_region(),
                            accumulate ? counts_.impl_operand().storage : nullptr);
     counts_ = counts;
     return impl::const_view_of(counts);
