@@ -34,6 +34,14 @@ constexpr std::array nvidia_shapes{
 /// The cube root of the work from which the tiled kernel repays the packing.
 constexpr std::size_t nvidia_least_tiled_size = 768;
 
+clblast::Precision precision_of(Type type)
+{
+  using enum clblast::Precision;
+  if (is_complex(type))
+    return is_double(type) ? kComplexDouble : kComplexSingle;
+  return is_double(type) ? kDouble : kSingle;
+}
+
 Parameters parameters_of(Gemm_shape const& shape)
 {
   auto const items = shape.items_down * shape.items_along;
@@ -89,6 +97,28 @@ Gemm_shape const* shape_for(Type type, Product_sizes const& sizes,
   return best;
 }
 
+/// A parameter that CLBlast does not give reads as zero.
+Parameters in_force(cl_device_id device, char const* kernel, Type type)
+{
+  Parameters parameters;
+  clblast::RetrieveParameters(device, kernel, precision_of(type), parameters);
+  return parameters;
+}
+
+/// Before version 1.6.3, CLBlast's second tiled kernel gives wrong values and overruns its buffers
+/// unless its tiles are square. Its database has such rows for several Intel devices, and a program
+/// may set one at any time. The version that is loaded need not be that of our header.
+void replace_unsafe_parameters(cl_device_id device, Type type)
+{
+  if (auto row = in_force(device, "Xgemm", type); row["GEMMK"] == 0 || row["MWG"] == row["NWG"])
+    return;
+  Gemm_shape const cautious{type, {32, 32, 16}, 8, 8, 2, 0};
+  if (auto const status =
+          clblast::OverrideParameters(device, "Xgemm", precision_of(type), parameters_of(cautious));
+      status != clblast::StatusCode::kSuccess)
+    throw device_error("clblast::OverrideParameters", static_cast<cl_int>(status));
+}
+
 /// What CLBlast goes by, for one precision. Were it out of date, CLBlast would only copy more.
 struct Current
 {
@@ -99,18 +129,16 @@ struct Current
   double least_tiled_work = 0;
 };
 
-Current change_to(Gemm_shape const* shape, cl_device_id device, clblast::Precision precision)
+Current change_to(Gemm_shape const* shape, cl_device_id device, Type type)
 {
+  auto const precision = precision_of(type);
   if (shape && clblast::OverrideParameters(device, "Xgemm", precision, parameters_of(*shape)) ==
                    clblast::StatusCode::kSuccess)
     clblast::OverrideParameters(device, "GemmRoutine", precision,
                                 {{"XGEMM_MIN_INDIRECT_SIZE", nvidia_least_tiled_size}});
 
-  // A parameter that CLBlast does not give reads as zero.
-  Parameters kernel;
-  Parameters routine;
-  clblast::RetrieveParameters(device, "Xgemm", precision, kernel);
-  clblast::RetrieveParameters(device, "GemmRoutine", precision, routine);
+  auto kernel = in_force(device, "Xgemm", type);
+  auto routine = in_force(device, "GemmRoutine", type);
   Product_sizes const tile{static_cast<std::int64_t>(kernel["NWG"]),
                            static_cast<std::int64_t>(kernel["MWG"]),
                            static_cast<std::int64_t>(kernel["KWG"] * kernel["KREG"])};
@@ -131,15 +159,17 @@ Clblast_tuning::Clblast_tuning(Context const& context, Matrix_product const& pro
   auto const sizes = real_sizes(product);
   auto& current = is_double(type) ? in_double : in_float;
   auto const* shape = shape_for(type, sizes, context.limits());
+  auto* const device = context.device()();
+  replace_unsafe_parameters(device, type);
   if (!current.known || shape != current.shape)
-    current =
-        change_to(shape, context.device()(),
-                  is_double(type) ? clblast::Precision::kDouble : clblast::Precision::kSingle);
+    current = change_to(shape, device, type);
 
   // Complex factors must both be packed, which takes more work to repay.
   auto const work = static_cast<double>(sizes.rows * sizes.columns * sizes.inner);
   if (work >= current.least_tiled_work * (is_complex(product.left.operand.type) ? 1.5 : 1))
     tile_ = current.tile;
+  if (!tile_ && is_complex(product.left.operand.type))
+    replace_unsafe_parameters(device, product.left.operand.type);
 }
 
 } // namespace vsip::impl::opencl
