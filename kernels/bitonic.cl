@@ -3,6 +3,8 @@
 
 #define TILE (LINES * SIZE)
 
+DEFINE_WRITE_MIDDLE(__local)
+
 KERNEL bitonic(PARAMETERS)
 {
   __local Key keys[TILE];
@@ -55,7 +57,12 @@ KERNEL bitonic(PARAMETERS)
   // The global fence is for a sort in place.
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
+#if MIDDLE
+  for (uint m = item; m < LINES && first_line + m < lines; m += GROUP_SIZE)
+    write_middle(ARGUMENTS, first_line + m, keys + m * SIZE);
+#else
   for (uint m = item; m < TILE; m += GROUP_SIZE)
-    if (first_line + m / SIZE < lines)
+    if (first_line + m / SIZE < lines && m % SIZE < length)
       write_sorted(ARGUMENTS, first_line + m / SIZE, m % SIZE, keys[m], places[INDICES ? m : 0]);
+#endif
 }

@@ -3,16 +3,6 @@
 // The first factor's kernel meets the junctions in time order and the last one's those in frequency
 // order. A second transform takes the factors backwards, so it shares a kernel with the first.
 
-// In a kernel with a junction, BEFORE or STRIDE is 1.
-INLINE Place place_of(Strand strand, Stage stage, int b, int r, bool const at_edge)
-{
-  idx const step = BEFORE * STRIDE;
-  idx const start = strand.column + strand.low + strand.high * ROWS;
-  idx const first = start + (idx)butterfly(stage, b) * step;
-  Place const place = {strand.line, first + r * butterflies_in(stage) * step, at_edge};
-  return place;
-}
-
 #define VISIT(name, stage, at_edge)                                                                \
   name##_step steps[POINTS];                                                                       \
   FOR_EACH_VALUE(stage, b, r)                                                                      \
@@ -43,27 +33,6 @@ INLINE Place place_of(Strand strand, Stage stage, int b, int r, bool const at_ed
   {                                                                                                \
     VISIT(name, stage, false)                                                                      \
   }
-
-#ifdef WITH_repair
-// One value that is not finite spoils its whole line. The item then has `repair` find its results.
-INLINE bool is_repaired(PARAMETERS, C const* v, Stage stage)
-{
-  C sum = 0;
-  FOR_EACH_VALUE(stage, b, r) { sum += v[b * stage.radix + r]; }
-  Strand const strand = strand_in(ARGUMENTS, stage);
-  if (!strand.live || isfinite(sum.x + sum.y))
-    return false;
-#pragma unroll 1
-  for (int k = 0; k < POINTS; ++k)
-    if (has_butterfly(stage, k / stage.radix))
-      repair(ARGUMENTS, place_of(strand, stage, k / stage.radix, k % stage.radix, true));
-  return true;
-}
-
-#define END_IF_REPAIRED(stage)                                                                     \
-  if (is_repaired(ARGUMENTS, v, stage))                                                            \
-    return;
-#endif
 
 #if ROWS > 1
 INLINE void move_strand(PARAMETERS, C* v, Stage stage, Move const move)

@@ -40,6 +40,16 @@ INLINE Strand strand_in(PARAMETERS, Stage stage)
   return strand;
 }
 
+// In a kernel with a junction, BEFORE or STRIDE is 1.
+INLINE Place place_of(Strand strand, Stage stage, int b, int r, bool const at_edge)
+{
+  idx const step = BEFORE * STRIDE;
+  idx const start = strand.column + strand.low + strand.high * ROWS;
+  idx const first = start + (idx)butterfly(stage, b) * step;
+  Place const place = {strand.line, first + r * butterflies_in(stage) * step, at_edge};
+  return place;
+}
+
 #if ROWS > 1
 // The place of element i of a row of the strand's line, in a buffer with `rows` for each line.
 INLINE idx scratch_index(PARAMETERS, Strand strand, idx const rows, idx row, idx i)

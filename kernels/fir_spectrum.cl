@@ -1,4 +1,5 @@
-// The junctions that turn a filter's taps into the `spectrum` of kernels/junction.cl.
+// The junctions that turn a filter's taps into the `spectrum` of kernels/junction.cl. They also
+// clear the `findings` of kernels/outliers.cl, for which there may be more lines than one.
 
 typedef struct
 {
@@ -27,5 +28,9 @@ INLINE spectrum_step spectrum_read(PARAMETERS, Place at, C value)
 
 INLINE void spectrum_write(PARAMETERS, Place at, spectrum_step step)
 {
-  spectrum[at.i] = step.value;
+  if (at.line == 0)
+    spectrum[at.i] = step.value;
+  idx const guarded = at.line * CLEARED_BY_LINE + at.i;
+  if (at.i < CLEARED_BY_LINE && guarded < guarded_lines)
+    ((__global uint8*)findings)[guarded] = 0;
 }

@@ -1,6 +1,7 @@
 // The junctions of a long FIR filter. Each segment of SIZE inputs is convolved circularly, and all
 // but its first `overlap` results are outputs. A line is one complex segment, or two real ones
-// of the same channel, so that no channel's rounding errors reach another.
+// of the same channel, so that no channel's rounding errors reach another. kernels/outliers.cl
+// guards the outputs within a channel.
 
 #define SEGMENTS (COMPLEX ? 1 : 2)
 
@@ -93,29 +94,5 @@ INLINE void leave_write(PARAMETERS, Place at, leave_step step)
   for (int segment = 0; segment < SEGMENTS; ++segment)
     if (find_output(ARGUMENTS, at, segment, &k))
       store1(ARGUMENTS, CHANNEL_OF(at.line), k, step.values[segment]);
-}
-
-// By the definition, so that a NaN or an infinity reaches only the outputs that it is a term of.
-// The sum is in two levels, for accuracy.
-INLINE void repair(PARAMETERS, Place at)
-{
-  idx k;
-#pragma unroll 1
-  for (int segment = 0; segment < SEGMENTS; ++segment)
-    if (find_output(ARGUMENTS, at, segment, &k))
-    {
-      idx const newest = input_at(ARGUMENTS, at, segment);
-      Sample sum = 0;
-      for (idx first = 0; first <= order && !is_all_nan(sum); first += 256)
-      {
-        Sample part = 0;
-#pragma unroll 1
-        for (idx t = first; t <= min(order, first + 255); ++t)
-          part = multiply_add(
-              taps[t], read_input(ARGUMENTS, CHANNEL_OF(at.line), newest - t, true).value, part);
-        sum += part;
-      }
-      store1(ARGUMENTS, CHANNEL_OF(at.line), k, evaluate1(ARGUMENTS, CHANNEL_OF(at.line), k, sum));
-    }
 }
 #endif

@@ -4,6 +4,8 @@
 //   radix_count     sets counts[line][digit][tile], and the first time turns pass 0 into keys
 //   radix_scan      makes each count the sum of those before it, and then does so to the totals
 //   radix_scatter   sorts the tile in local memory, so that it writes each digit's keys together
+//
+// For a median, radix_middle then picks among each line's sorted keys.
 
 #define DIGITS 256
 #define TILE (GROUP_SIZE * RUN)
@@ -87,6 +89,17 @@ KERNEL radix_scan(PARAMETERS)
   }
   if (get_local_id(0) == 0)
     totals[get_group_id(0)] = carried;
+}
+
+#elif STEP == 3
+
+DEFINE_WRITE_MIDDLE(__global)
+
+KERNEL radix_middle(PARAMETERS)
+{
+  idx const line = get_global_id(0);
+  if (line < lines)
+    write_middle(ARGUMENTS, line, (__global Key const*)from_keys + line * length);
 }
 
 #else

@@ -8,17 +8,35 @@
 
 INLINE idx time_of(PARAMETERS, idx output) { return phase + output * DECIMATION; }
 
+// A long sum stays accurate if it is made in batches.
+#define BATCH 64
+
+typedef struct
+{
+  Sample total;
+  Sample batch;
+} Sum;
+
 // Adds the output's terms among the inputs from `start` on. The oldest comes first, so no bit of
 // the sum depends on where chunks or calls begin.
-INLINE Sample add_chunk(PARAMETERS, Sample sum, idx output, __local Sample const* chunk, idx start)
+INLINE Sum add_chunk(PARAMETERS, Sum sum, idx output, __local Sample const* chunk, idx start)
 {
   idx const newest = time_of(ARGUMENTS, output) / INTERPOLATION - start;
   idx const branch = time_of(ARGUMENTS, output) % INTERPOLATION;
   idx const terms = (TAPS - branch + INTERPOLATION - 1) / INTERPOLATION;
   idx const last = max(newest - (CHUNK - 1), (idx)0);
+  for (idx q = min(terms - 1, newest); q >= last;)
+  {
+    idx const last_of_batch = TAPS <= BATCH * INTERPOLATION ? 0 : q / BATCH * BATCH;
 #pragma unroll 4
-  for (idx q = min(terms - 1, newest); q >= last; --q)
-    sum = multiply_add(taps[branch + q * INTERPOLATION], chunk[newest - q], sum);
+    for (; q >= max(last, last_of_batch); --q)
+      sum.batch = multiply_add(taps[branch + q * INTERPOLATION], chunk[newest - q], sum.batch);
+    if (q < last_of_batch)
+    {
+      sum.total += sum.batch;
+      sum.batch = 0;
+    }
+  }
   return sum;
 }
 
@@ -29,13 +47,14 @@ KERNEL resample(PARAMETERS)
   idx const channel = CHANNEL_OF((idx)get_group_id(0));
   idx const part = PART_OF((idx)get_group_id(0));
 
-  for (idx i = length - order + part * GROUP_SIZE + item; i < length; i += parts * GROUP_SIZE)
+  idx const first_owned = STORES_INPUT ? min(length - order, (idx)0) : length - order;
+  for (idx i = first_owned + part * GROUP_SIZE + item; i < length; i += parts * GROUP_SIZE)
     own_input(ARGUMENTS, channel, i, read_input(ARGUMENTS, channel, i, true), true);
 
-  Sample sums[RUN];
+  Sum sums[RUN];
 #pragma unroll
   for (int k = 0; k < RUN; ++k)
-    sums[k] = 0;
+    sums[k].total = sums[k].batch = 0;
 
   idx const first = part * TILE;
   idx const oldest = time_of(ARGUMENTS, first) / INTERPOLATION - order;
@@ -58,6 +77,6 @@ KERNEL resample(PARAMETERS)
   {
     idx const output = first + item + k * GROUP_SIZE;
     if (output < outputs)
-      store1(ARGUMENTS, channel, output, evaluate1(ARGUMENTS, channel, output, sums[k]));
+      store1(ARGUMENTS, channel, output, evaluate1(ARGUMENTS, channel, output, sums[k].total));
   }
 }

@@ -190,7 +190,7 @@ private:
   Resampler(auto const& taps, vsip::impl::Resampling const& rates, vsip::length_type channels)
     : filter_(call, vsip::impl::taps_as<T>(taps).impl_region(),
               {2, {vsip::impl::positive_count(call, "the number of channels", channels), 0}},
-              rates.down, vsip::state_save, rates.up),
+              rates.down, vsip::state_save, vsip::alg_time, rates.up),
       delay_(rates.delay)
   {}
 

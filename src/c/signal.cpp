@@ -61,7 +61,7 @@ void transform(auto const* fft, auto const* input, auto const* output)
 
 template <typename Object, typename Kernel>
 Object* create_filter(Kernel const* kernel, vsip_symmetry symmetry, length_type input_length,
-                      length_type decimation, vsip_obj_state state)
+                      length_type decimation, vsip_obj_state state, vsip_alg_hint hint)
 {
   constexpr std::array symmetries{nonsym, sym_even_len_odd, sym_even_len_even};
   one_of(symmetry, {VSIP_NONSYM, VSIP_SYM_EVEN_LEN_ODD, VSIP_SYM_EVEN_LEN_EVEN}, "vsip_symmetry");
@@ -72,7 +72,8 @@ Object* create_filter(Kernel const* kernel, vsip_symmetry symmetry, length_type 
   auto const taps =
       unfolded_taps<typename decltype(given)::value_type>(symmetries[symmetry], given);
   return create<Object>("Fir", taps.impl_region(), shape_of(Sizes<1>{input_length}), decimation,
-                        state == VSIP_STATE_SAVE ? state_save : state_no_save);
+                        state == VSIP_STATE_SAVE ? state_save : state_no_save,
+                        hint == VSIP_ALG_NOISE ? alg_noise : alg_time);
 }
 
 int run_filter(Fir_filter& filter, auto const& input, auto const& output)

@@ -15,9 +15,9 @@ struct VSIP_D(firobject) : Handle<Kind::filter, Fir_filter>
 
 VSIP_D(fir)* VSIP_D(fir_create)(VECTOR kernel, vsip_symmetry symmetry, vsip_length input_length,
                                 vsip_length decimation, vsip_obj_state state, vsip_length,
-                                vsip_alg_hint)
+                                vsip_alg_hint hint)
 {
-  OR_NULL(create_filter<VSIP_D(fir)>(kernel, symmetry, input_length, decimation, state));
+  OR_NULL(create_filter<VSIP_D(fir)>(kernel, symmetry, input_length, decimation, state, hint));
 }
 
 int VSIP_D(firflt)(VSIP_D(fir)* filter, VECTOR x, VECTOR y)

@@ -1,6 +1,6 @@
 // FIR filters: short ones by kernels/fir.cl, long ones by kernels/overlap_save.cl, and those that
-// interpolate by kernels/resample.cl. The taps' values are data, so filters of one length and rate
-// share a program. Each line of the task is a channel.
+// interpolate, or are long and must be summed directly, by kernels/resample.cl. The taps' values
+// are data, so filters of one length and rate share a program. Each line of the task is a channel.
 
 #include "codegen/cores.hpp"
 #include "codegen/fft/factors.hpp"
@@ -35,8 +35,10 @@ constexpr Tuned<Fir_tuning> fir_tuning{.other = {40, 24, 128, 8, 1024, 16384},
 constexpr std::int64_t least_lanes = 8;
 /// For short channels, of which a work-group transforms several.
 constexpr std::int64_t least_segment_of_many = 128;
+/// The size of a `Findings` in kernels/outliers.cl.
+constexpr std::int64_t words_of_findings = 8;
 
-bool is_direct(Fir_core const& fir, Device_limits const& limits)
+bool is_short(Fir_core const& fir, Device_limits const& limits)
 {
   return ceil_div(fir.length, fir.decimation) <= (is_complex(fir.type)
                                                       ? fir_tuning(limits).max_complex_branch
@@ -82,9 +84,9 @@ Kernel_plan common_plan(Task const& task, Fir_core const& fir, std::int64_t part
                     {{"phase"}, Argument::Index{fir.phase}},
                     {{"order"}, Argument::Index{order}},
                     {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}}};
-  if (channels > 1 || fir.interpolation != 1)
-    plan.arguments.insert(plan.arguments.end(), {{{"channels"}, Argument::Index{channels}},
-                                                 {{"parts"}, Argument::Index{parts}}});
+  plan.arguments.push_back({{"parts"}, Argument::Index{parts}});
+  if (channels > 1)
+    plan.arguments.push_back({{"channels"}, Argument::Index{channels}});
   if (fir.is_streaming())
     plan.arguments.insert(plan.arguments.end(),
                           {{{"primed"}, Argument::Index{fir.primed}},
@@ -159,9 +161,12 @@ Plan plan_resampler(Task const& task, Fir_core const& fir, Device_limits const& 
   plan.skeleton = &skeleton;
   plan.group_size = group_size;
   plan.groups = line_count(task.shape()) * parts;
-  plan.constants.insert(
-      plan.constants.end(),
-      {{"TAPS", fir.length}, {"INTERPOLATION", fir.interpolation}, {"RUN", run}, {"CHUNK", chunk}});
+  plan.constants.insert(plan.constants.end(),
+                        {{"TAPS", fir.length},
+                         {"INTERPOLATION", fir.interpolation},
+                         {"RUN", run},
+                         {"CHUNK", chunk},
+                         {"STORES_INPUT", !task.passes.front().stores.empty()}});
   plan.wide_index |= fir.phase + parts * tile * fir.decimation + fir.length > narrow_index_limit;
   return plan;
 }
@@ -181,25 +186,35 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
   auto const parts =
       std::max<std::int64_t>(1, ceil_div(span, (segment - overlap) * segments_per_line));
 
+  auto const lines = channels * parts;
+
   Plan plan;
   auto spectrum = plan.add_scratch(type, segment);
+  auto const findings = plan.add_scratch(Type::u32, lines * words_of_findings);
   Kernel_plan of_taps{&task, nullptr, type, 0, 0};
-  of_taps.constants = {{"COMPLEX", is_complex(fir.type)}};
+  // Spare lines of the taps' transform run on idle compute units, and share the clearing.
+  constexpr std::int64_t cleared_by_line = least_segment_of_many;
+  of_taps.constants = {{"COMPLEX", is_complex(fir.type)}, {"CLEARED_BY_LINE", cleared_by_line}};
   of_taps.arguments = {{{"order"}, Argument::Index{fir.length - 1}},
                        {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}},
-                       {{"spectrum"}, spectrum}};
+                       {{"spectrum"}, spectrum},
+                       {{"findings"}, findings},
+                       {{"guarded_lines"}, Argument::Index{lines}}};
   fft::add_kernels(plan,
-                   {type, segment, {}, {}, {&files::fir_spectrum}, {{{"taps"}, {"spectrum"}}}}, {1},
-                   of_taps, limits);
+                   {type, segment, {}, {}, {&files::fir_spectrum}, {{{"taps"}, {"spectrum"}}}},
+                   {ceil_div(lines, cleared_by_line)}, of_taps, limits);
 
   auto common = common_plan(task, fir, parts);
   spectrum.written = false;
-  common.arguments.insert(common.arguments.end(),
-                          {{{"overlap"}, Argument::Index{overlap}}, {{"spectrum"}, spectrum}});
+  common.arguments.insert(common.arguments.end(), {{{"overlap"}, Argument::Index{overlap}},
+                                                   {{"spectrum"}, spectrum},
+                                                   {{"findings"}, findings}});
   common.wide_index |= fir.phase + span + 2 * segment > narrow_index_limit;
-  constexpr fft::Junction enter{.name = "enter", .passes = 0b1, .has_edges = true};
+  constexpr fft::Junction enter{
+      .name = "enter", .passes = 0b1, .has_edges = true, .after = "MEASURE"};
+  constexpr fft::Junction filter{.name = fft::filter.name, .passes = 0b1, .before = "SURVEY"};
   constexpr fft::Junction leave{
-      .name = "leave", .passes = 0b11, .has_edges = true, .repairs = true};
+      .name = "leave", .passes = 0b11, .has_edges = true, .before = "END_IF_REPAIRED"};
   bool const across = channels >= least_lanes && runs_across(task) &&
                       fft::best_factors(type, segment, {true, true}, limits);
   fft::add_kernels(plan,
@@ -208,8 +223,9 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
                     {across, across},
                     {},
                     {&files::multiply_add, &files::fir_input, &files::overlap_save},
-                    {enter, fft::filter, leave}},
-                   {channels * parts}, common, limits);
+                    {enter, filter, leave},
+                    &files::outliers},
+                   {lines}, common, limits);
   return plan;
 }
 
@@ -217,16 +233,16 @@ Plan plan_overlap_save(Task const& task, Fir_core const& fir, Device_limits cons
 
 bool can_plan(Task const&, Fir_core const& fir, Device_limits const& limits)
 {
-  return fir.interpolation != 1 || is_direct(fir, limits) ||
+  return !fir.may_use_transforms() || is_short(fir, limits) ||
          longest_segment(fir, limits) <= fft::max_length(complex_type(fir.type), limits);
 }
 
 Plan plan_core(Task const& task, Fir_core const& fir, Device_limits const& limits)
 {
-  if (fir.interpolation != 1)
-    return plan_resampler(task, fir, limits);
-  return is_direct(fir, limits) ? plan_direct(task, fir, limits)
-                                : plan_overlap_save(task, fir, limits);
+  if (fir.interpolation == 1 && is_short(fir, limits))
+    return plan_direct(task, fir, limits);
+  return fir.may_use_transforms() ? plan_overlap_save(task, fir, limits)
+                                  : plan_resampler(task, fir, limits);
 }
 
 } // namespace vsip::impl::codegen

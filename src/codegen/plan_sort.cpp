@@ -36,10 +36,9 @@ Kernel_plan common_plan(Task const& task, Sort_core const& sort)
 {
   Kernel_plan plan{&task, nullptr, sort.type, 0, 0};
   plan.constants = {{"KEY_BITS", 8 * size_of(sort.type)},
-                    {"INDICES", task.passes.back().takes_core_index()}};
-  plan.arguments = {{{"length"}, Argument::Index{line_length(task.shape())}},
-                    {{"first"}, Argument::Index{sort.first}},
-                    {{"kept"}, Argument::Index{line_length(task.passes.back().shape)}}};
+                    {"INDICES", task.passes.back().takes_core_index()},
+                    {"MIDDLE", sort.gives_middle}};
+  plan.arguments = {{{"length"}, Argument::Index{line_length(task.shape())}}};
   plan.wide_index = task.shape().count() > narrow_index_limit;
   return plan;
 }
@@ -76,6 +75,8 @@ Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& li
   static constexpr Skeleton scanning{"radix_scan", {&files::group_scan, &files::radix}};
   static constexpr Skeleton scattering{
       "radix_scatter", {&files::sort_key, &files::sort_output, &files::group_scan, &files::radix}};
+  static constexpr Skeleton picking{"radix_middle",
+                                    {&files::sort_key, &files::sort_output, &files::radix}};
   auto const lines = line_count(task.shape());
   auto const group_size = radix_group_size(task, sort, limits);
   auto const tiles = ceil_div(line_length(task.shape()), group_size * sort_tuning(limits).run);
@@ -109,7 +110,8 @@ Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& li
         {{{"width"}, Argument::Index{width}}, {{"counts"}, of}, {{"totals"}, to}});
   };
 
-  for (std::int64_t byte = 0, bytes = size_of(sort.type); byte != bytes; ++byte)
+  std::int64_t const bytes = size_of(sort.type);
+  for (std::int64_t byte = 0; byte != bytes; ++byte)
   {
     Argument const shift{{"shift"}, Argument::Index{byte * digit_bits}};
     Argument const tile_count{{"tiles"}, Argument::Index{tiles}};
@@ -118,7 +120,7 @@ Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& li
         {shift, tile_count, from_keys, {{"counts"}, counts}});
     add_scan(lines * digits, tiles, counts, totals);
     add_scan(lines, digits, totals, unused);
-    add(scattering, 2, lines * tiles, byte == bytes - 1 ? 0b10 : 0,
+    add(scattering, 2, lines * tiles, byte == bytes - 1 && !sort.gives_middle ? 0b10 : 0,
         {shift,
          tile_count,
          from_keys,
@@ -128,6 +130,9 @@ Plan plan_radix(Task const& task, Sort_core const& sort, Device_limits const& li
          {{"from_indices"}, indices[byte % 2]},
          {{"to_indices"}, indices[1 - byte % 2]}});
   }
+  if (sort.gives_middle)
+    add(picking, 3, ceil_div(lines, group_size), 0b10,
+        {{{"lines"}, Argument::Index{lines}}, {{"from_keys"}, keys[bytes % 2]}});
   return plan;
 }
 

@@ -52,7 +52,10 @@ struct Fir_core
   Storage* next_history = nullptr;
   /// x is the input with this many values, less one, of zero after each of its own.
   std::int64_t interpolation = 1;
+  /// The user has asked for the least rounding noise.
+  bool sums_directly = false;
 
+  bool may_use_transforms() const { return interpolation == 1 && !sums_directly; }
   /// If not, it is a convolution: any phase and number of outputs, with zeros all around the input.
   bool is_streaming() const { return history != nullptr; }
 };
@@ -114,12 +117,13 @@ struct Maximum_core
 };
 
 /// Puts each line along `axis` in rising order, stably, with -0 before 0 and NaN last. The next
-/// pass takes a range of the result, from rank `first` on, and may take each value's `core_index`.
+/// pass may take each value's `core_index`.
 struct Sort_core
 {
   Type type;
   int axis;
-  std::int64_t first = 0;
+  /// If so, that pass gets only the lower and the upper middle of the values that are not NaN.
+  bool gives_middle = false;
 };
 
 /// Takes a real place t, and gives the value there of a line of `source` that has zeros all around

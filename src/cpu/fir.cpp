@@ -1,6 +1,7 @@
 // A FIR filter, a block of outputs at a time. Each block reads all the inputs that it meets, so
 // threads can take the blocks in any order. Each line of the task is a channel.
 
+#include "cpu/direct_form.hpp"
 #include "cpu/division.hpp"
 #include "cpu/overlap_save.hpp"
 #include "cpu/plain_pass.hpp"
@@ -149,7 +150,7 @@ void filter(Pass const& first, Pass const& last, Fir_core const& fir)
   auto nanoseconds =
       nanoseconds_per_term<T> * static_cast<double>(outputs) * static_cast<double>(fir.length);
   std::optional<Overlap_save<T>> overlap_save;
-  if (fir.length / fir.decimation > longest_short_filter<T>)
+  if (fir.may_use_transforms() && fir.length / fir.decimation > longest_short_filter<T>)
     if (auto const by_fft = Overlap_save<T>::nanoseconds_for(fir.length, undecimated);
         by_fft < nanoseconds)
     {
@@ -161,26 +162,20 @@ void filter(Pass const& first, Pass const& last, Fir_core const& fir)
                         ? overlap_save->outputs_per_block()
                         : std::max<std::int64_t>(direct_block_bytes / sizeof(T), fir.length);
   auto const size = std::min(outputs, ceil_div(span, fir.decimation));
-  Polyphase const layout(fir.length, fir.decimation, size);
-  auto const reach = overlap_save ? span + fir.length - 1 : layout.reach(size);
+  auto const reach = fir.length + (overlap_save ? span - 1 : (size - 1) * fir.decimation);
 
   run_blocks<T>(first, last, fir, size, nanoseconds, [&] {
-    return
-        [&,
-         memory = Aligned_buffer((reach + (layout.is_trivial() ? 0 : layout.size())) * sizeof(T)),
-         lines = std::vector<T const*>()](Input<T>& input, Block block, T* results) mutable {
-          auto* const window = memory.template as<T>();
-          auto const oldest = fir.phase + block.first * fir.decimation - (fir.length - 1);
-          auto const* inputs = input.read(block.channel, {oldest, oldest + reach}, window);
-          if (overlap_save && overlap_save->run(inputs, results, block.count, fir.decimation))
-            return;
-          if (!layout.is_trivial())
-            layout.deal(window + reach, std::exchange(inputs, window + reach), block.count);
-          lines.resize(fir.length);
-          for (std::int64_t tap = 0; tap != fir.length; ++tap)
-            lines[tap] = inputs + layout.place_of(tap);
-          weighted_sum<T>(results, block.count, taps.data(), lines);
-        };
+    return [&, window = Aligned_buffer(reach * sizeof(T)),
+            direct = Direct_form<T>(taps, fir.decimation, size)](Input<T>& input, Block block,
+                                                                 T* results) mutable {
+      auto const oldest = fir.phase + block.first * fir.decimation - (fir.length - 1);
+      auto const* inputs =
+          input.read(block.channel, {oldest, oldest + reach}, window.template as<T>());
+      if (overlap_save && overlap_save->run(inputs, results, block.count, fir.decimation))
+        direct.repair(std::span(inputs, reach), results, block.count);
+      else
+        direct.run(inputs, results, {0, block.count});
+    };
   });
 }
 

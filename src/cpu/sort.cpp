@@ -45,6 +45,7 @@ struct Coding
 {
   void (*encode)(Key*, std::byte const*, std::int64_t count);
   void (*decode)(std::byte*, Key const*, std::int64_t count);
+  Key nan;
 };
 
 Coding coding_of(Type type)
@@ -59,7 +60,8 @@ Coding coding_of(Type type)
               },
               [](std::byte* values, Key const* keys, std::int64_t count) {
                 std::transform(keys, keys + count, reinterpret_cast<T*>(values), value_of<T>);
-              }};
+              },
+              key_of(std::numeric_limits<T>::quiet_NaN())};
   });
 }
 
@@ -68,8 +70,8 @@ class Sorter
 public:
   Sorter(Task const& task, Sort_core const& sort)
     : sort_(sort), coding_(coding_of(sort.type)), length_(line_length(task.shape())),
-      kept_(line_length(task.passes.back().shape)), first_(task.passes.front()),
-      last_(task.passes.back()), keys_(lines_per_tile(task) * length_),
+      kept_(line_length(task.passes.back().shape)), pitch_(std::max(length_, kept_)),
+      first_(task.passes.front()), last_(task.passes.back()), keys_(lines_per_tile(task) * pitch_),
       indices_(task.passes.back().takes_core_index() ? keys_.size() : 0),
       values_(tile_capacity * size_of(sort.type))
   {}
@@ -80,18 +82,17 @@ public:
     for_each_tile(band, 0, length_, [&](Tile const& tile) {
       first_.run(tile);
       for (std::int64_t line = 0; line != tile.lines; ++line)
-        coding_.encode(&keys_[line * length_ + tile.first],
+        coding_.encode(&keys_[line * pitch_ + tile.first],
                        first_.fed_values<std::byte>() + line * tile.count * size, tile.count);
     });
     for (std::int64_t line = 0; line != band.lines; ++line)
-      sort_line(line * length_);
+      sort_line(line * pitch_);
     for_each_tile(band, 0, kept_, [&](Tile const& tile) {
-      auto const start = sort_.first + tile.first;
       for (std::int64_t line = 0; line != tile.lines; ++line)
-        coding_.decode(values_.data() + line * tile.count * size, &keys_[line * length_ + start],
-                       tile.count);
+        coding_.decode(values_.data() + line * tile.count * size,
+                       &keys_[line * pitch_ + tile.first], tile.count);
       last_.run(tile, {values_.data(), tile.count},
-                indices_.empty() ? Window{} : window_on(&indices_[start], length_));
+                indices_.empty() ? Window{} : window_on(&indices_[tile.first], pitch_));
     });
   }
 
@@ -101,11 +102,20 @@ private:
     auto* const keys = &keys_[start];
     if (!indices_.empty())
       return sort_with_indices(keys, &indices_[start]);
-    if (kept_ == length_)
-      return boost::sort::pdqsort_branchless(keys, keys + length_);
-    auto* const kept = keys + sort_.first;
-    std::nth_element(keys, kept, keys + length_);
-    std::partial_sort(kept, kept + kept_, keys + length_);
+    if (sort_.gives_middle)
+      return bring_middle_to_front(keys);
+    boost::sort::pdqsort_branchless(keys, keys + length_);
+  }
+
+  void bring_middle_to_front(Key* keys) const
+  {
+    auto* const end = keys + length_;
+    auto const numbers = std::max<std::int64_t>(length_ - std::count(keys, end, coding_.nan), 1);
+    auto* const lower = keys + (numbers - 1) / 2;
+    std::nth_element(keys, lower, end);
+    auto const upper = numbers % 2 == 0 ? *std::min_element(lower + 1, end) : *lower;
+    keys[0] = *lower;
+    keys[1] = upper;
   }
 
   void sort_with_indices(Key* keys, std::int64_t* indices)
@@ -122,9 +132,10 @@ private:
   Coding coding_;
   std::int64_t length_;
   std::int64_t kept_;
+  std::int64_t pitch_;
   Evaluator first_;
   Evaluator last_;
-  /// A band's lines, end to end.
+  /// A band's lines, `pitch_` apart.
   std::vector<Key> keys_;
   std::vector<std::int64_t> indices_;
   std::vector<std::pair<Key, std::int64_t>> pairs_;

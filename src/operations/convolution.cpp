@@ -128,9 +128,9 @@ void Convolution_plan::submit(Storage& taps, Formula const& values, Region const
   Bounded_formula const bounded(call, values);
   if (input.rank == 2)
     return convolve_matrix(*this, taps, bounded, output);
-  impl::submit(call,
-               {{input_pass(bounded), output_pass(output)},
-                {Fir_core{output.operand.type, kernel.size[0], decimation, offset(0), &taps}}});
+  Fir_core filter{output.operand.type, kernel.size[0], decimation, offset(0), &taps};
+  filter.sums_directly = hint == alg_noise;
+  impl::submit(call, {{input_pass(bounded), output_pass(output)}, {filter}});
 }
 
 } // namespace vsip::impl

@@ -26,10 +26,11 @@ Shape with_samples(Shape shape, length_type samples)
 } // namespace
 
 Fir_filter::Fir_filter(char const* call, Region const& taps, Shape const& input,
-                       length_type decimation, obj_state continuity, length_type interpolation)
+                       length_type decimation, obj_state continuity, alg_hint_type hint,
+                       length_type interpolation)
   : call_(call), taps_(*taps.operand.storage), type_(taps.operand.type),
     kernel_size_(static_cast<length_type>(taps.shape.count())), input_(input),
-    decimation_(decimation), interpolation_(interpolation), continuity_(continuity)
+    decimation_(decimation), interpolation_(interpolation), continuity_(continuity), hint_(hint)
 {
   if (kernel_size_ == 0)
     reject(call, "the kernel is empty.");
@@ -46,7 +47,7 @@ Fir_filter::Fir_filter(char const* call, Region const& taps, Shape const& input,
 Fir_filter::Fir_filter(Fir_filter const& other)
   : call_(other.call_), taps_(other.taps_), type_(other.type_), kernel_size_(other.kernel_size_),
     input_(other.input_), decimation_(other.decimation_), interpolation_(other.interpolation_),
-    continuity_(other.continuity_), state_(fresh_state())
+    continuity_(other.continuity_), hint_(other.hint_), state_(fresh_state())
 {
   state_.primed = other.state_.primed;
   state_.phase = other.state_.phase;
@@ -87,7 +88,8 @@ Task Fir_filter::task_for(Formula const& input, Operand const& output) const
                     .history = state_.history[0].get(),
                     .primed = state_.primed,
                     .next_history = state_.history[1].get(),
-                    .interpolation = as_signed(interpolation_)}}};
+                    .interpolation = as_signed(interpolation_),
+                    .sums_directly = hint_ == alg_noise}}};
 }
 
 void Fir_filter::submit(Formula const& input, Operand const& output)

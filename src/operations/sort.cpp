@@ -27,27 +27,26 @@ void submit_median(Formula const& values, int axis, Operand const& output)
 {
   char const* const call = "clvsip::median";
   require_values(call, values.shape, axis);
-  auto const length = values.shape.size[axis];
   auto shape = values.shape;
-  shape.size[axis] = 2 - length % 2;
-  Temporary const middle(output.type, shape);
+  shape.size[axis] = 2;
+  auto const type = output.type;
+  Temporary const middle(type, shape);
   submit(call, {{input_pass(Bounded_formula(call, values)), output_pass(middle.region())},
-                {Sort_core{output.type, axis, (length - 1) / 2}}});
+                {Sort_core{.type = type, .axis = axis, .gives_middle = true}}});
 
   auto lower = middle.region().operand;
   auto const step = lower.stride[axis];
   lower.stride = without({shape.rank, lower.stride}, axis).size;
-  Postfix median = lower;
-  if (length % 2 == 0)
-  {
-    auto upper = lower;
-    upper.offset += step;
-    // Halved first, or their sum might overflow.
-    auto const half_of = [&](Operand const& value) {
-      return Postfix(Op::mul, value.type, {value, real_scalar(value.type, 0.5)});
-    };
-    median = {Op::add, output.type, {half_of(lower), half_of(upper)}};
-  }
+  auto upper = lower;
+  upper.offset += step;
+  // Halved first, or their sum might overflow. Halving a denormal value rounds.
+  auto const half_of = [&](Operand const& value) {
+    return Postfix(Op::mul, type, {value, real_scalar(type, 0.5)});
+  };
+  Postfix const median(Op::select, type,
+                       {{Op::eq, Type::boolean, {lower, upper}},
+                        lower,
+                        {Op::add, type, {half_of(lower), half_of(upper)}}});
   submit(call, map_task(output, median.over(without(shape, axis))));
 }
 

@@ -89,8 +89,9 @@ private:
   {
     auto const terms = ceil_div(core.length, core.interpolation);
     auto const direct = outputs_ * static_cast<double>(terms) * weight_of(core.type);
-    auto const by_transforms = inputs_ * most_direct_taps * precision_of(core.type);
-    count(fir, std::min(direct, by_transforms * (is_complex(core.type) ? 2 : 1)) / fir_taps);
+    auto const by_transforms =
+        inputs_ * most_direct_taps * precision_of(core.type) * (is_complex(core.type) ? 2 : 1);
+    count(fir, (core.may_use_transforms() ? std::min(direct, by_transforms) : direct) / fir_taps);
   }
 
   void include(Stencil_core const& core)

@@ -53,6 +53,12 @@ void check_with_indices(length_type rows, length_type columns, double extent,
   check_each(values_of(indices), each_line(x, {rows, columns}, 1, order_of));
 }
 
+Values middle_of(Values line)
+{
+  line = sorted(line);
+  return {(line[(line.size() - 1) / 2] + line[line.size() / 2]) / 2.};
+}
+
 } // namespace
 
 TEST_CASE("many short rows are sorted stably, with their indices")
@@ -92,16 +98,33 @@ TEST_CASE("a sort joins the statements on both sides of it")
 TEST_CASE("a median is the middle value, or the mean of the middle two")
 {
   ON_EACH_BACKEND;
-  auto const middle = [](Values line) {
-    line = sorted(line);
-    return Values{(line[(line.size() - 1) / 2] + line[line.size() / 2]) / 2.};
-  };
   Tensor<float> const cube(9, 20, 50);
   auto const x = randomise(cube);
-  check_each(values_of(clvsip::median_along<0>(cube)), each_line(x, {9, 20, 50}, 0, middle));
-  check_each(values_of(clvsip::median_along<1>(cube)), each_line(x, {9, 20, 50}, 1, middle), 1e-7);
-  check_each({clvsip::median(cube)}, middle(x), 1e-7);
+  check_each(values_of(clvsip::median_along<0>(cube)), each_line(x, {9, 20, 50}, 0, middle_of));
+  check_each(values_of(clvsip::median_along<1>(cube)), each_line(x, {9, 20, 50}, 1, middle_of),
+             1e-7);
+  check_each({clvsip::median(cube)}, middle_of(x), 1e-7);
   CHECK(clvsip::median(Vector<float>(2, 3e38F)) == 3e38F);
+}
+
+TEST_CASE("a median skips NaN")
+{
+  ON_EACH_BACKEND;
+  length_type const length = GENERATE(1, 50, 5001);
+  length_type const lines = 5;
+  auto x = random_values(lines * length, false);
+  // From no NaN in the first line, to nothing else in the last.
+  for (index_type line = 1; line != lines; ++line)
+    for (index_type i = 0; i < length; i += lines - line)
+      x[line * length + i] = i % 2 ? NAN : -NAN;
+  Matrix<float> const m(lines, length);
+  set_values(m, x);
+  auto const middle = [](Values line) {
+    std::erase_if(line, [](Value value) { return std::isnan(value.real()); });
+    return line.empty() ? Values{NAN} : middle_of(line);
+  };
+  check_each(values_of(clvsip::median_along<1>(m)), each_line(x, {lines, length}, 1, middle), 1e-7);
+  check_each({clvsip::median(m)}, middle(x), 1e-7);
 }
 
 TEST_CASE("a sort that cannot work is refused, and an empty one does nothing")

@@ -232,11 +232,17 @@ TEST_CASE("FIR filters")
   check([] { return filter<Cfloat>(9, 100, 3); });
   check([] { return filter<float>(50, 2500); });
   check([] { return filter<Cfloat>(50, 100); });
+  for (float const outlier : {std::numeric_limits<float>::quiet_NaN(), 1e20F})
+    check([&] {
+      auto const x = samples(100);
+      x.put(70, outlier);
+      Vector<float> y(100);
+      Convolution<const_Vector, nonsym, support_same>(samples(50), 100)(x, y);
+      return y;
+    });
   check([] {
-    auto const x = samples(100);
-    x.put(70, std::numeric_limits<float>::quiet_NaN());
-    Vector<float> y(100);
-    Convolution<const_Vector, nonsym, support_same>(samples(50), 100)(x, y);
+    Vector<float> y(300);
+    Fir<float, nonsym, state_save, 0, alg_noise>(samples(70), 300)(samples(300), y);
     return y;
   });
   for (auto const layout : {Striding::dense, Striding::transposed})
@@ -269,6 +275,8 @@ TEST_CASE("sorting")
 {
   check([] { return sort_rows<float>(3, 50); });
   check([] { return sort_rows<double>(1, 4100); });
+  check([] { return clvsip::median_along<1>(samples(3, 50)); });
+  check([] { return clvsip::median(samples(4100)); });
   check([] {
     Vector<int> x = 99.F * samples(4100);
     clvsip::sort<0>(x, x);

@@ -97,14 +97,13 @@ private:
   void add_junction(Junction const& junction, bool frequency_side)
   {
     auto const stage = end_stage(frequency_side);
-    if (junction.repairs)
-    {
-      junctions_.insert("repair");
-      steps_.push_back(fmt::format("END_IF_REPAIRED({})", stage));
-    }
+    if (!junction.before.empty())
+      steps_.push_back(fmt::format("{}({})", junction.before, stage));
     junctions_.insert(junction.name);
     steps_.push_back(fmt::format("JUNCTION{}({}, {})", junction.has_edges ? "_WITH_EDGES" : "",
                                  junction.name, stage));
+    if (!junction.after.empty())
+      steps_.push_back(fmt::format("{}({})", junction.after, stage));
     passes_ |= junction.passes;
   }
 
@@ -186,7 +185,7 @@ private:
                        {&files::rotations, &kernel.generated_view, &files::fft_stages,
                         &files::junction, pipeline_.files[0], pipeline_.files[1],
                         pipeline_.files[2], &files::fft_strands, &files::fft_real_rows,
-                        &files::fft}};
+                        pipeline_.guard, &files::fft}};
     kernel.group_size = group().size();
     // For a lone transform, the compiler takes few registers unasked.
     if (transforms_ > 1)

@@ -15,8 +15,9 @@ struct Junction
   /// The task's passes that it runs, as in Kernel_plan.
   unsigned passes = 0;
   bool has_edges = false;
-  /// Whether values that are not finite go to the function `repair` instead.
-  bool repairs = false;
+  /// Macros of the pipeline's `guard`, to run before and after it. They take the stage.
+  std::string_view before = {};
+  std::string_view after = {};
 
   friend auto operator<=>(Junction const&, Junction const&) = default;
 };
@@ -39,6 +40,8 @@ struct Pipeline
   std::array<std::string_view const*, 3> files;
   /// There is a transform between each two. Unused ones have no name.
   std::array<Junction, 5> junctions;
+  /// A file whose steps see all of an item's values at once.
+  std::string_view const* guard = nullptr;
 
   friend auto operator<=>(Pipeline const&, Pipeline const&) = default;
 };

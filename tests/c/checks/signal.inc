@@ -37,6 +37,24 @@ static void VSIP_D(check_filters)(void)
   VSIP_D(valldestroy)(y);
 }
 
+/* Sums of ones are exact, and no transform's are. */
+static void VSIP_D(check_least_noise)(void)
+{
+  VECTOR* const taps = SAMPLES(300, 0);
+  VECTOR* const x = SAMPLES(5000, 0);
+  VECTOR* const y = SAMPLES(5000, 0);
+  VSIP_D(vfill)(VSIP_D(test_scalar)(1), taps);
+  VSIP_D(vfill)(VSIP_D(test_scalar)(1), x);
+  VSIP_D(fir)* const filter =
+      VSIP_D(fir_create)(taps, VSIP_NONSYM, 5000, 1, VSIP_STATE_SAVE, 0, VSIP_ALG_NOISE);
+  CHECK(VSIP_D(firflt)(filter, x, y) == 5000);
+  CHECK_EACH(5000, AT(y, i) == (Value)(i < 300 ? i + 1 : 300));
+  CHECK(VSIP_D(fir_destroy)(filter) == 0);
+  VSIP_D(valldestroy)(taps);
+  VSIP_D(valldestroy)(x);
+  VSIP_D(valldestroy)(y);
+}
+
 static void VSIP_D(check_random)(void)
 {
   vsip_randstate* const generator = vsip_randcreate(7, 3, 2, VSIP_PRNG);
@@ -134,6 +152,7 @@ static void VSIP_D(check_own_signals)(void)
 void VSIP_D(check_signal)(void)
 {
   VSIP_D(check_filters)();
+  VSIP_D(check_least_noise)();
   VSIP_D(check_random)();
   VSIP_D(check_own_signals)();
 }

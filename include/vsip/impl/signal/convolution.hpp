@@ -28,13 +28,14 @@ public:
 
 protected:
   Convolution_base(char const* call, bool is_correlation, Sizes<D> const& kernel,
-                   Domain<D> const& input, length_type decimation)
+                   Domain<D> const& input, length_type decimation, alg_hint_type hint)
     : plan_{call,
             is_correlation,
             shape_of(kernel),
             shape_of(sizes_of(input)),
             Support,
-            static_cast<std::int64_t>(decimation)},
+            static_cast<std::int64_t>(decimation),
+            hint},
       kernel_size_(domain_of(kernel)), input_size_(domain_of(sizes_of(input)))
   {
     plan_.check();
@@ -65,7 +66,7 @@ private:
 
 template <template <typename, typename> class V, symmetry_type Symmetry,
           support_region_type Support, typename T = VSIP_DEFAULT_VALUE_TYPE, unsigned = 0,
-          alg_hint_type = alg_time>
+          alg_hint_type Hint = alg_time>
 class Convolution : public impl::Convolution_base<impl::dim_of<V>, T, Support>
 {
   static constexpr dimension_type D = impl::dim_of<V>;
@@ -94,8 +95,8 @@ public:
 
 private:
   Convolution(impl::Strided<D, T> taps, Domain<D> const& input_size, length_type decimation)
-    : Convolution::Convolution_base("Convolution", false, taps.impl_sizes(), input_size,
-                                    decimation),
+    : Convolution::Convolution_base("Convolution", false, taps.impl_sizes(), input_size, decimation,
+                                    Hint),
       taps_(std::move(taps))
   {
     if constexpr (D == 2)
@@ -107,7 +108,7 @@ private:
 
 /// y[n] = sum of reference[k] conj(x[n + k - offset]): it is the data that is conjugated.
 template <template <typename, typename> class V, support_region_type Support,
-          typename T = VSIP_DEFAULT_VALUE_TYPE, unsigned = 0, alg_hint_type = alg_time>
+          typename T = VSIP_DEFAULT_VALUE_TYPE, unsigned = 0, alg_hint_type Hint = alg_time>
 class Correlation : public impl::Convolution_base<impl::dim_of<V>, T, Support>
 {
   static constexpr dimension_type D = impl::dim_of<V>;
@@ -115,7 +116,7 @@ class Correlation : public impl::Convolution_base<impl::dim_of<V>, T, Support>
 public:
   Correlation(Domain<D> const& reference_size, Domain<D> const& input_size)
     : Correlation::Convolution_base("Correlation", true, impl::sizes_of(reference_size), input_size,
-                                    1)
+                                    1, Hint)
   {}
 
   Domain<D> const& reference_size() const { return this->kernel_size_; }

@@ -17,6 +17,7 @@ struct Convolution_plan
   Shape input;
   support_region_type support;
   std::int64_t decimation;
+  alg_hint_type hint;
   /// If h is a column times a row, those two.
   Storage_ref factors = {};
 

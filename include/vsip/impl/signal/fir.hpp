@@ -10,7 +10,7 @@ namespace vsip
 
 /// y[k] = sum of h[i] x[p + k D - i], where inputs before x[0] are those of the previous call.
 template <typename T = VSIP_DEFAULT_VALUE_TYPE, symmetry_type Symmetry = nonsym,
-          obj_state Continuity = state_save, unsigned = 0, alg_hint_type = alg_time>
+          obj_state Continuity = state_save, unsigned = 0, alg_hint_type Hint = alg_time>
 class Fir
 {
   static_assert(impl::Floating<T>, "Fir filters float or double values, real or complex");
@@ -23,7 +23,7 @@ public:
   template <typename Block>
   Fir(const_Vector<T, Block> const& kernel, length_type input_size, length_type decimation = 1)
     : filter_("Fir", impl::unfolded_taps<T>(Symmetry, kernel).impl_region(),
-              impl::shape_of(impl::Sizes<1>{input_size}), decimation, Continuity)
+              impl::shape_of(impl::Sizes<1>{input_size}), decimation, Continuity, Hint)
   {}
 
   length_type kernel_size() const { return filter_.kernel_size(); }

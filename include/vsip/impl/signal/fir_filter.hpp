@@ -16,7 +16,7 @@ public:
   /// `taps` is a packed vector in storage that nothing else writes. `input` is the shape that it
   /// plans for: samples, or channels x samples. A call may have any number of samples.
   Fir_filter(char const* call, Region const& taps, Shape const& input, length_type decimation,
-             obj_state, length_type interpolation = 1);
+             obj_state, alg_hint_type = alg_time, length_type interpolation = 1);
   Fir_filter(Fir_filter const&);
   Fir_filter& operator=(Fir_filter const&);
   Fir_filter(Fir_filter&&) = default;
@@ -64,6 +64,7 @@ private:
   length_type decimation_;
   length_type interpolation_;
   obj_state continuity_;
+  alg_hint_type hint_;
   State state_;
 };
 
