@@ -3,7 +3,7 @@
 
 // NOLINTBEGIN(modernize-macro-to-enum): they are for #if
 #define CLVSIP_VERSION_MAJOR 0
-#define CLVSIP_VERSION_MINOR 1
+#define CLVSIP_VERSION_MINOR 2
 #define CLVSIP_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 
