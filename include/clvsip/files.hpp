@@ -18,7 +18,7 @@ namespace clvsip
 {
 
 /// Reads a recording from its start to its end, in memory that does not depend on its length.
-/// Samples keep their stored values: integers are neither scaled nor centred.
+/// Samples keep their stored values, unless the options ask to centre unsigned ones.
 class Recording
 {
 public:
@@ -48,6 +48,8 @@ public:
   std::uint64_t length() const;
   /// Whether the data ends inside a sample, or earlier than its header or its captures say.
   bool truncated() const;
+  /// What has been left out, guessed or not understood so far, each as "FILE: text".
+  std::vector<std::string> const& warnings() const;
 
   /// Fills a view with the next samples, and returns how many it took from each channel. At the end
   /// of the recording that is less than the view holds, and the rest of it is left as it was.
@@ -101,7 +103,8 @@ private:
   std::unique_ptr<Writer> writer_;
 };
 
-/// A whole NumPy array with its shape, as in read_npy<Matrix<double>>("weights.npy").
+/// A whole NumPy array with its shape, as in read_npy<Matrix<double>>("weights.npy"). The file
+/// must hold nothing more.
 template <vsip::impl::View View>
 View read_npy(std::filesystem::path const& path)
 {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ struct Metadata
   std::vector<Capture> captures = {};
 };
 
+/// Hears what a reader left out, had to guess or did not understand, as "FILE: text".
+using Warning_handler = std::function<void(std::string const&)>;
+
 struct Recording_options
 {
   /// Of a file with no header: a SigMF datatype, an alias such as "cs16", or "dca1000".
@@ -47,9 +51,19 @@ struct Recording_options
   std::optional<std::size_t> pulses_per_frame = std::nullopt;
   /// Which recording of an archive that holds several.
   std::optional<std::string> member = std::nullopt;
-  /// The samples are not wanted. This opens SigMF that is marked core:metadata_only, as a recording
-  /// of none, and an array whose axes are ambiguous.
+  /// The samples are not wanted. This opens SigMF metadata that comes without its dataset, as a
+  /// recording of none, and an array whose axes are ambiguous.
   bool describe_only = false;
+  /// Each complex sample is stored with its Q before its I.
+  bool q_first = false;
+  /// How many low bits of a word the ADC fills, in a DCA1000 file or in unsigned samples. By
+  /// default a DCA1000 file's words decide, and unsigned samples fill their type.
+  std::optional<std::size_t> adc_bits = std::nullopt;
+  /// Subtracts from unsigned samples the value that stands for zero: 128 in an 8-bit WAV file, and
+  /// elsewhere the middle of their range, such as 127.5.
+  bool centre_unsigned = false;
+  /// Gets each of Recording::warnings() as soon as it arises.
+  Warning_handler on_warning = {};
 };
 
 } // namespace clvsip

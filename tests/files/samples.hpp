@@ -71,6 +71,8 @@ struct Contents
   clvsip::Metadata metadata;
   Values values;
   bool truncated;
+  /// A line for each.
+  std::string warnings;
 };
 
 inline Contents contents_of(std::string const& bytes, bool piped,
@@ -81,7 +83,10 @@ inline Contents contents_of(std::string const& bytes, bool piped,
   auto values = read_rest(recording);
   CHECK(recording.length_known());
   CHECK(recording.length() * recording.channels() == values.size());
-  return {recording.metadata(), std::move(values), recording.truncated()};
+  std::string warnings;
+  for (auto const& warning : recording.warnings())
+    warnings += warning + '\n';
+  return {recording.metadata(), std::move(values), recording.truncated(), warnings};
 }
 
 inline std::string little_endian(std::uint64_t value, int bytes)

@@ -18,21 +18,32 @@ struct Signature
   std::size_t position;
   std::string_view bytes;
   char const* name;
-  /// Null for a file that must be unpacked first.
+  /// Null for a file that cannot be read as it is.
   Dataset (*open)(Shared_input const&, Recording_options const&) = nullptr;
+  char const* cure = "unpack it first, to a file or into a pipe";
 };
 
-constexpr std::array signatures{Signature{0, "\x93NUMPY", "NumPy", open_npy},
-                                Signature{8, "WAVE", "WAV", open_wav},
-                                Signature{257, "ustar", "tar", open_sigmf_archive},
-                                Signature{0, "\x1F\x8B\x08", "gzip"},
-                                Signature{0,
-                                          "\xFD"
-                                          "7zXZ\0"sv,
-                                          "xz"},
-                                Signature{0, "\x28\xB5\x2F\xFD", "zstd"},
-                                Signature{4, "1AY&SY", "bzip2"},
-                                Signature{0, "PK\3\4", "zip (or .npz)"}};
+constexpr char const* to_wav = "convert it to WAV";
+
+constexpr std::array signatures{
+    Signature{0, "\x93NUMPY", "NumPy", open_npy},
+    Signature{8, "WAVE", "WAV", open_wav},
+    Signature{257, "ustar", "tar", open_sigmf_archive},
+    Signature{0, "\x1F\x8B\x08", "gzip"},
+    Signature{0,
+              "\xFD"
+              "7zXZ\0"sv,
+              "xz"},
+    Signature{0, "\x28\xB5\x2F\xFD", "zstd"},
+    Signature{4, "1AY&SY", "bzip2"},
+    Signature{0, "PK\3\4", "zip (or .npz)"},
+    Signature{0, "riff\x2E\x91\xCF\x11", "Wave64", nullptr, to_wav},
+    Signature{8, "AIFF", "AIFF", nullptr, to_wav},
+    Signature{8, "AIFC", "AIFF", nullptr, to_wav},
+    Signature{0, "fLaC", "FLAC", nullptr, to_wav},
+    Signature{0, ".snd", "Sun audio", nullptr, to_wav},
+    Signature{0, "MATLAB ", "MATLAB", nullptr, "save its samples as .npy"},
+    Signature{0, "\x89HDF", "HDF5", nullptr, "save its samples as .npy"}};
 
 constexpr std::array compressed_extensions{".gz"sv,  ".tgz"sv, ".xz"sv, ".zst"sv,
                                            ".bz2"sv, ".zip"sv, ".npz"sv};
@@ -85,19 +96,20 @@ Dataset open_any(fs::path path, Recording_options const& options)
       path != "-" && !ext::exists(path) && ext::exists(archive))
     path = archive;
 
-  auto const input = std::make_shared<Input>(path);
+  auto const input = std::make_shared<Input>(path, options.on_warning);
   auto const* const signature = signature_of(*input);
   if (signature && signature->open && options.format)
     reject_file(input->name(), "it is a {} file, which gives its own format; leave the format out",
                 signature->name);
   if (signature && signature->open)
     return signature->open(input, options);
-  // Samples may well begin with a compressor's few bytes, so a format that is given outweighs
-  // those.
+  // Samples may well begin with such a signature, so a format that is given outweighs it.
   if (signature && (!options.format ||
                     std::ranges::count(compressed_extensions, path.extension().string()) != 0))
-    reject_file(input->name(), "it is a {} file; unpack it first, to a file or into a pipe",
-                signature->name);
+    reject_file(input->name(), "its format is {}; {}", signature->name, signature->cure);
+  if (signature)
+    input->warn("all its bytes are read as samples, but if its format is {}, as it seems, {}",
+                signature->name, signature->cure);
   if (auto const format = options.format ? options.format : format_by_extension(path))
     return open_headerless(input, *format, options);
   if (input->text(0, 1) == "{")
@@ -108,6 +120,16 @@ Dataset open_any(fs::path path, Recording_options const& options)
   reject_file(input->name(),
               "it is not a recording in SigMF, NumPy or WAV format, or its header is "
               "cut short; for bare samples give a format, as in --format ci16_le");
+}
+
+void check_unsigned_bits(fs::path const& name, Dataset const& dataset, std::size_t bits)
+{
+  if (dataset.format.kind != 'u' || dataset.silence)
+    reject_file(name, "the ADC's bits (--adc-bits) are for DCA1000 files, and for unsigned samples "
+                      "in formats other than WAV");
+  if (bits == 0 || bits > 8 * dataset.format.width)
+    reject_file(name, "the ADC's bits (--adc-bits) are {}, but must be from 1 to {}", bits,
+                8 * dataset.format.width);
 }
 
 } // namespace
@@ -123,6 +145,10 @@ Dataset open_dataset(fs::path const& path, Recording_options const& options)
     reject_file(name, "it has {} channels, not {}", dataset.metadata.channels, *options.channels);
   if (options.member && !dataset.kind.starts_with("SigMF archive"))
     reject_file(name, "it is not an archive, so it has no member \"{}\"", *options.member);
+  if (options.q_first && !dataset.format.complex)
+    reject_file(name, "its samples are real, so Q cannot come first (--q-first)");
+  if (options.adc_bits && !dataset.kind.starts_with("DCA1000"))
+    check_unsigned_bits(name, dataset, *options.adc_bits);
   dataset.metadata.datatype = dataset.format.name();
   return dataset;
 }

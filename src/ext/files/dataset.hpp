@@ -22,6 +22,8 @@ struct Dataset
   /// open_dataset() sets the datatype.
   Metadata metadata;
   std::unique_ptr<Sample_source> source;
+  /// The unsigned sample that stands for 0, if the kind of file defines it.
+  std::optional<double> silence = std::nullopt;
 };
 
 /// Finds the format from the name, the first bytes and the options.
@@ -33,6 +35,9 @@ Dataset open_sigmf(std::filesystem::path const& metadata, std::filesystem::path 
 Dataset open_sigmf_archive(Shared_input const&, Recording_options const&);
 Dataset open_npy(Shared_input const&, Recording_options const&);
 Dataset open_wav(Shared_input const&, Recording_options const&);
+/// None unless the format is one of the DCA1000's.
+std::optional<Dataset> open_dca1000(Shared_input const&, std::string const& format,
+                                    Recording_options const&);
 Dataset open_headerless(Shared_input const&, std::string const& format, Recording_options const&);
 
 /// NAME.sigmf-meta, if the path is that of either file of a SigMF recording.

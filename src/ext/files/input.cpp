@@ -16,17 +16,16 @@ namespace
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t pipe_window = 1 << 16;
+constexpr std::size_t pipe_window = 4 * Input::pipe_reach;
 /// Small, because scattered reads pay for all of it.
 constexpr std::size_t file_window = 1 << 12;
 
 } // namespace
 
-Input::Input(fs::path const& path, char const* content)
-  : name_(path == "-" ? "standard input" : path),
+Input::Input(fs::path const& path, Warning_handler on_warning, char const* content)
+  : name_(path == "-" ? "standard input" : path), on_warning_(std::move(on_warning)),
     file_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                      : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY)),
-    window_(pipe_window)
+                      : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY))
 {
   struct stat status{};
   if (!file_ || fstat(file_.get(), &status) != 0)
@@ -36,6 +35,7 @@ Input::Input(fs::path const& path, char const* content)
   if (isatty(file_.get()))
     reject_file(name_, "it is a terminal, not a {}; name a file or send one through a pipe",
                 content);
+  window_.resize(S_ISREG(status.st_mode) ? file_window : pipe_window);
   if (!S_ISREG(status.st_mode))
     return;
   origin_ = std::clamp<off_t>(lseek(file_.get(), 0, SEEK_CUR), 0, status.st_size);
@@ -68,10 +68,16 @@ std::size_t Input::fetch(std::uint64_t position, std::span<std::byte> bytes)
 
 bool Input::move_window(std::uint64_t position)
 {
-  if (size_ || window_filled_ == window_.size())
+  if (size_)
   {
-    window_start_ = size_ ? position : window_start_ + window_filled_;
+    window_start_ = position;
     window_filled_ = 0;
+  }
+  else if (window_filled_ == window_.size())
+  {
+    std::ranges::copy(std::span(window_).last(pipe_reach), window_.begin());
+    window_start_ += window_filled_ - pipe_reach;
+    window_filled_ = pipe_reach;
   }
   if (position < window_start_)
     reject_file(name_, "cannot go back in a pipe");
@@ -110,6 +116,37 @@ std::string Input::text(std::uint64_t position, std::size_t most)
   return bytes;
 }
 
+bool Input::ends_at(std::uint64_t position)
+{
+  constexpr std::size_t most_padding = 4096;
+  constexpr std::string_view padding("\0 \r\n\x1A", 5);
+  // One byte usually decides, and a live pipe may have no more yet.
+  if (text(position, 1).find_first_not_of(padding) != std::string::npos)
+    return false;
+  auto const rest = text(position, most_padding);
+  return rest.size() < most_padding && rest.find_first_not_of(padding) == std::string::npos;
+}
+
+std::string Input::first_signal(std::uint64_t position, std::optional<std::uint64_t> most,
+                                std::size_t unit)
+{
+  constexpr std::uint64_t file_reach = 1 << 26;
+  std::uint64_t const stretch = file_window / unit * unit;
+  auto const reach = std::min(most.value_or(file_reach), size_ ? file_reach : pipe_reach / 2);
+  for (std::uint64_t done = 0; done < reach; done += stretch)
+  {
+    auto bytes = text(position + done, std::min(stretch, reach - done));
+    if (bytes.empty())
+      break;
+    if (auto const first = bytes.find_first_not_of('\0'); first != std::string::npos)
+    {
+      done += first / unit * unit;
+      return text(position + done, std::min(stretch, most.value_or(done + stretch) - done));
+    }
+  }
+  return {};
+}
+
 void Input::make_seekable()
 {
   if (size_)
@@ -133,11 +170,12 @@ void Input::make_seekable()
   file_ = std::move(copy);
 }
 
-std::uint64_t little_endian(std::string_view bytes)
+std::uint64_t unsigned_of(std::string_view bytes, std::endian order)
 {
   std::uint64_t value = 0;
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-    value = value << 8 | static_cast<unsigned char>(*byte);
+  for (std::size_t i = 0; i != bytes.size(); ++i)
+    value = value << 8 |
+            static_cast<unsigned char>(bytes[order == std::endian::big ? i : bytes.size() - 1 - i]);
   return value;
 }
 

@@ -124,17 +124,27 @@ Dataset open_npy(Shared_input const& input, Recording_options const& options)
   auto const channels = layout.channel.size;
 
   bool const in_order = header.bytes == 0 || is_interleaved(layout);
+  auto const warn_of_surplus = [input, header] {
+    if (auto const surplus = surplus_of(*input, header))
+      input->warn("{}, and the rest of the file is left out", *surplus);
+  };
   if (input->size() || !in_order)
+  {
     require_whole_array(*input, header);
+    warn_of_surplus();
+  }
+  Extent const extent{.first_byte = header.first_byte,
+                      .bytes = header.bytes,
+                      .must_be_whole = true,
+                      .at_end_of_pipe = warn_of_surplus};
   return {fmt::format("NumPy, shape {}{}{}", header.shape_text(),
                       header.fortran_order ? ", Fortran order" : "",
                       layout.part.size == 2 ? ", last axis as I and Q" : ""),
           {input},
           format,
           {.channels = channels},
-          in_order
-              ? interleaved_source(input, {header.first_byte, header.bytes, true}, format, channels)
-              : array_source(input, layout, format)};
+          in_order ? interleaved_source(input, extent, format, channels)
+                   : array_source(input, layout, format)};
 }
 
 } // namespace clvsip::ext

@@ -177,10 +177,10 @@ Npy_header read_npy_header(Input& input)
     position += count;
     return bytes;
   };
-  auto const version = little_endian(next(2).substr(0, 1));
+  auto const version = unsigned_of(next(2).substr(0, 1));
   if (version < 1 || version > 3)
     reject_file(input.name(), "its .npy format version is {}, but must be 1, 2 or 3", version);
-  auto const length = little_endian(next(version == 1 ? 2 : 4));
+  auto const length = unsigned_of(next(version == 1 ? 2 : 4));
   if (length > max_header_bytes)
     reject_file(input.name(), "its NumPy header claims {} bytes, and the limit is {}", length,
                 max_header_bytes);
@@ -197,6 +197,17 @@ void require_whole_array(Input& input, Npy_header const& header)
   if (auto const present = *input.size() - header.first_byte; present < header.bytes)
     reject_file(input.name(), "it is cut short: its shape {} needs {} bytes, but only {} follow",
                 header.shape_text(), header.bytes, present);
+}
+
+std::optional<std::string> surplus_of(Input& input, Npy_header const& header)
+{
+  auto const end = header.first_byte + header.bytes;
+  if (input.ends_at(end))
+    return std::nullopt;
+  return fmt::format("{} its array of shape {}",
+                     input.text(end, magic.size()) == magic ? "another array follows"
+                                                            : "more bytes follow",
+                     excerpt(header.shape_text()));
 }
 
 std::string npy_preamble(Npy_header const& header)

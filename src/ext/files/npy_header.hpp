@@ -26,6 +26,10 @@ Npy_header read_npy_header(Input&);
 /// Makes the input seekable, and throws unless it holds all that the header claims.
 void require_whole_array(Input&, Npy_header const&);
 
+/// In words, what follows the array. numpy.save adds arrays to an open file, and a writer that
+/// appends rows may have been stopped before it mended the shape.
+std::optional<std::string> surplus_of(Input&, Npy_header const&);
+
 /// What comes before the array in a file of version 1.
 std::string npy_preamble(Npy_header const&);
 

@@ -48,6 +48,8 @@ Npy_reader::Npy_reader(std::filesystem::path const& path, dimension_type dim)
     ext::reject_view("clvsip::read_npy", "{} has shape {}, which is not that of a {}",
                      input.name().string(), header.shape_text(), views.at(dim - 1));
   ext::require_whole_array(input, header);
+  if (auto const surplus = ext::surplus_of(input, header))
+    ext::reject_file(input.name(), "{}; save each array to a file of its own", *surplus);
 }
 
 Npy_reader::~Npy_reader() = default;

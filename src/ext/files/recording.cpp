@@ -1,5 +1,6 @@
 // From a dataset's pieces to views.
 
+#include "ext/files/centring.hpp"
 #include "ext/files/dataset.hpp"
 #include "ext/files/view_lines.hpp"
 
@@ -17,16 +18,25 @@ class Recording::Reader
 {
 public:
   Reader(fs::path const& path, Recording_options const& options)
-    : dataset_(ext::open_dataset(path, options)), name_(dataset_.inputs.back()->name())
-  {}
+    : dataset_(ext::open_dataset(path, keeping_warnings(options))),
+      name_(dataset_.inputs.back()->name()), q_first_(options.q_first)
+  {
+    if (options.centre_unsigned && dataset_.format.kind == 'u')
+      centring_.emplace(dataset_, options.adc_bits);
+  }
 
   ext::Dataset const& dataset() const { return dataset_; }
+  std::vector<std::string> const& warnings() const { return warnings_; }
   std::uint64_t length() const { return dataset_.source->length().value_or(position_); }
 
   length_type read(ext::Host_array const& frame)
   {
     ext::require_channels(call, name_, dataset_.metadata.channels, frame);
     ext::require_room(call, name_, dataset_.format, frame);
+    if (centring_ && !dataset_.silence && frame.kind != 'f')
+      ext::reject_view(
+          call, "{} is centred between two whole numbers, so the view must be of float or double",
+          name_);
     length_type done = 0;
     for (index_type pulse = 0; pulse != frame.size[1]; ++pulse)
       done += read_pulse(frame, pulse);
@@ -46,6 +56,33 @@ public:
 private:
   static constexpr char const* call = "clvsip::Recording::read";
 
+  Recording_options keeping_warnings(Recording_options options)
+  {
+    options.on_warning = [this, tell = std::move(options.on_warning)](std::string const& text) {
+      // A fault may recur in every chunk or capture.
+      if (std::ranges::find(warnings_, text) != warnings_.end())
+        return;
+      warnings_.push_back(text);
+      if (tell)
+        tell(text);
+    };
+    return options;
+  }
+
+  ext::Line line_of(ext::Piece const& piece, index_type channel)
+  {
+    ext::Line line{dataset_.format, piece.first + channel * piece.channel_step, piece.step,
+                   piece.part_step};
+    if (q_first_)
+    {
+      line.first += line.part_step;
+      line.part_step = -line.part_step;
+    }
+    if (centring_)
+      centring_->apply(line, piece.length);
+    return line;
+  }
+
   length_type read_pulse(ext::Host_array const& frame, index_type pulse)
   {
     length_type done = 0;
@@ -56,17 +93,19 @@ private:
         break;
       position_ += piece.length;
       for (index_type channel = 0; channel != frame.size[0]; ++channel)
-        ext::convert_or_reject(call, name_,
-                               {dataset_.format, piece.first + channel * piece.channel_step,
-                                piece.step, piece.part_step},
+        ext::convert_or_reject(call, name_, line_of(piece, channel),
                                ext::line_at(frame, channel, pulse, done), piece.length);
       done += piece.length;
     }
     return done;
   }
 
+  /// Opening the dataset adds to them.
+  std::vector<std::string> warnings_;
   ext::Dataset dataset_;
   std::string name_;
+  bool q_first_;
+  std::optional<ext::Centring> centring_;
   std::uint64_t position_ = 0;
 };
 
@@ -82,6 +121,7 @@ std::string const& Recording::kind() const { return reader_->dataset().kind; }
 bool Recording::length_known() const { return reader_->dataset().source->length().has_value(); }
 std::uint64_t Recording::length() const { return reader_->length(); }
 bool Recording::truncated() const { return reader_->dataset().source->truncated(); }
+std::vector<std::string> const& Recording::warnings() const { return reader_->warnings(); }
 std::uint64_t Recording::skip(std::uint64_t count) { return reader_->skip(count); }
 
 std::optional<double> Recording::frequency() const

@@ -80,10 +80,11 @@ void load(Line const& line, std::byte const* next, std::span<Real> values)
     using Exact = std::conditional_t<std::is_class_v<T>, double, Real>;
     bool const reversed = line.format.order != std::endian::native;
     auto const step = line.step;
+    auto const zero = static_cast<Real>(line.zero);
     for (std::size_t i = 0; i != values.size(); ++i)
     {
       copy_number<sizeof(T)>(next + static_cast<std::ptrdiff_t>(i) * step, &number, reversed);
-      values[i] = static_cast<Exact>(number);
+      values[i] = static_cast<Exact>(number) - zero;
     }
   });
 }
@@ -175,7 +176,8 @@ std::optional<Sample_format> find_sample_format(std::string_view name)
 
 std::optional<double> convert(Line const& from, Line const& to, std::size_t count)
 {
-  if (from.format == to.format && to.format.kind != 'b' && is_packed(from) && is_packed(to))
+  if (from.format == to.format && to.format.kind != 'b' && from.zero == 0 && is_packed(from) &&
+      is_packed(to))
   {
     std::copy_n(from.first, count * from.format.bytes(), to.first);
     return std::nullopt;

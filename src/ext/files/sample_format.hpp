@@ -44,6 +44,8 @@ struct Line
   std::ptrdiff_t step;
   /// From a real part to its imaginary part.
   std::ptrdiff_t part_step = static_cast<std::ptrdiff_t>(format.width);
+  /// The stored value that stands for 0. Only a line that is read can have one.
+  long double zero = 0;
 };
 
 /// Real samples get an imaginary part of 0. Integers take the nearest whole number; at the first

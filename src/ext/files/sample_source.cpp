@@ -14,14 +14,6 @@ constexpr std::size_t chunk_bytes = 1 << 17;
 /// An array in Fortran order is passed over once for each tile.
 constexpr std::size_t tile_bytes = 1 << 25;
 
-Piece interleaved_piece(std::byte* first, std::size_t length, Sample_format format,
-                        std::size_t channels)
-{
-  auto const bytes = static_cast<std::ptrdiff_t>(format.bytes());
-  return {length, first, bytes * static_cast<std::ptrdiff_t>(channels), bytes,
-          static_cast<std::ptrdiff_t>(format.width)};
-}
-
 class Interleaved_source final : public Sample_source
 {
 public:
@@ -284,6 +276,14 @@ private:
 };
 
 } // namespace
+
+Piece interleaved_piece(std::byte* first, std::size_t length, Sample_format format,
+                        std::size_t channels)
+{
+  auto const bytes = static_cast<std::ptrdiff_t>(format.bytes());
+  return {length, first, bytes * static_cast<std::ptrdiff_t>(channels), bytes,
+          static_cast<std::ptrdiff_t>(format.width)};
+}
 
 std::unique_ptr<Sample_source> interleaved_source(Shared_input input, Extent const& extent,
                                                   Sample_format format, std::size_t channels)

@@ -20,6 +20,9 @@ struct Piece
   std::ptrdiff_t part_step = 0;
 };
 
+/// One sample of each channel, then the next, with no gaps.
+Piece interleaved_piece(std::byte* first, std::size_t length, Sample_format, std::size_t channels);
+
 class Sample_source
 {
 public:
@@ -85,7 +88,8 @@ std::unique_ptr<Sample_source> array_source(Shared_input, Array_layout const&, S
 /// Where among the numbers of a block the real part or the imaginary part of a sample is.
 using Block_order = std::function<std::size_t(std::size_t channel, std::size_t n, bool imaginary)>;
 
-/// A file of blocks, which each keep `length` samples of each channel in `numbers` numbers.
+/// A file of blocks, which each keep `length` samples of each channel in `numbers` numbers. Its
+/// pieces are interleaved.
 std::unique_ptr<Sample_source> block_source(Shared_input, Sample_format, std::size_t channels,
                                             std::size_t length, std::size_t numbers,
                                             Block_order const&);

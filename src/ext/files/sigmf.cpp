@@ -48,7 +48,9 @@ Dataset without_samples(std::string const& kind, Shared_input const& input, Sigm
                         Recording_options const& options)
 {
   if (!options.describe_only)
-    reject_file(input->name(), "it is marked core:metadata_only, so there are no samples to read");
+    reject_file(
+        input->name(),
+        "it is marked core:metadata_only and has no dataset, so there are no samples to read");
   fields.headers.clear();
   fields.trailing_bytes = 0;
   return dataset_of(kind + ", metadata only", {input}, {0, 0}, std::move(fields));
@@ -133,17 +135,17 @@ bool sigmf_describes(fs::path const& metadata, std::string const& dataset)
 Dataset open_sigmf(fs::path const& metadata, fs::path const& named,
                    Recording_options const& options)
 {
-  auto const file = std::make_shared<Input>(metadata);
+  auto const file = std::make_shared<Input>(metadata, options.on_warning);
   auto fields = fields_of(*file);
-  if (fields.metadata_only)
-    return without_samples("SigMF", file, std::move(fields), options);
   auto path = data_path(metadata, fields);
   if (std::error_code reported_on_opening; !fields.dataset && named != metadata &&
                                            !fs::exists(path, reported_on_opening) &&
                                            fs::is_regular_file(named, reported_on_opening))
     path = named;
+  if (std::error_code absent; fields.metadata_only && !fs::exists(path, absent))
+    return without_samples("SigMF", file, std::move(fields), options);
   // A dataset that is called "-" is a file like any other.
-  auto const data = std::make_shared<Input>(path == "-" ? "./-" : path);
+  auto const data = std::make_shared<Input>(path == "-" ? "./-" : path, options.on_warning);
   return dataset_of("SigMF", {file, data}, {}, std::move(fields));
 }
 
@@ -158,11 +160,11 @@ Dataset open_sigmf_archive(Shared_input const& archive, Recording_options const&
   auto fields = read_sigmf_fields(*archive, metadata.first_byte, metadata.bytes,
                                   fmt::format("{}: {}", archive->name().string(), excerpt(path)));
   auto const kind = fmt::format("SigMF archive, member {}", excerpt(stem));
-  if (fields.metadata_only)
-    return without_samples(kind, archive, std::move(fields), options);
   // sigmf-python 1.2 renames the samples as it packs them, but leaves core:dataset as it was.
   if (!members.contains(data_path(path, fields)) && members.contains(stem + ".sigmf-data"))
     fields.dataset.reset();
+  if (fields.metadata_only && !members.contains(data_path(path, fields)))
+    return without_samples(kind, archive, std::move(fields), options);
   auto const data = member_of(*archive, members, data_path(path, fields));
   return dataset_of(kind, {archive}, {data.first_byte, data.bytes}, std::move(fields));
 }

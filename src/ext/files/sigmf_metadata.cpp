@@ -7,12 +7,14 @@
 
 #include <vsip/impl/errors.hpp>
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <limits>
 
 namespace clvsip::ext
 {
@@ -23,6 +25,8 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr std::uint64_t max_metadata_mebibytes = 64;
+/// The schema's bound on offsets and sizes.
+constexpr std::uint64_t max_index = std::numeric_limits<std::int64_t>::max();
 
 Json parse(fs::path const& path, std::string const& text)
 {
@@ -81,13 +85,8 @@ public:
     auto const* value = find(key);
     if (!value || value->is_number())
       return value ? std::optional(value->get<double>()) : std::nullopt;
-    auto const digits = text_if_any(key).value_or("");
-    auto const* const last = digits.data() + digits.size();
-    double parsed = 0;
-    auto const [end, error] = std::from_chars(digits.data(), last, parsed);
-    if (error != std::errc() || end != last || !std::isfinite(parsed))
-      return std::nullopt;
-    return parsed;
+    auto const quoted = in_quotes<double>(key);
+    return quoted && std::isfinite(*quoted) ? quoted : std::nullopt;
   }
 
   std::optional<double> number(char const* key) const
@@ -98,14 +97,28 @@ public:
     return value;
   }
 
-  /// `least` if it is absent. Writers also spell whole numbers as 8.0 or 2.4e6.
-  std::uint64_t count(char const* key, std::uint64_t least = 0,
-                      std::uint64_t most = max_count) const
+  /// Writers also spell whole numbers as 8.0 or 2.4e6.
+  std::optional<std::uint64_t> count_if_any(char const* key) const
   {
-    auto const value = number(key).value_or(least);
-    if (value != std::floor(value) || value < least || value > most)
-      reject(key, fmt::format("a whole number from {} to {}", least, most));
+    // A count of samples since 1970 is past the reach of a double.
+    if (auto const* value = find(key); value && value->is_number_unsigned())
+      return value->get<std::uint64_t>();
+    if (auto const quoted = in_quotes<std::uint64_t>(key))
+      return quoted;
+    auto const value = number_if_any(key).value_or(-1);
+    if (value != std::floor(value) || value < 0 || value >= 0x1p64)
+      return std::nullopt;
     return static_cast<std::uint64_t>(value);
+  }
+
+  /// `least` if it is absent.
+  std::uint64_t count(char const* key, std::uint64_t least = 0,
+                      std::uint64_t most = max_index) const
+  {
+    auto const value = find(key) ? count_if_any(key) : least;
+    if (!value || *value < least || *value > most)
+      reject(key, fmt::format("a whole number from {} to {}", least, most));
+    return *value;
   }
 
   [[noreturn]] void reject(char const* key, std::string_view expected) const
@@ -116,6 +129,16 @@ public:
   }
 
 private:
+  template <typename T>
+  std::optional<T> in_quotes(char const* key) const
+  {
+    auto const digits = text_if_any(key).value_or("");
+    auto const* const last = digits.data() + digits.size();
+    T parsed = 0;
+    auto const [end, error] = std::from_chars(digits.data(), last, parsed);
+    return error == std::errc() && end == last ? std::optional(parsed) : std::nullopt;
+  }
+
   fs::path const& path_;
   Json const& object_;
 };
@@ -137,26 +160,42 @@ std::optional<std::string> dataset_of(Fields const& global)
   return name;
 }
 
-std::optional<std::uint64_t> global_index_of(Fields const& capture)
+/// Of fields that would change the meaning of the samples, if they stood in the other object.
+void warn_of_misplaced(Input const& input, Fields const& object, char const* place,
+                       std::initializer_list<char const*> keys)
 {
-  constexpr char const* key = "core:global_index";
-  // A count of samples since 1970 is past the reach of a double.
-  if (auto const* index = capture.find(key); index && index->is_number_unsigned())
-    return index->get<std::uint64_t>();
-  auto const index = capture.number_if_any(key).value_or(-1);
-  return index >= 0 && index <= max_count ? std::optional<std::uint64_t>(index) : std::nullopt;
+  for (auto const* key : keys)
+    if (object.find(key))
+      input.warn("{} does not belong in {}, and is ignored", key, place);
 }
 
-void read_captures(fs::path const& path, Json const& entries, std::uint64_t offset,
-                   Sigmf_fields& fields)
+void warn_of_extensions(Input const& input, Fields const& global)
+{
+  auto const* const extensions = global.find("core:extensions");
+  if (!extensions || !extensions->is_array())
+    return;
+  std::vector<std::string> names;
+  for (auto const& entry : *extensions)
+    if (entry.contains("name") && entry.contains("optional") && entry["optional"] == false)
+      names.push_back(entry["name"].dump());
+  if (!names.empty())
+    input.warn("it requires extensions that are not understood, and are ignored: {}",
+               excerpt(fmt::to_string(fmt::join(names, ", "))));
+}
+
+void read_captures(Input const& input, fs::path const& path, Json const& entries,
+                   std::uint64_t offset, Sigmf_fields& fields)
 {
   // Starts are absolute, but writers often begin the first at 0, and some count them all from
   // there.
   auto const is_early = [&](Json const& entry) {
     return Fields(path, entry, "a capture").count("core:sample_start") < offset;
   };
-  if (std::count_if(entries.begin(), entries.end(), is_early) > 1)
+  auto const early = std::count_if(entries.begin(), entries.end(), is_early);
+  if (early > 1)
     offset = 0;
+  else if (early == 1 && entries.size() > 1)
+    input.warn("one capture starts before core:offset; the others are taken to include the offset");
 
   auto& captures = fields.metadata.captures;
   for (auto const& entry : entries)
@@ -164,7 +203,13 @@ void read_captures(fs::path const& path, Json const& entries, std::uint64_t offs
     Fields const capture(path, entry, "a capture");
     auto const start = std::max(capture.count("core:sample_start"), offset) - offset;
     captures.push_back({start, capture.number_if_any("core:frequency"),
-                        capture.text_if_any("core:datetime"), global_index_of(capture)});
+                        capture.text_if_any("core:datetime"),
+                        capture.count_if_any("core:global_index")});
+    if (!captures.back().frequency && !capture.text_if_any("core:frequency").value_or("").empty())
+      input.warn("a core:frequency is not a number, and is ignored");
+    warn_of_misplaced(
+        input, capture, "a capture",
+        {"core:datatype", "core:num_channels", "core:sample_rate", "core:trailing_bytes"});
     fields.headers.push_back({start, capture.count("core:header_bytes")});
   }
   std::ranges::stable_sort(captures, {}, &Capture::start);
@@ -240,9 +285,11 @@ Sigmf_fields read_sigmf_fields(Input& input, std::uint64_t first_byte, std::uint
     // MATLAB writes an array of one object as that object.
     if (!captures->is_structured())
       top.reject("captures", "an array");
-    read_captures(path, captures->is_array() ? *captures : Json::array({*captures}),
+    read_captures(input, path, captures->is_array() ? *captures : Json::array({*captures}),
                   global.count("core:offset"), fields);
   }
+  warn_of_misplaced(input, global, "global", {"core:header_bytes"});
+  warn_of_extensions(input, global);
   return fields;
 }
 

@@ -25,7 +25,7 @@ std::optional<std::uint64_t> number_of(std::string_view text, int base)
 std::optional<std::uint64_t> field_number(std::string_view field)
 {
   if (field.starts_with(std::string_view("\x80\0\0\0", 4)))
-    return little_endian(std::string(field.rbegin(), field.rend() - 4));
+    return unsigned_of(field.substr(4), std::endian::big);
   field = up_to_nul(field);
   field.remove_prefix(std::min(field.find_first_not_of(' '), field.size()));
   return field.empty() ? 0 : number_of(field.substr(0, field.find(' ')), 8);
@@ -105,7 +105,12 @@ Tar_members list_tar(Input& input)
   {
     auto const header = input.text(position, block);
     if (header.find_first_not_of('\0') == std::string::npos)
+    {
+      // As after `cat` of two archives.
+      if (!input.first_signal(position, std::nullopt, 1).empty())
+        input.warn("more follows the end of the archive, and is left out");
       return members;
+    }
     if (header.size() != block)
       reject_file(input.name(), "it is cut short inside the tar header at byte {}", position);
     auto const own_size = field_number(std::string_view(header).substr(124, 12));

@@ -90,7 +90,7 @@ void check_white(char const* call, std::optional<double> white)
 Matrix<scalar_f> read_image(fs::path const& path, std::optional<double> white)
 {
   check_white("clvsip::read_image", white);
-  ext::Input input(path, "picture");
+  ext::Input input(path, {}, "picture");
   auto raster = load(input);
   auto const& shape = raster.shape;
   auto const gain = white ? *white / shape.full_scale : 1;
