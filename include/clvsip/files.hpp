@@ -129,9 +129,11 @@ void write_npy(std::filesystem::path const& path, View const& view)
 
 /// PNG or PGM, told apart by content; "-" is standard input. Row 0 is the top.
 /// Samples keep their stored values, or are scaled so that the file's full scale is `white`. Colour
-/// becomes luma, and alpha and gamma are ignored.
+/// becomes luma, what is transparent is put on white, and gamma is ignored. Of several pictures in
+/// a file it reads the first, and tells the handler.
 vsip::Matrix<vsip::scalar_f> read_image(std::filesystem::path const&,
-                                        std::optional<double> white = std::nullopt);
+                                        std::optional<double> white = std::nullopt,
+                                        Warning_handler const& = {});
 
 /// Grey PNG or binary PGM, by the path's extension (any case).
 /// `bits` is 8 or 16. Values are rounded and clamped to 0 .. 2^bits - 1, and NaN is 0. With

@@ -66,6 +66,8 @@ struct Png
   int depth = 8;
   int interlace = PNG_INTERLACE_NONE;
   std::vector<png_color> palette = {};
+  std::vector<png_byte> alphas = {};
+  std::optional<png_color_16> key = std::nullopt;
 
   /// With a gamma far from any screen's. Without samples, the file ends where they would start.
   std::string encode(std::vector<unsigned> const& samples) const
@@ -85,11 +87,10 @@ struct Png
     png_set_check_for_invalid_index(png, 0);
     png_set_IHDR(png, info, width, height, depth, type, interlace, 0, 0);
     png_set_gAMA(png, info, 0.2);
-    if (png_byte const clear = 0; type == PNG_COLOR_TYPE_PALETTE)
-    {
+    if (type == PNG_COLOR_TYPE_PALETTE)
       png_set_PLTE(png, info, palette.data(), palette.size());
-      png_set_tRNS(png, info, &clear, 1, nullptr);
-    }
+    if (key || !alphas.empty())
+      png_set_tRNS(png, info, alphas.data(), alphas.size(), key ? &*key : nullptr);
     png_write_info(png, info);
     png_set_packing(png);
     if (samples.empty())
@@ -212,7 +213,7 @@ TEST_CASE("a PNG of any type and depth gives its stored greys exactly")
         auto const level = full - (i * 40'503 / 7 & full);
         levels.push_back(level);
         samples.insert(samples.end(), type & PNG_COLOR_MASK_COLOR ? 3 : 1, level);
-        samples.insert(samples.end(), type & PNG_COLOR_MASK_ALPHA ? 1 : 0, i);
+        samples.insert(samples.end(), type & PNG_COLOR_MASK_ALPHA ? 1 : 0, full);
       }
       auto const file = Png{width, height, type, depth, interlace}.encode(samples);
       auto const image = image_of(file);
@@ -238,6 +239,72 @@ TEST_CASE("colour becomes luma")
     }
 }
 
+TEST_CASE("what is transparent is put on white")
+{
+  int const interlace = GENERATE(PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7);
+  for (int const depth : {8, 16})
+  {
+    unsigned const full = (1U << depth) - 1;
+    unsigned const fifth = full / 5;
+    Levels const expected{0, 1.F * full, 4.F * fifth + 2};
+    Png const grey{3, 1, PNG_COLOR_TYPE_GA, depth, interlace};
+    CHECK(levels_of(image_of(grey.encode({0, full, 0, 0, 10, fifth}))) == expected);
+    Png const colour{3, 1, PNG_COLOR_TYPE_RGBA, depth, interlace};
+    CHECK(levels_of(image_of(colour.encode({0, 0, 0, full, 1, 2, 3, 0, 10, 10, 10, fifth}))) ==
+          expected);
+    Png const keyed{.width = 2,
+                    .height = 1,
+                    .type = PNG_COLOR_TYPE_RGB,
+                    .depth = depth,
+                    .interlace = interlace,
+                    .key = png_color_16{0, 7, 7, 9, 0}};
+    CHECK(levels_of(image_of(keyed.encode({7, 7, 7, 7, 7, 9}))) == Levels{7, 1.F * full});
+  }
+  for (int const depth : {2, 4, 8, 16})
+  {
+    Png const keyed{.width = 3,
+                    .height = 1,
+                    .depth = depth,
+                    .interlace = interlace,
+                    .key = png_color_16{0, 0, 0, 0, 1}};
+    CHECK(levels_of(image_of(keyed.encode({0, 1, 2}))) == Levels{0, (1 << depth) - 1.F, 2});
+  }
+  Png const indexed{
+      3, 1, PNG_COLOR_TYPE_PALETTE, 2, interlace, {{0, 0, 0}, {10, 10, 10}, {7, 7, 7}}, {0, 51}};
+  CHECK(levels_of(image_of(indexed.encode({0, 1, 2}))) == Levels{255, 206, 7});
+}
+
+TEST_CASE("the handler hears what is left out of a picture's file")
+{
+  auto const png = Png{2, 2}.encode({1, 2, 3, 4});
+  auto const pgm = "P5 2 2 255\n\1\2\3\4"s;
+  auto const end = png.size() - 12;
+  // libpng lets a wrong checksum pass in a chunk that it can do without.
+  auto const animated = png.substr(0, end) + "\0\0\0\4fdAT\0\0\0\1CRC."s + png.substr(end);
+  auto damaged = Png{.width = 2, .height = 2, .key = png_color_16{}}.encode({1, 2, 3, 4});
+  damaged[damaged.find("tRNS") + 6] ^= 1;
+  std::vector<std::pair<std::string, std::string>> const cases{
+      {png, ""},
+      {pgm + "\n# a comment\n", ""},
+      {pgm + std::string(500, 0), ""},
+      {png + png, "follows the end of the PNG"},
+      {animated, "animated"},
+      {damaged, "tRNS"},
+      {pgm + pgm, "several pictures"},
+      {"P2 2 2 9 1 2 3 4\nP2 1 1 1 1", "several pictures"},
+      {pgm + "x", "follows the end of the PGM"}};
+  for (auto const& [file, warning] : cases)
+    for (bool const piped : {false, true})
+    {
+      std::string heard;
+      auto const image = read_image(Source(file, piped).path(), std::nullopt,
+                                    [&](std::string const& text) { heard += text; });
+      CHECK(levels_of(image) == Levels{1, 2, 3, 4});
+      CHECK(heard.empty() == warning.empty());
+      CHECK_THAT(heard, has_text(warning));
+    }
+}
+
 TEST_CASE("a faulty picture is refused with its name and the cause")
 {
   auto const png = Png{2, 2}.encode({1, 2, 3, 4});
@@ -253,6 +320,7 @@ TEST_CASE("a faulty picture is refused with its name and the cause")
       {"P5 2 1 256\n\1\0\0"s, "after 1 of its 2 samples"},
       {"P2 2 2 9 1 2 3 ", "after 3 of its 4 samples"},
       {"P2 2 1 9 1 2 3", "more samples"},
+      {"P5 2 2 255\nabcdef", "more samples"},
       {"P5 -2 2 255\n", "\"-2\" where its width"},
       {"P5 1 18446744073709551617 255\na", "where its height"},
       {"P5 0 2 255\n", "width of 0"},

@@ -79,6 +79,18 @@ double luma(std::uint8_t const* pixel, std::size_t width)
          1000.0;
 }
 
+/// On a white ground.
+double level_of(ext::Raster_shape const& shape, std::uint8_t const* pixel)
+{
+  auto const width = shape.sample_bytes();
+  auto const level = shape.has_colour() ? luma(pixel, width) : ext::load_sample(pixel, width);
+  if (!shape.has_alpha())
+    return level;
+  double const white = shape.full_scale;
+  auto const opacity = ext::load_sample(pixel + shape.pixel_bytes() - width, width) / white;
+  return opacity * level + (1 - opacity) * white;
+}
+
 void check_white(char const* call, std::optional<double> white)
 {
   if (white && !(*white > 0 && *white <= std::numeric_limits<scalar_f>::max()))
@@ -87,19 +99,18 @@ void check_white(char const* call, std::optional<double> white)
 
 } // namespace
 
-Matrix<scalar_f> read_image(fs::path const& path, std::optional<double> white)
+Matrix<scalar_f> read_image(fs::path const& path, std::optional<double> white,
+                            Warning_handler const& on_warning)
 {
   check_white("clvsip::read_image", white);
-  ext::Input input(path, {}, "picture");
+  ext::Input input(path, on_warning, "picture");
   auto raster = load(input);
   auto const& shape = raster.shape;
   auto const gain = white ? *white / shape.full_scale : 1;
-  auto const width = shape.sample_bytes();
-  bool const grey = shape.channels == 1;
   Matrix<scalar_f> image(shape.rows, shape.columns);
   impl::with_host_array<dda::out>(image, [&](auto const& view) {
     for_each_pixel(view, raster, [=](scalar_f& value, std::uint8_t const* pixel) {
-      value = gain * (grey ? ext::load_sample(pixel, width) : luma(pixel, width));
+      value = gain * level_of(shape, pixel);
     });
   });
   return image;

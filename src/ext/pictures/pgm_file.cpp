@@ -39,6 +39,8 @@ public:
     return std::string_view(buffer_).substr(next_, count);
   }
 
+  bool at_end() { return input_.ends_at(fetched_ - (buffer_.size() - next_)); }
+
   /// Over bytes that peek() has given.
   void skip(std::size_t count) { next_ += count; }
 
@@ -146,9 +148,6 @@ std::vector<std::uint8_t> read_plain(Scanner& in, Raster_shape const& shape)
       bytes.resize(bytes.size() + shape.row_bytes());
     store_sample(&bytes[i * width], width, *sample);
   }
-  if (whole_number(in.word()))
-    reject_file(in.input().name(), "the PGM has more samples than the {} that its header claims",
-                count);
   return bytes;
 }
 
@@ -203,6 +202,24 @@ std::vector<std::uint8_t> read_binary(Scanner& in, Raster_shape const& shape)
   return bytes;
 }
 
+/// Further samples mean that the header is wrong, and the picture with it.
+void check_rest(Scanner& in, Raster_shape const& shape, bool plain)
+{
+  if (in.at_end())
+    return;
+  // With less than another row or column, the sizes are not in doubt.
+  auto const line = std::min(shape.rows, shape.columns) * shape.sample_bytes();
+  bool const has_line = in.peek(line).size() == line;
+  auto const word = in.word();
+  if (is_pgm(word))
+    in.input().warn("it holds several pictures, and all but the first are left out");
+  else if (plain ? whole_number(word).has_value() : has_line && !word.empty())
+    reject_file(in.input().name(), "the PGM has more samples than the {} that its header claims",
+                shape.rows * shape.columns);
+  else if (!word.empty())
+    in.input().warn("more follows the end of the PGM, and is left out");
+}
+
 } // namespace
 
 bool is_pgm(std::string_view start)
@@ -218,7 +235,9 @@ Raster load_pgm(Input& input)
   Scanner in(input);
   bool const plain = in.word().ends_with("P2");
   auto const shape = read_shape(in);
-  return {shape, plain ? read_plain(in, shape) : read_binary(in, shape)};
+  auto bytes = plain ? read_plain(in, shape) : read_binary(in, shape);
+  check_rest(in, shape, plain);
+  return {shape, std::move(bytes)};
 }
 
 void save_pgm(std::filesystem::path const& path, Raster_shape const& shape,

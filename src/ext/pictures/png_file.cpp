@@ -20,8 +20,8 @@ namespace
 
 namespace fs = std::filesystem;
 
-/// libpng's state for one file. It turns libpng's errors into exceptions, and silences its
-/// warnings.
+/// libpng's state for one file. It turns libpng's errors into exceptions, and keeps it from
+/// printing its warnings.
 class Codec
 {
 public:
@@ -33,7 +33,7 @@ public:
     : direction_(direction), name_(std::move(name)), transfer_(std::move(transfer))
   {
     auto const create = direction == decode ? png_create_read_struct : png_create_write_struct;
-    png_ = create(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, png_const_charp) {});
+    png_ = create(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
     info_ = png_create_info_struct(png_);
     if (!info_)
     {
@@ -59,7 +59,20 @@ public:
     step(png_, info_);
   }
 
+  /// The last of libpng's warnings that bears on the pixels, or nothing.
+  std::string_view warning() const { return warning_.data(); }
+  /// Whether a frame of an APNG has been passed over.
+  bool met_frame() const { return met_frame_; }
+
 private:
+  static void on_warning(png_structp png, png_const_charp message)
+  {
+    auto& kept = static_cast<Codec*>(png_get_error_ptr(png))->warning_;
+    if (std::string_view const text = message;
+        text.starts_with("tRNS:") || text.starts_with("IDAT:"))
+      std::snprintf(kept.data(), kept.size(), "%s", message);
+  }
+
   [[noreturn]] static void on_error(png_structp png, png_const_charp message)
   {
     auto& kept = static_cast<Codec*>(png_get_error_ptr(png))->message_;
@@ -70,6 +83,7 @@ private:
   static void on_transfer(png_structp png, png_bytep bytes, std::size_t count)
   {
     auto& codec = *static_cast<Codec*>(png_get_io_ptr(png));
+    codec.met_frame_ |= png_get_io_chunk_type(png) == unsigned_of("fdAT", std::endian::big);
     // An exception must not cross libpng's frames, nor a longjmp leave a handler.
     try
     {
@@ -106,6 +120,8 @@ private:
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;
   std::array<char, 256> message_{};
+  std::array<char, 256> warning_{};
+  bool met_frame_ = false;
   std::exception_ptr failure_;
 };
 
@@ -115,6 +131,10 @@ struct Header
   bool interlaced;
   /// Empty unless the rows hold indices. The codec owns it.
   std::span<png_color const> palette;
+  /// Of the palette's first colours. The rest are opaque.
+  std::span<png_byte const> alphas;
+  /// The colour that is transparent, in a picture with neither a palette nor alpha.
+  png_color_16 const* key;
 };
 
 Header read_header(Codec& codec)
@@ -128,10 +148,15 @@ Header read_header(Codec& codec)
     png_read_info(png, info);
     auto const type = png_get_color_type(png, info);
     header.shape = {png_get_image_height(png, info), png_get_image_width(png, info),
-                    (1U << png_get_bit_depth(png, info)) - 1,
-                    (type & PNG_COLOR_MASK_COLOR) != 0 ? 3U : 1U};
+                    (1U << png_get_bit_depth(png, info)) - 1, png_get_channels(png, info)};
     header.interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
-    if (type == PNG_COLOR_TYPE_PALETTE)
+    png_bytep alphas = nullptr;
+    int alpha_count = 0;
+    png_color_16p key = nullptr;
+    png_get_tRNS(png, info, &alphas, &alpha_count, &key);
+    if (type != PNG_COLOR_TYPE_PALETTE)
+      header.key = key;
+    else
     {
       png_colorp colours = nullptr;
       int count = 0;
@@ -139,7 +164,9 @@ Header read_header(Codec& codec)
       if (count == 0)
         png_error(png, "the palette is empty");
       header.palette = {colours, static_cast<std::size_t>(count)};
+      header.alphas = {alphas, static_cast<std::size_t>(alpha_count)};
       header.shape.full_scale = 255;
+      header.shape.channels = header.alphas.empty() ? 3 : 4;
     }
   });
   return header;
@@ -180,10 +207,11 @@ std::vector<Pass> passes_of(Header const& header)
 }
 
 /// libpng would show an index past the palette's end as black.
-void append_colours(Input const& input, std::span<png_color const> palette,
-                    std::span<png_byte const> indices, std::vector<std::uint8_t>& bytes)
+void append_colours(Input const& input, Header const& header, std::span<png_byte const> indices,
+                    std::vector<std::uint8_t>& bytes)
 {
-  auto place = bytes.insert(bytes.end(), 3 * indices.size(), 0);
+  auto const palette = header.palette;
+  auto place = bytes.insert(bytes.end(), header.shape.channels * indices.size(), 0);
   for (auto const index : indices)
   {
     if (index >= palette.size())
@@ -192,7 +220,26 @@ void append_colours(Input const& input, std::span<png_color const> palette,
     *place++ = palette[index].red;
     *place++ = palette[index].green;
     *place++ = palette[index].blue;
+    if (header.shape.has_alpha())
+      *place++ = index < header.alphas.size() ? header.alphas[index] : 255;
   }
+}
+
+/// libpng would add alpha, but would also stretch small depths to 8 bits.
+void whiten_key(Raster_shape const& shape, png_color_16 const& key, std::span<std::uint8_t> bytes)
+{
+  auto const width = shape.sample_bytes();
+  std::array const samples{shape.has_colour() ? key.red : key.gray, key.green, key.blue};
+  std::vector<std::uint8_t> clear(shape.pixel_bytes());
+  auto white = clear;
+  for (std::size_t channel = 0; channel != shape.channels; ++channel)
+  {
+    store_sample(&clear[channel * width], width, samples.at(channel) & shape.full_scale);
+    store_sample(&white[channel * width], width, shape.full_scale);
+  }
+  for (auto pixel = bytes.begin(); pixel != bytes.end(); pixel += std::ssize(clear))
+    if (std::equal(clear.begin(), clear.end(), pixel))
+      std::ranges::copy(white, pixel);
 }
 
 std::vector<std::uint8_t> interleave(Raster_shape const& shape, std::span<Pass const> passes,
@@ -223,7 +270,6 @@ Raster load_png(Input& input)
   check_claimed_size(input.name(), shape.rows, shape.columns);
   codec.run([](png_structp png, png_infop info) {
     png_set_packing(png);
-    png_set_strip_alpha(png);
     png_read_update_info(png, info);
   });
 
@@ -239,9 +285,19 @@ Raster load_png(Input& input)
       if (header.palette.empty())
         bytes.insert(bytes.end(), row.data(), row.data() + pass.columns * shape.pixel_bytes());
       else
-        append_colours(input, header.palette, {row.data(), pass.columns}, bytes);
+        append_colours(input, header, {row.data(), pass.columns}, bytes);
     }
   codec.run([](png_structp png, png_infop) { png_read_end(png, nullptr); });
+  if (header.key)
+    whiten_key(shape, *header.key, bytes);
+
+  if (!codec.warning().empty())
+    input.warn("part of the PNG is damaged, and is ignored: {}", excerpt(codec.warning()));
+  if (codec.met_frame())
+    input.warn("it is an animated PNG, and all but its first picture are left out");
+  // Looking further would wait for the end of a pipe.
+  if (input.has_listener() && !input.ends_at(position))
+    input.warn("more follows the end of the PNG, and is left out");
   return {shape, header.interlaced ? interleave(shape, passes, bytes.data()) : std::move(bytes)};
 }
 

@@ -7,7 +7,8 @@
 namespace clvsip::ext
 {
 
-/// The stored samples, without alpha, and with a palette's colours in place of their indices.
+/// The stored samples, with a palette's colours in place of their indices, and with white in place
+/// of a colour that is marked transparent.
 Raster load_png(Input&);
 
 /// The full scale is 255 or 65535.

@@ -15,9 +15,11 @@ struct Raster_shape
   std::size_t columns;
   /// The sample that stands for white.
   unsigned full_scale = 255;
-  /// 1 for grey, or 3 for red, green and blue.
+  /// 1 for grey, or 3 for red, green and blue. One more is alpha, whose full scale is opaque.
   std::size_t channels = 1;
 
+  bool has_colour() const { return channels >= 3; }
+  bool has_alpha() const { return channels % 2 == 0; }
   std::size_t sample_bytes() const { return full_scale > 255 ? 2 : 1; }
   std::size_t pixel_bytes() const { return channels * sample_bytes(); }
   std::size_t row_bytes() const { return columns * pixel_bytes(); }
