@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "formats.hpp"
 
 #include <vsip/initfin.hpp>
 
@@ -90,8 +91,24 @@ CLI::Option* add_file(CLI::App& app, std::string const& name, auto& target, std:
   return add_parsed(app, name, target, help, "the name of a file", parse)->type_name("FILE");
 }
 
+/// For an output that has one format, whatever its name.
+CLI::Option* add_output(CLI::App& app, std::string const& format, auto& target,
+                        std::string const& help)
+{
+  auto const parse = [=](std::string const& text) {
+    bool const suits = !text.empty() && tool::format_named_by(text).value_or(format) == format;
+    return suits ? std::optional(text) : std::nullopt;
+  };
+  return add_parsed(app, "--" + format, target, help,
+                    "the name of a ." + format + " file, not of another format", parse)
+      ->type_name("FILE");
+}
+
+void print_warning(std::string const& text) { tool::complain("warning: " + text); }
+
 void add_recording(CLI::App& app, tool::Input_arguments& to)
 {
+  to.options.on_warning = print_warning;
   add_file(app, "recording", to.path, "SigMF, .npy, WAV or bare samples; - is standard input")
       ->required();
   constexpr char const* group = "Input";
@@ -103,6 +120,11 @@ void add_recording(CLI::App& app, tool::Input_arguments& to)
       ->group(group);
   app.add_option("--member", to.options.member, "Which recording of a SigMF archive")
       ->type_name("NAME")
+      ->group(group);
+  app.add_flag("--q-first", to.options.q_first, "Complex samples are stored with Q before I")
+      ->group(group);
+  add_count(app, "--adc-bits", to.options.adc_bits, 1,
+            "Of DCA1000 words (default: as they show) or of unsigned samples")
       ->group(group);
 }
 
@@ -132,6 +154,7 @@ void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
   constexpr auto most = tool::Spectrum_arguments::greatest_size;
 
   add_stream(app, to.recording);
+  to.recording.options.centre_unsigned = true;
   app.option_defaults()->group("Input");
   add_quantity(app, "--sample-rate", to.sample_rate, "HZ", "Default: the recording's");
   add_count(app, "--channel", to.channel, 0, "The one to use (default: the sum of their power)");
@@ -150,9 +173,9 @@ void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
       ->needs(spectrogram);
 
   app.option_defaults()->group("Output");
-  add_file(app, "--png", to.png, "Draw the levels");
-  add_file(app, "--csv", to.csv, "Write the levels; - prints them in place of the summary");
-  add_file(app, "--npy", to.npy, "Write the levels as a NumPy array");
+  add_output(app, "png", to.png, "Draw the levels");
+  add_output(app, "csv", to.csv, "Write the levels; - prints them in place of the summary");
+  add_output(app, "npy", to.npy, "Write the levels as a NumPy array");
 }
 
 void declare_radar(CLI::App& app, tool::Radar_arguments& to)
@@ -162,6 +185,8 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   using tool::Mode;
 
   add_recording(app, to.recording);
+  to.recording.options.centre_unsigned = true;
+  to.replica_options = {.centre_unsigned = true, .on_warning = print_warning};
   add_choice<Mode>(app, "--mode", to.mode, {{"fmcw", Mode::fmcw}, {"pulse", Mode::pulse}},
                    "Range by FFT, or by pulse compression")
       ->required();
@@ -176,6 +201,11 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
       ->needs(replica);
   app.add_option("--replica-member", to.replica_options.member, "As --member, for the replica")
       ->type_name("NAME")
+      ->needs(replica);
+  app.add_flag("--replica-q-first", to.replica_options.q_first, "As --q-first, for the replica")
+      ->needs(replica);
+  add_count(app, "--replica-adc-bits", to.replica_options.adc_bits, 1,
+            "As --adc-bits, for the replica")
       ->needs(replica);
 
   app.option_defaults()->group("Processing");
@@ -212,9 +242,10 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   add_quantity(app, "--carrier", to.carrier, "HZ", "Default: the recording's")->needs(interval);
 
   app.option_defaults()->group("Output");
-  add_file(app, "--csv", to.csv, "Write the detections; - prints them in place of the table");
-  auto* const map = add_file(app, "--map", to.map, "Draw one frame's map as a PNG");
-  add_count(app, "--map-frame", to.map_frame, 0, "The frame to draw (default 0)")->needs(map);
+  add_output(app, "csv", to.csv, "Write the detections; - prints them in place of the table");
+  auto* const map = add_file(app, "--map", to.map,
+                             "One frame's map: FILE.png is a picture, and FILE.npy the numbers");
+  add_count(app, "--map-frame", to.map_frame, 0, "The frame of the map (default 0)")->needs(map);
 }
 
 void add_max_size(CLI::App& app, std::size_t& target, std::size_t least)
@@ -232,7 +263,7 @@ void declare_bench(CLI::App& app, tool::Bench_arguments& to)
       ->check(CLI::IsMember({"vector", "matrix", "reduction", "fir", "fft"}))
       ->type_name("KIND");
   add_max_size(app, to.max_size, tool::least_size);
-  add_file(app, "--json", to.json, "Write the results");
+  add_output(app, "json", to.json, "Write the results");
   add_file(app, "--plots", to.plots, "Draw the results as SVG files in this directory")
       ->type_name("DIR");
 }

@@ -1,6 +1,8 @@
 // clvsip spectrum
 
 #include "input.hpp"
+#include "interrupt.hpp"
+#include "mean_power.hpp"
 #include "waterfall.hpp"
 
 #include <clvsip/control.hpp>
@@ -19,6 +21,7 @@ constexpr length_type most_cells = 1 << 24;
 constexpr length_type most_summed_channels = 1024;
 /// About how many bins are computed at once.
 constexpr length_type batch_cells = 1 << 18;
+constexpr char const* not_finite = "NaN, infinite or too large for single precision";
 
 /// The arguments, checked against the recording and with their defaults filled in.
 struct Plan
@@ -102,20 +105,26 @@ std::vector<Transform> transforms_of(Spectrum_arguments const& arguments, Plan c
   return transforms;
 }
 
-/// Calls `use` with each block of the chosen channels x samples.
-void for_each_block(Spectrum_arguments const& arguments, Plan const& plan,
-                    clvsip::Recording& recording, auto const& use)
+/// Calls `use` with each block of the chosen channels x samples. Returns how many segments they
+/// hold.
+std::uint64_t for_each_block(Spectrum_arguments const& arguments, Plan const& plan,
+                             clvsip::Recording& recording, auto const& use)
 {
   auto const segments = std::max<length_type>(batch_cells / plan.size, 1);
   Matrix<cscalar_f> block(recording.channels(),
                           std::min(segments * plan.hop, most_cells / 4 / recording.channels()));
   Progress progress(recording);
-  while (auto const count = recording.read(block))
+  std::uint64_t length = 0;
+  while (auto const count = Interrupt::requested() ? 0 : recording.read(block))
   {
     use(block(Domain<2>(Domain<1>(plan.first_channel, 1, plan.channels), count)));
     progress.advance(count);
+    length += count;
   }
+  if (length < plan.size)
+    Interrupt::pass_on();
   check_length(arguments, recording);
+  return (length - plan.size) / plan.hop + 1;
 }
 
 struct Spectra
@@ -125,23 +134,21 @@ struct Spectra
   std::uint64_t segments;
   /// The segments in a row.
   std::uint64_t group;
+  /// Of the segments, those that are not finite and so count in no mean.
+  std::uint64_t left_out;
 };
 
 Spectra mean_spectrum(Spectrum_arguments const& arguments, Plan const& plan,
                       clvsip::Recording& recording)
 {
-  auto means = transforms_of<clvsip::Welch<>>(arguments, plan);
-  for_each_block(arguments, plan, recording, [&](auto const& block) {
-    for (index_type channel = 0; channel != plan.channels; ++channel)
-      means[channel](block.row(channel));
-  });
-  Vector<scalar_f> sum(plan.size, 0.F);
-  for (auto const& mean : means)
-    sum += mean.power();
+  Mean_power mean(transforms_of<clvsip::Welch<>>(arguments, plan), plan.hop);
+  auto const segments =
+      for_each_block(arguments, plan, recording, [&](auto const& block) { mean.add(block); });
+  auto const sums = mean.finish();
   Matrix<scalar_f> power(1, plan.bins);
   for (index_type column = 0; column != plan.bins; ++column)
-    power.put(0, column, sum.get(plan.fft_index(column)));
-  return {power, means[0].segments(), means[0].segments()};
+    power.put(0, column, sums[plan.fft_index(column)]);
+  return {power, segments, segments, segments - mean.segments()};
 }
 
 Spectra spectrogram(Spectrum_arguments const& arguments, Plan const& plan,
@@ -149,32 +156,32 @@ Spectra spectrogram(Spectrum_arguments const& arguments, Plan const& plan,
 {
   auto transforms = transforms_of<clvsip::Stft<>>(arguments, plan);
   Waterfall waterfall(plan.most_rows, plan.size);
-  for_each_block(arguments, plan, recording, [&](auto const& block) {
+  auto const segments = for_each_block(arguments, plan, recording, [&](auto const& block) {
     Matrix<scalar_f> sum(transforms[0].output_count(block.size(1)), plan.size, 0.F);
     for (index_type channel = 0; channel != plan.channels; ++channel)
       sum += magsq(transforms[channel](block.row(channel)));
     dda::Data<Dense<2, scalar_f>, dda::in> const values(sum.block());
-    auto const* next = values.ptr();
     for (index_type segment = 0; segment != sum.size(0); ++segment)
-      for (auto& cell : waterfall.next_segment())
-        cell += *next++;
+      waterfall.add({values.ptr() + segment * plan.size, plan.size});
   });
   Matrix<scalar_f> power(waterfall.rows(), plan.bins);
   for (index_type row = 0; row != waterfall.rows(); ++row)
     for (index_type column = 0; column != plan.bins; ++column)
       power.put(row, column, waterfall.mean(row, plan.fft_index(column)));
-  return {power, waterfall.segments(), waterfall.group()};
+  return {power, segments, waterfall.group(), waterfall.left_out()};
 }
 
-Matrix<scalar_f> decibels_of(Spectrum_arguments const& arguments, const_Matrix<scalar_f> power)
+/// A row whose segments were all left out is NaN.
+Matrix<scalar_f> decibels_of(Spectrum_arguments const& arguments, Spectra const& spectra)
 {
+  auto const& power = spectra.power;
   Matrix<scalar_f> levels(power.size(0), power.size(1));
   for (index_type row = 0; row != power.size(0); ++row)
     for (index_type column = 0; column != power.size(1); ++column)
     {
-      if (!std::isfinite(power.get(row, column)))
-        fail("{}: it has samples that are NaN, infinite or too large for single precision",
-             input_name(arguments.recording.path));
+      if (spectra.left_out == spectra.segments ||
+          (!arguments.spectrogram && !std::isfinite(power.get(row, column))))
+        fail("{}: its samples are {}", input_name(arguments.recording.path), not_finite);
       levels.put(row, column, 10 * std::log10(power.get(row, column)));
     }
   return levels;
@@ -223,11 +230,13 @@ std::string summary_of(Spectrum_arguments const& arguments, Plan const& plan,
   index_type peak = 0;
   for (index_type row = 0; row != levels.size(0); ++row)
     for (index_type column = 0; column != plan.bins; ++column)
-      if (levels.get(row, column) > levels.get(peak_row, peak))
+      if (levels.get(row, column) > levels.get(peak_row, peak) ||
+          std::isnan(levels.get(peak_row, peak)))
         std::tie(peak_row, peak) = std::pair(row, column);
 
-  auto extent = fmt::format("{} of {} samples{}", counted(spectra.segments, "segment"), plan.size,
-                            of_channels(plan.channels));
+  auto extent =
+      fmt::format("{} of {} samples{}", counted(spectra.segments - spectra.left_out, "segment"),
+                  plan.size, of_channels(plan.channels));
   auto place = fmt::format("bin {}", plan.bin(peak));
   if (plan.sample_rate)
     place += fmt::format(" ({:.12g} Hz)", plan.hertz(peak));
@@ -253,9 +262,10 @@ void run_spectrum(Spectrum_arguments const& arguments)
     if (std::error_code ignored; path && path != "-" && !std::filesystem::is_other(*path, ignored))
       clvsip::Output_file const trial(*path);
 
+  Interrupt const interrupt(recording);
   auto const spectra = arguments.spectrogram ? spectrogram(arguments, plan, recording)
                                              : mean_spectrum(arguments, plan, recording);
-  auto const levels = decibels_of(arguments, spectra.power);
+  auto const levels = decibels_of(arguments, spectra);
   auto const row_samples = spectra.group * plan.hop;
   if (arguments.png)
     draw(arguments, plan, spectra, recording.frequency());
@@ -276,8 +286,15 @@ void run_spectrum(Spectrum_arguments const& arguments)
     print(summary_of(arguments, plan, spectra, levels));
   }
   warn_of_breaks(arguments.recording, recording);
-  if (recording.truncated())
+  if (spectra.left_out != 0)
+    warn(arguments.recording,
+         fmt::format("{} of {} are left out, for samples that are {}", spectra.left_out,
+                     counted(spectra.segments, "segment"), not_finite));
+  if (Interrupt::requested())
+    warn(arguments.recording, "interrupted; the results cover what had been read");
+  else if (recording.truncated())
     warn(arguments.recording, "the data is cut short");
+  Interrupt::pass_on();
 }
 
 } // namespace tool
