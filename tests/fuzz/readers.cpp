@@ -96,7 +96,7 @@ void read_wav(std::string const& bytes)
 {
   auto const path = file_holding("a.wav", bytes);
   read_recording(path);
-  read_recording(path, {.channels = 2});
+  read_recording(path, {.channels = 2, .centre_unsigned = true});
 }
 
 /// A byte each for the channels and the samples of a pulse, a line with the format, and the data.
@@ -112,7 +112,7 @@ void read_bare(std::string const& bytes)
 
 void read_picture(std::string const& bytes)
 {
-  attempt([&] { clvsip::read_image(file_holding("picture", bytes)); });
+  attempt([&] { clvsip::read_image(file_holding("picture", bytes), 1, [](auto const&) {}); });
 }
 
 /// As with an archive.

@@ -41,11 +41,13 @@ seed_wav() {
     $samples >pcm
   printf 'RIFF\x6c\0\0\0WAVEfmt \x28\0\0\0\xfe\xff\x01\0\x40\x1f\0\0\0\x7d\0\0\x04\0\x20\0%b%b%s' \
     '\x16\0\x20\0\x04\0\0\0\x03\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71' 'data\x30\0\0\0' $samples >extensible
+  { cat pcm; printf 'kiwi\x0a\0\0\0ABCDEFGHIJdata\x30\0\0\0%s' $samples; } >chunks
+  { head -c 40 pcm; printf '\xff\xff\xff\xff%sLIST\x04\0\0\0INFO' $samples; cat pcm; } >streamed
 }
 
 seed_bare() {
   local format
-  for format in dca1000 cs16 cu8 ru32_be cf64_le; do
+  for format in dca1000 dca1000-4lane-real cs16 cu8 ru32_be cf64_le; do
     printf '\x02\x04%s\n%s' $format $samples >$format
   done
 }
