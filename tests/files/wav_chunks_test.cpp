@@ -123,12 +123,15 @@ TEST_CASE("chunks, tags and padding after the samples are passed over")
   bool const piped = GENERATE(false, true);
   auto const file = wav_file({}, counting(2));
   auto const id3 = "ID3\4\0\0\0\0\1\2"s + std::string(130, 1);
-  for (auto const& after : {std::string(500, 0), "TAG" + std::string(125, 'x'), id3,
-                            id3 + info_list(), chunk("odd?", "x") + info_list(), "\r\n"s})
+  for (auto const& after : {"TAG" + std::string(125, 'x'), id3, id3 + info_list(),
+                            chunk("odd?", "x") + info_list(), "\r\n"s})
     check_contents(contents_of(file + after, piped), {0, 1});
   check_contents(
       contents_of(wav_file(file.substr(12) + chunk("huge", std::string(700'000, 1))), piped),
       {0, 1});
+  std::string const zeros(500, 0);
+  check_contents(contents_of(wav_file(file.substr(12) + zeros), piped), {0, 1});
+  check_contents(contents_of(file + zeros, piped), {0, 1}, "padding or silence");
   check_contents(contents_of(file + "abc", piped), {0, 1}, "from byte 48 on");
   check_contents(contents_of(file + info_list().substr(0, 20), piped), {0, 1}, "ends before");
 }

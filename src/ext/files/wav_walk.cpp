@@ -116,6 +116,9 @@ std::optional<Wav_run> Wav_walk::next_data(Chunk last, std::optional<Chunk> next
     input_->warn("what it holds from byte {} on is not understood, and is left out", last.end());
   else if (!truncated_ && input_->text(claimed_end - 1, 1).empty())
     input_->warn("it ends before its header says, so any further data chunks are missing");
+  else if (last.id == "data" && claimed_end == last.end() &&
+           !input_->text(last.end() + slack, 1).empty())
+    input_->warn("the padding or silence past its size, from byte {} on, is left out", last.end());
   return std::nullopt;
 }
 
