@@ -7,6 +7,7 @@
 #include <sstream>
 
 using namespace test;
+using namespace std::string_literals;
 
 namespace
 {
@@ -139,13 +140,14 @@ TEST_CASE("spectrum leaves out just the segments that are not finite")
 TEST_CASE("an interrupt ends the spectrum of a live pipe, and keeps its outputs")
 {
   Folder const folder;
+  bool const bare = GENERATE(false, true);
   std::array<int, 2> ends{};
   REQUIRE(pipe2(ends.data(), O_CLOEXEC) == 0);
-  Running_program program(
-      folder.command("spectrum - --format cf32 --size 64 --window none --csv @s.csv"),
-      {"CLVSIP_BACKEND=cpu"}, {.in = ends[0]});
+  Running_program program(folder.command("spectrum - --size 64 --window none --csv @s.csv"s +
+                                         (bare ? " --format cf32" : "")),
+                          {"CLVSIP_BACKEND=cpu"}, {.in = ends[0]});
   // This is more than opening takes, so the tool is in its loop once the pipe is empty.
-  auto const bytes = cf32_bytes(tone(1 << 17));
+  auto const bytes = (bare ? "" : npy_file("<c8", "(9999999,)", "")) + cf32_bytes(tone(1 << 17));
   REQUIRE(write(ends[1], bytes.data(), bytes.size()) == std::ssize(bytes));
   for (int waiting = 1; waiting != 0 && ioctl(ends[0], FIONREAD, &waiting) == 0;)
     std::this_thread::yield();

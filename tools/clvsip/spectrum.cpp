@@ -105,6 +105,19 @@ std::vector<Transform> transforms_of(Spectrum_arguments const& arguments, Plan c
   return transforms;
 }
 
+length_type read_until_interrupt(clvsip::Recording& recording, Matrix<cscalar_f> const& block)
+try
+{
+  return Interrupt::requested() ? 0 : recording.read(block);
+}
+catch (std::runtime_error const&)
+{
+  // To an array in a pipe, the interrupt looks like an early end.
+  if (!Interrupt::requested())
+    throw;
+  return 0;
+}
+
 /// Calls `use` with each block of the chosen channels x samples. Returns how many segments they
 /// hold.
 std::uint64_t for_each_block(Spectrum_arguments const& arguments, Plan const& plan,
@@ -115,12 +128,13 @@ std::uint64_t for_each_block(Spectrum_arguments const& arguments, Plan const& pl
                           std::min(segments * plan.hop, most_cells / 4 / recording.channels()));
   Progress progress(recording);
   std::uint64_t length = 0;
-  while (auto const count = Interrupt::requested() ? 0 : recording.read(block))
+  while (auto const count = read_until_interrupt(recording, block))
   {
     use(block(Domain<2>(Domain<1>(plan.first_channel, 1, plan.channels), count)));
     progress.advance(count);
     length += count;
   }
+  // An interrupt before the first segment leaves nothing to keep.
   if (length < plan.size)
     Interrupt::pass_on();
   check_length(arguments, recording);
@@ -262,7 +276,7 @@ void run_spectrum(Spectrum_arguments const& arguments)
     if (std::error_code ignored; path && path != "-" && !std::filesystem::is_other(*path, ignored))
       clvsip::Output_file const trial(*path);
 
-  Interrupt const interrupt(recording);
+  std::optional<Interrupt> interrupt(recording);
   auto const spectra = arguments.spectrogram ? spectrogram(arguments, plan, recording)
                                              : mean_spectrum(arguments, plan, recording);
   auto const levels = decibels_of(arguments, spectra);
@@ -273,18 +287,18 @@ void run_spectrum(Spectrum_arguments const& arguments)
     clvsip::write_npy(*arguments.npy, levels);
   else if (arguments.npy)
     clvsip::write_npy(*arguments.npy, levels.row(0));
+  if (arguments.csv && arguments.csv != "-")
+  {
+    clvsip::Output_file file(*arguments.csv);
+    write_csv(arguments, plan, row_samples, levels, [&](auto const& text) { file.write(text); });
+    file.commit();
+  }
+  // The files are safe, and a reader such as `head` may now end the program as usual.
+  interrupt.reset();
   if (arguments.csv == "-")
     write_csv(arguments, plan, row_samples, levels, print);
   else
-  {
-    if (arguments.csv)
-    {
-      clvsip::Output_file file(*arguments.csv);
-      write_csv(arguments, plan, row_samples, levels, [&](auto const& text) { file.write(text); });
-      file.commit();
-    }
     print(summary_of(arguments, plan, spectra, levels));
-  }
   warn_of_breaks(arguments.recording, recording);
   if (spectra.left_out != 0)
     warn(arguments.recording,
