@@ -169,7 +169,7 @@ TEST_CASE("offsets are exact up to 2^63 - 1")
     for (std::string const quote : {"", "\""})
     {
       auto const start = [&](int sample) {
-        return quote + std::to_string(offset + sample) + quote;
+        return (quote + std::to_string(offset + sample)).append(quote);
       };
       auto recording = open(start(0), R"({"core:sample_start": )" + start(0) +
                                           R"(}, {"core:header_bytes": 1, "core:sample_start": )" +

@@ -72,7 +72,7 @@ TEST_CASE("samples with no size run to the end, or to a tag")
                              long_header_claiming("RF64", 0), long_header_claiming("BW64", ~0ULL)})
   {
     for (auto const& tag : {""s, info_list(), chunk("id3 ", "ID3\4")})
-      check_contents(contents_of(header + counting(7) + tag, piped), count_to(7));
+      check_contents(contents_of((header + counting(7)).append(tag), piped), count_to(7));
     check_contents(contents_of(header + "\0\0\0\0"s, piped), {0, 0});
     check_contents(contents_of(header + info_list(), piped), {});
     check_contents(contents_of(header + counting(1) + "LIST", piped), {0, 0x494C, 0x5453});
@@ -87,7 +87,8 @@ TEST_CASE("samples past a stale size are read, and a size past the end is a trun
   for (auto const& header :
        {header_claiming(4), header_claiming(5), long_header_claiming("RF64", 4)})
     for (auto const& tag : {""s, info_list()})
-      check_contents(contents_of(header + counting(20) + tag, piped), count_to(20), "claims fewer");
+      check_contents(contents_of((header + counting(20)).append(tag), piped), count_to(20),
+                     "claims fewer");
 
   // These samples spell a chunk's header, but its size leads nowhere.
   auto const lookalike =
@@ -142,7 +143,7 @@ TEST_CASE("an odd chunk may lack its pad byte, or have any")
   for (auto const& pad : {""s, "\0"s, "x"s})
   {
     auto const odd = [&](std::string const& name, std::string const& data) {
-      return name + little_endian(data.size(), 4) + data + pad;
+      return (name + little_endian(data.size(), 4)).append(data + pad);
     };
     auto const chunks = odd("note", "odd") + Fmt{.bits = 8}.chunk() + odd("data", "\1\2\3") +
                         odd("LIST", "odd") + odd("data", "\4");

@@ -19,7 +19,7 @@ struct Fmt_chunk
   std::uint64_t bits;
   /// Only an extensible header can make them fewer than `bits`.
   std::uint64_t valid_bits;
-  std::endian order;
+  std::endian order = std::endian::little;
 
   bool operator==(Fmt_chunk const&) const = default;
 };
