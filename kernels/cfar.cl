@@ -1,147 +1,37 @@
 // The noise level around each cell of maps of `rows` x `columns`: see Cfar_core.
 //
-// A work-group brings a tile of GROUP_SIZE columns and RUN rows, with its margins, to local memory,
-// and each item takes one column. No sum is ever subtracted from another: beside a strong target,
-// the difference would be all rounding error.
+// A work-group takes a tile, and each item one column of it. Cells that are not finite are rare, so
+// an item looks for them one by one only if a sum, or the reading of the tile, has shown one. A
+// list refuses such a map, and never looks.
 
-#define TILE_ROWS (RUN + 2 * MARGIN_DOWN)
-#define PITCH (GROUP_SIZE + 2 * MARGIN_ACROSS)
-#define CELLS                                                                                      \
-  ((2 * REACH_DOWN + 1) * (2 * REACH_ACROSS + 1) - (2 * GUARD_DOWN + 1) * (2 * GUARD_ACROSS + 1))
-
-#if UNROLLS
-#define UNROLLED _Pragma("unroll")
-#else
-#define UNROLLED _Pragma("unroll 1")
+// The factor for a cell that has all the training cells that the map holds.
+INLINE T threshold_at(PARAMETERS, idx row, idx column)
+{
+  T threshold = factor;
+#if CORRECTS
+  threshold *= corrections[by_column + min(column, max(head, column - skipped))];
 #endif
-
-INLINE idx cell_for(idx i, idx size, bool const wraps)
-{
-  if (wraps)
-    i += i < 0 ? size : i >= size ? -size : 0;
-  return clamp(i, (idx)0, size - 1);
-}
-
-INLINE T input(PARAMETERS, idx first_line, idx row, idx column, bool const row_is_inside)
-{
-  idx const line = first_line + (row_is_inside ? row : cell_for(row, rows, WRAPS_DOWN));
-  return evaluate0(ARGUMENTS, line, cell_for(column, columns, WRAPS_ACROSS)).feed;
-}
-
-INLINE void read_column(PARAMETERS, idx first_line, idx top, idx column, bool const rows_are_inside,
-                        __local T* cells)
-{
-  UNROLLED
-  for (int r = 0; r < TILE_ROWS; ++r)
-    cells[r * PITCH] = input(ARGUMENTS, first_line, top + r, column, rows_are_inside);
-}
-
-// Each item reads a column, and all share the fringe to the right of those. An item with no cell
-// of the fringe reads one of its own again: behind a branch, a load would wait for all the others.
-INLINE void read_tile(PARAMETERS, idx first_line, idx top, idx left, __local T* tile)
-{
-  int const item = get_local_id(0);
-#if MARGIN_ACROSS
-  uint const width = 2 * MARGIN_ACROSS;
-#pragma unroll 4
-  for (uint done = 0; done < TILE_ROWS * width; done += GROUP_SIZE)
-  {
-    uint const m = done + item;
-    int const r = m < TILE_ROWS * width ? m / width : 0;
-    int const c = m < TILE_ROWS * width ? GROUP_SIZE + m % width : item;
-    tile[r * PITCH + c] = input(ARGUMENTS, first_line, top + r, left + c, false);
-  }
+#if CORRECTS_ROWS
+  threshold *= corrections[by_row + row];
 #endif
-  if (top >= 0 && top + TILE_ROWS <= rows)
-    read_column(ARGUMENTS, first_line, top, left + item, true, tile + item);
-  else
-    read_column(ARGUMENTS, first_line, top, left + item, false, tile + item);
+  return threshold;
 }
 
-INLINE bool is_tested(idx i, idx size, int const reach, bool const wraps)
+INLINE int count_entry(int2 cells)
 {
-  return wraps || (i >= reach && i < size - reach);
+  bool const is_lone_half = GREATER_HALF && (cells.x == 0 || cells.y == 0);
+  return 2 * (cells.x + cells.y) + is_lone_half;
 }
 
-#if RANKED
-
-#define FOR_EACH_TRAINING_CELL(statement)                                                          \
-  for (int r = -REACH_DOWN; r <= REACH_DOWN; ++r)                                                  \
-    UNROLLED for (int c = -REACH_ACROSS; c <= REACH_ACROSS; ++c)                                   \
-    {                                                                                              \
-      T const cell = centre[r * PITCH + c];                                                        \
-      if (abs(r) > GUARD_DOWN || abs(c) > GUARD_ACROSS)                                            \
-        statement;                                                                                 \
-    }
-
-// Counting tells a miss, so only the hits pay for the search: one count for each bit of the key.
-INLINE T ranked_noise(PARAMETERS, __local T const* centre)
+// What the factor is multiplied by if only some of those cells are finite.
+INLINE T correction_for(PARAMETERS, int2 finite, int2 in_map)
 {
-#if SCREENS
-  int exceeded = 0;
-  FOR_EACH_TRAINING_CELL(exceeded += *centre > factor * cell)
-  if (exceeded < rank)
-    return INFINITY;
+#if CORRECTS
+  if (any(finite != in_map))
+    return corrections[count_entry(finite)] / corrections[count_entry(in_map)];
 #endif
-  Key key = 0;
-#pragma unroll 1
-  for (Key bit = SIGN_BIT; bit != 0; bit >>= 1)
-  {
-    int below = 0;
-    FOR_EACH_TRAINING_CELL(below += key_of(cell) < (key | bit))
-    key |= below < rank ? bit : 0;
-  }
-  return value_of(key);
+  return 1;
 }
-
-INLINE void find_noise(PARAMETERS, __local T const* centre, T* noise)
-{
-#pragma unroll 1
-  for (int k = 0; k < RUN; ++k)
-    noise[k] = ranked_noise(ARGUMENTS, centre + k * PITCH);
-}
-
-#else
-
-#if GREATER_HALF
-typedef C Sum;
-#define HALVES(before, after) (C)(before, after)
-#define MEAN(sum) ((isnan(sum.x) || sum.x > sum.y ? sum.x : sum.y) * ((T)2 / CELLS))
-#else
-typedef T Sum;
-#define HALVES(before, after) ((before) + (after))
-#define MEAN(sum) (sum * ((T)1 / CELLS))
-#endif
-
-// Each row of the tile is added up once, for all the windows that it is in.
-INLINE void find_noise(PARAMETERS, __local T const* centre, T* noise)
-{
-  Sum sums[RUN] = {0};
-  UNROLLED
-  for (int r = -REACH_DOWN; r < RUN + REACH_DOWN; ++r)
-  {
-    __local T const* const row = centre + r * PITCH;
-    Sum flanks = 0;
-#pragma unroll 16
-    for (int c = GUARD_ACROSS + 1; c <= REACH_ACROSS; ++c)
-      flanks += HALVES(row[-c], row[c]);
-    Sum sides = flanks;
-#pragma unroll 16
-    for (int c = 1; c <= GUARD_ACROSS; ++c)
-      sides += HALVES(row[-c], row[c]);
-    Sum const above = sides + HALVES(*row, -(T)0);
-    Sum const below = sides + HALVES(-(T)0, *row);
-#pragma unroll
-    for (int k = 0; k < RUN; ++k)
-      if (abs(r - k) <= REACH_DOWN)
-        sums[k] += abs(r - k) <= GUARD_DOWN ? flanks : r < k ? above : below;
-  }
-#pragma unroll
-  for (int k = 0; k < RUN; ++k)
-    noise[k] = MEAN(sums[k]);
-}
-
-#endif
 
 #if LISTS
 INLINE bool is_peak(__local T const* centre)
@@ -153,17 +43,32 @@ INLINE bool is_peak(__local T const* centre)
   return peak;
 }
 
-INLINE void add_hit(PARAMETERS, long number, T power, T noise)
+INLINE void add_hit(PARAMETERS, long number, __local T const* centre, T noise)
 {
   long const slot = atomic_inc((__global uint*)hits);
   if (slot >= capacity)
     return;
   __global long* const entry = hits + 1 + ENTRY_SIZE * slot;
   entry[0] = number;
-  *(__global T*)(entry + 1) = power;
+  *(__global T*)(entry + 1) = *centre;
   *(__global T*)(entry + 2) = noise;
+  __global float* const shoulders = (__global float*)(entry + 3);
+  shoulders[0] = fmax(centre[-PEAK_DOWN * PITCH], centre[PEAK_DOWN * PITCH]) / *centre;
+  shoulders[1] = fmax(centre[-PEAK_ACROSS], centre[PEAK_ACROSS]) / *centre;
 }
 #endif
+
+INLINE void output(PARAMETERS, idx line, idx column, __local T const* centre, T noise, T threshold)
+{
+  T const power = *centre;
+  bool const counts = !SCREENS || power > threshold * noise;
+#if LISTS
+  if (!(power >= 0 && power <= greatest_power) || (counts && is_peak(centre)))
+    add_hit(ARGUMENTS, (long)line * columns + column, centre, noise);
+#else
+  store1(ARGUMENTS, line, column, evaluate1(ARGUMENTS, line, column, counts ? noise : INFINITY));
+#endif
+}
 
 KERNEL cfar(PARAMETERS)
 {
@@ -173,33 +78,58 @@ KERNEL cfar(PARAMETERS)
   idx const top = band % tiles_down * RUN;
   idx const left = (idx)get_group_id(0) % tiles_across * GROUP_SIZE;
 
+#if RANKED && !LISTS
+  __local int tile_has_gaps;
+  if (get_local_id(0) == 0)
+    tile_has_gaps = false;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (!read_tile(ARGUMENTS, first_line, top - MARGIN_DOWN, left - MARGIN_ACROSS, tile))
+    atomic_or(&tile_has_gaps, true);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  bool const has_gaps = tile_has_gaps;
+#else
   read_tile(ARGUMENTS, first_line, top - MARGIN_DOWN, left - MARGIN_ACROSS, tile);
   barrier(CLK_LOCAL_MEM_FENCE);
+  bool const has_gaps = !LISTS;
+#endif
 
   idx const column = left + (idx)get_local_id(0);
   if (column >= columns)
     return;
-  __local T const* const centre = tile + MARGIN_DOWN * PITCH + MARGIN_ACROSS + get_local_id(0);
-  T noise[RUN];
-  find_noise(ARGUMENTS, centre, noise);
+  __local T const* const first = tile + MARGIN_DOWN * PITCH + MARGIN_ACROSS + get_local_id(0);
+  int2 const in_map = cells_in_map(ARGUMENTS, column);
 
+#if !RANKED
+  Sum sums[RUN] = {0};
+  if (sum_windows(first, sums) || LISTS)
+  {
+    // The table is read before any store, behind which each load would wait.
+    T thresholds[RUN];
 #pragma unroll
-  for (int k = 0; k < RUN; ++k)
-    if (top + k < rows)
-    {
-      T const power = centre[k * PITCH];
-      bool counts = is_tested(top + k, rows, REACH_DOWN, WRAPS_DOWN) &&
-                    is_tested(column, columns, REACH_ACROSS, WRAPS_ACROSS);
-#if SCREENS
-      counts &= power > factor * noise[k];
+    for (int k = 0; k < RUN; ++k)
+      thresholds[k] = threshold_at(ARGUMENTS, min(top + k, rows - 1), column);
+#pragma unroll
+    for (int k = 0; k < RUN; ++k)
+      if (top + k < rows)
+        output(ARGUMENTS, first_line + top + k, column, first + k * PITCH, MEAN(sums[k], in_map),
+               thresholds[k]);
+    return;
+  }
 #endif
-      idx const line = first_line + top + k;
-#if LISTS
-      if (!(power >= 0 && power <= greatest_power) || (counts && is_peak(centre + k * PITCH)))
-        add_hit(ARGUMENTS, (long)line * columns + column, power, noise[k]);
+
+#pragma unroll 1
+  for (int k = 0; k < RUN && top + k < rows; ++k)
+  {
+    __local T const* const centre = first + k * PITCH;
+    C halves = 0;
+    int2 const cells = has_gaps ? finite_cells(ARGUMENTS, centre, column, &halves) : in_map;
+    T const threshold =
+        threshold_at(ARGUMENTS, top + k, column) * correction_for(ARGUMENTS, cells, in_map);
+#if RANKED
+    T const noise = ranked_noise(ARGUMENTS, centre, cells, threshold);
 #else
-      store1(ARGUMENTS, line, column,
-             evaluate1(ARGUMENTS, line, column, counts ? noise[k] : INFINITY));
+    T const noise = mean_noise(halves, cells);
 #endif
-    }
+    output(ARGUMENTS, first_line + top + k, column, centre, noise, threshold);
+  }
 }

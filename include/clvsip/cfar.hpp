@@ -4,6 +4,7 @@
 // Vector is a map of one row, and a Tensor has a map for each channel.
 #pragma once
 
+#include <clvsip/map_axis.hpp>
 #include <vsip/tensor.hpp>
 
 #include <cstdint>
@@ -52,14 +53,20 @@ struct Cfar_options
   /// If set, these count along Doppler instead. With both 0, each row is searched on its own.
   std::optional<vsip::length_type> doppler_guard = std::nullopt;
   std::optional<vsip::length_type> doppler_train = std::nullopt;
-  /// If not, a cell whose window would leave the map is not tested. Doppler always wraps.
+  /// If not, a cell near an end has fewer training cells. Doppler always wraps.
   bool range_wraps = true;
   /// Leaves out of a list each cell that one of its eight neighbours exceeds, or of its two if rows
-  /// are searched on their own.
+  /// are searched on their own, and each sidelobe that the axes explain.
   bool peaks_only = true;
+
+  /// How the map was made. Without these, its cells are taken to be independent. The range does not
+  /// wrap if its axis is a linear correlation, or if the map keeps only a part of it.
+  std::optional<Map_axis> range_axis = std::nullopt;
+  std::optional<Map_axis> doppler_axis = std::nullopt;
 };
 
 /// Finds the cells that exceed their noise level by the threshold. The power is float or double.
+/// Cells that are NaN or infinite do not train.
 class Cfar_detector
 {
 public:
@@ -74,7 +81,7 @@ public:
   Cfar_detector& operator=(Cfar_detector&&) noexcept;
   ~Cfar_detector();
 
-  /// As given, or as the false-alarm rate needs it.
+  /// As given, or as the false-alarm rate needs it for a cell with a whole window.
   double threshold_db() const;
 
   /// Strongest first. Only the list leaves the device. Throws vsip::computation_error if a cell is
@@ -95,7 +102,7 @@ public:
     hits = vsip::is_finite(levels(power, Levels::of_hits));
   }
 
-  /// Each cell's noise level, which is infinite if the cell is not tested.
+  /// Each cell's noise level, which is infinite if none of its training cells is finite.
   auto noise(vsip::impl::View auto const& power) const { return levels(power, Levels::of_all); }
 
 private:

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <clvsip/impl/pulses.hpp>
+#include <clvsip/map_axis.hpp>
 #include <vsip/math.hpp>
 
 namespace clvsip
@@ -35,8 +36,16 @@ public:
                     Correlation_ends ends = Correlation_ends::linear)
     : filter_(vsip::impl::shape_of(vsip::impl::sizes_of(frame)),
               vsip::impl::Described(vsip::impl::complex_input<T>(replica)),
-              ends == Correlation_ends::circular)
-  {}
+              ends == Correlation_ends::circular),
+      axis_{ends == Correlation_ends::circular ? Map_axis::Kind::circular_correlation
+                                               : Map_axis::Kind::linear_correlation,
+            frame[D - 1].length(), vsip::impl::complex_values_of(replica)}
+  {
+    axis_.weights.resize(std::min(axis_.weights.size(), axis_.length));
+  }
+
+  /// For Cfar_options::range_axis.
+  Map_axis const& axis() const { return axis_; }
 
   template <vsip::impl::View Frame>
   auto operator()(Frame const& frame) const
@@ -46,6 +55,7 @@ public:
 
 private:
   vsip::impl::Matched_filter filter_;
+  Map_axis axis_;
 };
 
 /// A moving-target indicator: the canceller with binomial weights over so many pulses, which gives
@@ -82,10 +92,14 @@ public:
   Doppler_filter(vsip::Domain<D> const& frame, vsip::impl::View_of_dim<1> auto const& window,
                  vsip::length_type bins = 0)
     : transform_(vsip::impl::shape_of(vsip::impl::sizes_of(frame)),
-                 vsip::impl::Described(vsip::impl::complex_input<T>(window)), bins)
+                 vsip::impl::Described(vsip::impl::complex_input<T>(window)), bins),
+      axis_(fft_axis(window, bins))
   {
     static_assert(D > 1, "a frame for Doppler is a Matrix or a Tensor, with pulses for rows");
   }
+
+  /// For Cfar_options::doppler_axis.
+  Map_axis const& axis() const { return axis_; }
 
   template <vsip::impl::View Frame>
   auto operator()(Frame const& frame) const
@@ -95,6 +109,7 @@ public:
 
 private:
   vsip::impl::Doppler_transform transform_;
+  Map_axis axis_;
 };
 
 /// A row of exp(2 pi j position sin(angle)) for each angle, over a line of antennas. Positions are

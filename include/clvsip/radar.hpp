@@ -16,7 +16,8 @@
 namespace clvsip
 {
 
-/// `hann` is the symmetric window. Over one or two points it is flat, or it would erase them.
+/// `hann` is the symmetric window. Over up to three points it is flat, or it would keep one at
+/// most.
 enum class Window : std::uint8_t { none, hann };
 
 struct Range_doppler_options
@@ -27,6 +28,9 @@ struct Range_doppler_options
   /// where it is `none` unless set.
   std::optional<Window> range_window = std::nullopt;
   Window doppler_window = Window::hann;
+  /// The samples have no imaginary parts, so each target has a mirror image. An FMCW map then keeps
+  /// range bins 0 to samples / 2, and a real replica on a carrier keeps its positive frequencies.
+  bool real_samples = false;
 };
 
 /// Turns a frame into a map, summing the power of its channels.
@@ -43,6 +47,13 @@ public:
   Range_doppler(Range_doppler&&) noexcept;
   Range_doppler& operator=(Range_doppler&&) noexcept;
   ~Range_doppler();
+
+  /// Doppler bins x range bins.
+  vsip::Domain<2> map_size() const;
+
+  /// A detector that knows how these maps are made. It has their axes, and the channels multiply
+  /// its looks.
+  Cfar_detector detector(Cfar_options = {}) const;
 
   void operator()(vsip::const_Tensor<vsip::cscalar_f> frame, vsip::Matrix<vsip::scalar_f>& map);
 

@@ -37,7 +37,8 @@ std::optional<Cfar_tiling> choose_tiling(Shape const& maps, Cfar_core const& cfa
       group_size_up_to(std::min(cfar_tuning(limits).group_size, width), limits),
       std::min(cfar_tuning(limits).run, power_of_two_above(lines_per_plane(maps))),
       {std::max(cfar.window[0].reach, peak[0]), std::max(cfar.window[1].reach, peak[1])}};
-  while (tiling.size() * size_of(cfar.type) > limits.local_memory)
+  // A flag lies beside the tile.
+  while ((tiling.size() + 1) * size_of(cfar.type) > limits.local_memory)
     // Less than a team wastes lanes, so that comes last.
     if (tiling.columns > (tiling.rows > 1 ? team_size : 1))
       tiling.columns /= 2;
@@ -46,6 +47,16 @@ std::optional<Cfar_tiling> choose_tiling(Shape const& maps, Cfar_core const& cfa
     else
       return std::nullopt;
   return tiling;
+}
+
+void add_corrections(Kernel_plan& search, Cfar_core::Corrections const& table)
+{
+  search.arguments.insert(search.arguments.end(),
+                          {{{"corrections"}, Argument::Buffer{table.storage, Type::f32, false}},
+                           {{"by_column"}, Argument::Index{table.by_column}},
+                           {{"head"}, Argument::Index{table.head}},
+                           {{"skipped"}, Argument::Index{table.skipped}},
+                           {{"by_row"}, Argument::Index{table.by_row.value_or(0)}}});
 }
 
 /// Makes the kernel write the list, after one that empties it.
@@ -79,7 +90,8 @@ bool can_plan(Task const& task, Cfar_core const& cfar, Device_limits const& limi
 
 Plan plan_core(Task const& task, Cfar_core const& cfar, Device_limits const& limits)
 {
-  static constexpr Skeleton skeleton{"cfar", {&files::sort_key, &files::cfar}};
+  static constexpr Skeleton skeleton{
+      "cfar", {&files::sort_key, &files::cfar_tile, &files::cfar_noise, &files::cfar}};
   auto const& maps = task.shape();
   auto const tiling = choose_tiling(maps, cfar, limits).value();
   auto const rows = lines_per_plane(maps);
@@ -99,11 +111,12 @@ Plan plan_core(Task const& task, Cfar_core const& cfar, Device_limits const& lim
                       {"GUARD_ACROSS", across.guard},
                       {"REACH_DOWN", down.reach},
                       {"REACH_ACROSS", across.reach},
-                      {"WRAPS_DOWN", down.wraps},
-                      {"WRAPS_ACROSS", across.wraps},
+                      {"RANGE_WRAPS", cfar.range_wraps},
                       {"GREATER_HALF", cfar.rule == Cfar_core::Rule::greater_half},
                       {"RANKED", cfar.rule == Cfar_core::Rule::ranked},
                       {"SCREENS", cfar.factor.has_value()},
+                      {"CORRECTS", cfar.corrections.has_value()},
+                      {"CORRECTS_ROWS", cfar.corrections && cfar.corrections->by_row},
                       {"LISTS", cfar.list.has_value()},
                       {"UNROLLS", reads <= cfar_tuning(limits).most_unrolled},
                       {"KEY_BITS", 8 * size_of(cfar.type)}};
@@ -111,8 +124,10 @@ Plan plan_core(Task const& task, Cfar_core const& cfar, Device_limits const& lim
                       {{"columns"}, Argument::Index{line_length(maps)}},
                       {{"tiles_down"}, Argument::Index{tiles_down}},
                       {{"tiles_across"}, Argument::Index{tiles_across}},
-                      {{"rank"}, Argument::Index{cfar.rank}},
+                      {{"quantile"}, Scalar::of(cfar.quantile)},
                       {{"factor"}, real_scalar(cfar.type, cfar.factor.value_or(0))}};
+  if (cfar.corrections)
+    add_corrections(search, *cfar.corrections);
   Plan plan;
   if (cfar.list)
     add_list(plan, search, cfar);

@@ -150,8 +150,9 @@ struct Bilinear_core
   Border border;
 };
 
-/// Takes power, in maps over the last two dimensions, and gives each cell's noise level. That is
-/// infinite for a cell that is not tested. A vector is a map of one row.
+/// Takes power, in maps over the last two dimensions, and gives each cell's noise level. Only cells
+/// that are in the map and finite train; with none, the level is infinite. A vector is a map of one
+/// row.
 struct Cfar_core
 {
   /// The halves of the window are the cells before and after its centre, in column-major order.
@@ -163,16 +164,36 @@ struct Cfar_core
     std::int64_t guard;
     /// The guard and training cells together.
     std::int64_t reach;
-    /// If not, a cell whose window would leave the map is not tested.
-    bool wraps;
   };
 
-  /// Takes the place of the next pass. `storage` holds i64: the number of hits, and then for as
-  /// many as fit, in any order, the cell's row-major number, its power and its noise, each at the
-  /// start of an i64. A cell outside 0 to greatest_power() counts as a hit.
+  /// Training cells, in each half of the window.
+  using Counts = std::array<std::int64_t, 2>;
+
+  /// Floats that multiply the factor: one for the cell's column, and one for its row. If some of
+  /// its training cells are not finite, the entry for the count of the others does too, divided by
+  /// that for all. The entries for counts come first.
+  struct Corrections
+  {
+    Storage* storage;
+    /// Where the entries for columns start. Column `head` and the `skipped` after it share one.
+    std::int64_t by_column;
+    std::int64_t head;
+    std::int64_t skipped;
+    std::optional<std::int64_t> by_row;
+
+    std::int64_t column_entry(std::int64_t column) const
+    {
+      return by_column + std::min(column, std::max(head, column - skipped));
+    }
+  };
+
+  /// Takes the place of the next pass. `storage` holds i64: the number of hits, and then an entry
+  /// for as many as fit, in any order. A cell outside 0 to greatest_power() counts as a hit.
   struct List
   {
-    static constexpr std::int64_t entry_size = 3;
+    /// The cell's row-major number, its power and its noise, each at the start of an i64. Then two
+    /// floats: its greater neighbour over its power, within `peak_reach` along each axis.
+    static constexpr std::int64_t entry_size = 4;
 
     Storage* storage;
     std::int64_t capacity;
@@ -183,16 +204,36 @@ struct Cfar_core
   Type type;
   Rule rule;
   std::array<Extent, 2> window;
-  /// For `ranked`, the noise is the training cell with this rank, from 1 for the least.
-  std::int64_t rank;
+  /// The rows always wrap.
+  bool range_wraps;
+  /// For `ranked`, in units of 2^-32, so that every device finds the same rank.
+  std::int64_t quantile;
   /// If set, a cell that does not exceed its noise by this factor is no hit, and gives infinity.
   std::optional<double> factor;
+  std::optional<Corrections> corrections = {};
   std::optional<List> list = {};
 
-  std::int64_t training_cells() const
+  /// The training cells of a half that has so many columns beside the centre's.
+  std::int64_t half_cells(std::int64_t columns) const
   {
-    return (2 * window[0].reach + 1) * (2 * window[1].reach + 1) -
-           (2 * window[0].guard + 1) * (2 * window[1].guard + 1);
+    auto const [guard, reach] = window[0];
+    return (2 * reach + 1) * columns - (2 * guard + 1) * std::min(columns, window[1].guard) +
+           reach - guard;
+  }
+
+  std::int64_t training_cells() const { return 2 * half_cells(window[1].reach); }
+
+  /// Which of so many training cells is the noise level, from 1 for the least.
+  std::int64_t rank_among(std::int64_t cells) const
+  {
+    return (cells * quantile + UINT32_MAX) >> 32;
+  }
+
+  /// Each count has a second entry in the corrections, for a `greater_half` with one half empty.
+  std::int64_t count_entry(Counts const& cells) const
+  {
+    bool const is_lone_half = rule == Rule::greater_half && (cells[0] == 0 || cells[1] == 0);
+    return 2 * (cells[0] + cells[1]) + is_lone_half;
   }
 
   /// Sums of cells up to this cannot overflow. As a power of two, it is exact in `type`.

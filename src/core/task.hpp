@@ -171,8 +171,13 @@ void for_each_access(Task const& task, auto&& visit)
     visit(Access{interpolation->source.operand, interpolation->source.shape, false, -1});
   else if (auto const* bilinear = task.core<Bilinear_core>())
     visit(Access{bilinear->source.operand, bilinear->source.shape, false, -1});
-  else if (auto const* cfar = task.core<Cfar_core>(); cfar && cfar->list)
-    visit_whole(cfar->list->storage, Type::i64, true);
+  else if (auto const* cfar = task.core<Cfar_core>())
+  {
+    if (cfar->corrections)
+      visit_whole(cfar->corrections->storage, Type::f32, false);
+    if (cfar->list)
+      visit_whole(cfar->list->storage, Type::i64, true);
+  }
   else if (auto const* solve = task.core<Solve_core>())
   {
     visit(Access{solve->right_sides.operand, solve->right_sides.shape, false, -1});

@@ -1,4 +1,4 @@
-// CFAR, a patch of a map at a time. As in kernels/cfar.cl, no sum is subtracted from another.
+// CFAR, a patch of a map at a time. As in kernels/cfar_noise.cl, no sum is subtracted from another.
 
 #include "cpu/division.hpp"
 #include "cpu/ranges.hpp"
@@ -15,6 +15,7 @@ namespace
 {
 
 using Rule = Cfar_core::Rule;
+using Counts = Cfar_core::Counts;
 
 constexpr std::int64_t patch_rows = 64;
 constexpr std::int64_t patch_columns = 512;
@@ -28,15 +29,16 @@ public:
       rows_(lines_per_plane(task.shape())), columns_(line_length(task.shape())),
       margin_down_(std::max<std::int64_t>(down_.reach, 1)),
       margin_across_(std::max<std::int64_t>(across_.reach, 1)),
-      pitch_(std::min(patch_columns, columns_) + 2 * margin_across_),
-      factor_(static_cast<T>(cfar.factor.value_or(0))), first_(task.passes.front()),
+      pitch_(std::min(patch_columns, columns_) + 2 * margin_across_), first_(task.passes.front()),
       cells_((std::min(patch_rows, rows_) + 2 * margin_down_) * pitch_), flanks_(cells_.size()),
-      sides_(cells_.size()), noise_(pitch_), after_(pitch_)
+      sides_(cells_.size()), in_map_(pitch_),
+      shares_{std::vector<T>(pitch_), std::vector<T>(pitch_)}, column_factors_(pitch_),
+      noise_(pitch_), after_(pitch_), factors_(pitch_)
   {
     if (!cfar.list)
       last_.emplace(task.passes.back());
-    for (auto r = -down_.reach; cfar.rule == Rule::ranked && r <= down_.reach; ++r)
-      for (auto c = -across_.reach; c <= across_.reach; ++c)
+    for (auto c = -across_.reach; c <= across_.reach; ++c)
+      for (auto r = -down_.reach; r <= down_.reach; ++r)
         if (std::abs(r) > down_.guard || std::abs(c) > across_.guard)
           training_.push_back(r * pitch_ + c);
   }
@@ -44,20 +46,29 @@ public:
   void run(Tile const& patch)
   {
     read(patch);
+    describe_columns(patch);
+    // A list refuses a map with gaps.
+    auto const gapped = cfar_.list ? std::vector<std::int64_t>() : columns_near_gaps(patch);
     if (cfar_.rule != Rule::ranked)
       sum_rows(patch);
     auto const top = rank_ > 1 ? patch.origin[rank_ - 2] : 0;
     for (std::int64_t r = 0; r != patch.lines; ++r)
     {
       auto const start = (margin_down_ + r) * pitch_ + margin_across_;
+      auto const* const factors = factors_for(top + r, patch.count);
       if (cfar_.rule == Rule::ranked)
-        rank_cells(start, patch.count);
+        rank_cells(start, patch.count, factors);
       else
         average_cells(start, patch.count);
-      auto const line = row_of(patch, top + r, patch.first, patch.count);
-      screen(&cells_[start], top + r, line);
+      if (cfar_.factor)
+        for (std::int64_t i = 0; i != patch.count; ++i)
+          noise_[i] = screened(cells_[start + i], noise_[i], factors[i]);
+      for (auto const i : gapped)
+        noise_[i] = noise_among_gaps(&cells_[start + i], patch.first + i, factors[i]);
+
       if (last_)
-        last_->run(line, window_on(noise_.data(), line.count));
+        last_->run(row_of(patch, top + r, patch.first, patch.count),
+                   window_on(noise_.data(), patch.count));
       else
         list_hits(&cells_[start],
                   ((rank_ > 2 ? patch.origin[0] : 0) * rows_ + top + r) * columns_ + patch.first,
@@ -66,11 +77,26 @@ public:
   }
 
 private:
-  static constexpr T untested = std::numeric_limits<T>::infinity();
+  static constexpr T no_hit = std::numeric_limits<T>::infinity();
 
-  static std::int64_t cell_for(std::int64_t i, std::int64_t size, Cfar_core::Extent const& extent)
+  static T screened(T power, T noise, T factor) { return power > factor * noise ? noise : no_hit; }
+
+  bool is_in_map(std::int64_t column) const
   {
-    return extent.wraps ? (i + size) % size : std::clamp<std::int64_t>(i, 0, size - 1);
+    return cfar_.range_wraps || (column >= 0 && column < columns_);
+  }
+
+  Counts cells_in_map(std::int64_t column) const
+  {
+    auto const half = [&](std::int64_t room) {
+      return cfar_.half_cells(cfar_.range_wraps ? across_.reach : std::min(room, across_.reach));
+    };
+    return {half(column), half(columns_ - 1 - column)};
+  }
+
+  T correction(std::int64_t entry) const
+  {
+    return reinterpret_cast<float const*>(cfar_.corrections->storage->host())[entry];
   }
 
   Tile row_of(Tile const& patch, std::int64_t row, std::int64_t first, std::int64_t count) const
@@ -85,19 +111,119 @@ private:
   {
     auto const top = (rank_ > 1 ? patch.origin[rank_ - 2] : 0) - margin_down_;
     auto const width = patch.count + 2 * margin_across_;
+    // It adds nothing to a sum, or it ranks last.
+    auto const absent = cfar_.rule == Rule::ranked ? std::numeric_limits<T>::quiet_NaN() : 0;
     for (std::int64_t r = 0; r != patch.lines + 2 * margin_down_; ++r)
       for (std::int64_t c = 0; c != width;)
       {
         auto const wanted = patch.first - margin_across_ + c;
-        auto const column = cell_for(wanted, columns_, across_);
-        auto const count = column != wanted && !across_.wraps
-                               ? 1
-                               : std::min({width - c, columns_ - column, tile_capacity});
-        auto const piece = row_of(patch, cell_for(top + r, rows_, down_), column, count);
+        if (!is_in_map(wanted))
+        {
+          cells_[r * pitch_ + c++] = absent;
+          continue;
+        }
+        auto const column = (wanted + columns_) % columns_;
+        auto const count = std::min({width - c, columns_ - column, tile_capacity});
+        auto const piece = row_of(patch, (top + r + rows_) % rows_, column, count);
         first_.run(piece);
         first_.feed(window_on(&cells_[r * pitch_ + c], count), piece);
         c += count;
       }
+  }
+
+  /// Fills the vectors that have an entry for each column, unless the last patch's still hold.
+  void describe_columns(Tile const& patch)
+  {
+    auto const last = patch.first + patch.count - 1;
+    auto const& table = cfar_.corrections;
+    bool const is_uniform =
+        patch.count > 1 && is_in_map(patch.first - across_.reach) &&
+        is_in_map(last + across_.reach) &&
+        (!table || table->column_entry(patch.first) == table->column_entry(last));
+    if (is_uniform && patch.count <= uniform_columns_)
+      return;
+    uniform_columns_ = is_uniform ? patch.count : 0;
+    for (std::int64_t i = 0; i != patch.count; ++i)
+    {
+      auto const cells = cells_in_map(patch.first + i);
+      in_map_[i] = cells[0] + cells[1];
+      for (int half = 0; half != 2; ++half)
+        shares_[half][i] = 1 / static_cast<T>(cfar_.rule == Rule::mean ? in_map_[i] : cells[half]);
+      column_factors_[i] = static_cast<T>(cfar_.factor.value_or(0)) *
+                           (table ? correction(table->column_entry(patch.first + i)) : 1);
+    }
+  }
+
+  T const* factors_for(std::int64_t row, std::int64_t count)
+  {
+    if (!cfar_.corrections || !cfar_.corrections->by_row)
+      return column_factors_.data();
+    auto const by_row = correction(*cfar_.corrections->by_row + row);
+    for (std::int64_t i = 0; i != count; ++i)
+      factors_[i] = column_factors_[i] * by_row;
+    return factors_.data();
+  }
+
+  /// The patch's columns whose windows may hold a cell that is not finite. Such a cell shows in the
+  /// sum of its column.
+  std::vector<std::int64_t> columns_near_gaps(Tile const& patch)
+  {
+    auto const width = patch.count + 2 * margin_across_;
+    for (auto r = -down_.reach; r != patch.lines + down_.reach; ++r)
+      terms_.push_back(&cells_[(margin_down_ + r) * pitch_]);
+    auto* const sums = after_.data();
+    add_up(sums, width);
+    int gaps = 0;
+    for (std::int64_t c = 0; c != width; ++c)
+      gaps |= !std::isfinite(sums[c]);
+
+    std::vector<std::int64_t> near;
+    for (auto c = -across_.reach; gaps && c != patch.count + across_.reach; ++c)
+      if (!std::isfinite(sums[margin_across_ + c]) && is_in_map(patch.first + c))
+        for (auto i = std::max(c - across_.reach, near.empty() ? 0 : near.back() + 1);
+             i <= std::min(c + across_.reach, patch.count - 1); ++i)
+          near.push_back(i);
+    return near;
+  }
+
+  /// From the finite training cells, taken one by one. It is screened already.
+  T noise_among_gaps(T const* centre, std::int64_t column, T factor)
+  {
+    auto const in_map = cells_in_map(column);
+    auto const* const middle = training_.data() + training_.size() / 2;
+    Counts finite{};
+    std::array<T, 2> sums{};
+    values_.clear();
+    for (auto n = -in_map[0]; n != in_map[1]; ++n)
+      if (auto const cell = centre[middle[n]]; std::isfinite(cell))
+      {
+        ++finite[n >= 0];
+        sums[n >= 0] += cell;
+        values_.push_back(cell);
+      }
+    if (values_.empty())
+      return no_hit;
+    if (cfar_.corrections && finite != in_map)
+      factor *= correction(cfar_.count_entry(finite)) / correction(cfar_.count_entry(in_map));
+    auto const noise = cfar_.rule == Rule::ranked ? ranked_value(std::ssize(values_))
+                       : cfar_.rule == Rule::mean
+                           ? (sums[0] + sums[1]) / values_.size()
+                           : greater_mean(sums[0] / finite[0], sums[1] / finite[1]);
+    return cfar_.factor ? screened(*centre, noise, factor) : noise;
+  }
+
+  /// The mean of an empty half is NaN.
+  static T greater_mean(T before, T after)
+  {
+    return std::isnan(after) || before > after ? before : after;
+  }
+
+  /// Among the least `cells` of `values_`.
+  T ranked_value(std::int64_t cells)
+  {
+    auto const ranked = values_.begin() + cfar_.rank_among(cells) - 1;
+    std::ranges::nth_element(values_, ranked, [](T a, T b) { return !std::isnan(a) && !(a >= b); });
+    return *ranked;
   }
 
   /// Of the lines in `terms_`, which it then forgets.
@@ -146,20 +272,15 @@ private:
   {
     sum_half(noise_.data(), start, count, -1);
     sum_half(after_.data(), start, count, 1);
-    auto const share = 1 / static_cast<T>(cfar_.training_cells());
-    auto const combine = [&](auto const& total) {
-      std::transform(noise_.data(), noise_.data() + count, after_.data(), noise_.data(),
-                     [&](T before, T after) { return total(before, after) * share; });
-    };
     if (cfar_.rule == Rule::mean)
-      combine(std::plus());
+      for (std::int64_t i = 0; i != count; ++i)
+        noise_[i] = (noise_[i] + after_[i]) * shares_[0][i];
     else
-      combine([](T before, T after) {
-        return 2 * (std::isnan(before) || before > after ? before : after);
-      });
+      for (std::int64_t i = 0; i != count; ++i)
+        noise_[i] = greater_mean(noise_[i] * shares_[0][i], after_[i] * shares_[1][i]);
   }
 
-  void rank_cells(std::int64_t start, std::int64_t count)
+  void rank_cells(std::int64_t start, std::int64_t count, T const* factors)
   {
     auto const* const centres = &cells_[start];
     // Counting tells a miss, so only the hits pay for the search.
@@ -167,39 +288,18 @@ private:
     if (cfar_.factor)
       for (auto const offset : training_)
         for (std::int64_t i = 0; i != count; ++i)
-          exceeded[i] += centres[i] > factor_ * centres[i + offset];
+          exceeded[i] += centres[i] > factors[i] * centres[i + offset];
 
-    std::vector<T> values(training_.size());
-    auto const ranked = values.begin() + cfar_.rank - 1;
+    values_.resize(training_.size());
     for (std::int64_t i = 0; i != count; ++i)
     {
-      noise_[i] = untested;
-      if (cfar_.factor && exceeded[i] < cfar_.rank)
+      noise_[i] = no_hit;
+      if (cfar_.factor && exceeded[i] < cfar_.rank_among(in_map_[i]))
         continue;
-      std::ranges::transform(training_, values.begin(),
+      std::ranges::transform(training_, values_.begin(),
                              [&](auto offset) { return centres[i + offset]; });
-      std::nth_element(values.begin(), ranked, values.end(),
-                       [](T a, T b) { return !std::isnan(a) && !(a >= b); });
-      noise_[i] = *ranked;
+      noise_[i] = ranked_value(in_map_[i]);
     }
-  }
-
-  void screen(T const* power, std::int64_t row, Tile const& line)
-  {
-    auto const tested = [](std::int64_t size, Cfar_core::Extent const& extent) {
-      return extent.wraps ? Range{0, size} : Range{extent.reach, size - extent.reach};
-    };
-    auto const rows = tested(rows_, down_);
-    auto const columns = row >= rows.first && row < rows.end ? tested(columns_, across_) : Range{};
-    auto* const noise = noise_.data();
-    std::fill_n(noise, std::clamp<std::int64_t>(columns.first - line.first, 0, line.count),
-                untested);
-    std::fill(noise + std::clamp<std::int64_t>(columns.end - line.first, 0, line.count),
-              noise + line.count, untested);
-    if (cfar_.factor)
-      std::transform(power, power + line.count, noise, noise, [factor = factor_](T cell, T level) {
-        return cell > factor * level ? level : untested;
-      });
   }
 
   bool is_peak(T const* centre, std::array<std::int64_t, 2> reach) const
@@ -218,13 +318,19 @@ private:
     auto const greatest = static_cast<T>(cfar_.greatest_power());
     for (std::int64_t i = 0; i != count; ++i)
       if (!(power[i] >= 0 && power[i] <= greatest) ||
-          (noise_[i] != untested && is_peak(power + i, list.peak_reach)))
+          (noise_[i] != no_hit && is_peak(power + i, list.peak_reach)))
         if (auto const slot = std::atomic_ref(*hits)++; slot < list.capacity)
         {
           auto* const entry = hits + 1 + Cfar_core::List::entry_size * slot;
           entry[0] = first_number + i;
           std::memcpy(entry + 1, power + i, sizeof(T));
           std::memcpy(entry + 2, &noise_[i], sizeof(T));
+          auto const shoulder = [&](std::int64_t step) -> float {
+            return std::fmax(power[i - step], power[i + step]) / power[i];
+          };
+          std::array const shoulders{shoulder(list.peak_reach[0] * pitch_),
+                                     shoulder(list.peak_reach[1])};
+          std::memcpy(entry + 3, &shoulders, sizeof shoulders);
         }
   }
 
@@ -237,7 +343,6 @@ private:
   std::int64_t margin_down_;
   std::int64_t margin_across_;
   std::int64_t pitch_;
-  T factor_;
   Evaluator first_;
   std::optional<Evaluator> last_;
 
@@ -245,11 +350,19 @@ private:
   std::vector<T> cells_;
   std::vector<T> flanks_;
   std::vector<T> sides_;
+  // For each of the patch's columns: its training cells, and each half's weight in the mean.
+  std::vector<std::int64_t> in_map_;
+  std::array<std::vector<T>, 2> shares_;
+  std::vector<T> column_factors_;
+  /// How many of those hold for any column that is far from the map's ends.
+  std::int64_t uniform_columns_ = 0;
   // For one row.
   std::vector<T> noise_;
   std::vector<T> after_;
-  /// From a window's centre.
+  std::vector<T> factors_;
+  /// From a window's centre, in column-major order.
   std::vector<std::int64_t> training_;
+  std::vector<T> values_;
   std::vector<T const*> terms_;
   std::vector<T> ones_;
 };

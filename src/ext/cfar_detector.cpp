@@ -1,7 +1,8 @@
 // Cfar_detector: its window and threshold, and its calls as tasks.
 
 #include "core/arrange.hpp"
-#include "ext/false_alarms.hpp"
+#include "ext/cfar_thresholds.hpp"
+#include "ext/sidelobes.hpp"
 #include "operations/bounded_formula.hpp"
 
 #include <clvsip/cfar.hpp>
@@ -21,31 +22,55 @@ using namespace vsip::impl;
 
 constexpr char const* call = "clvsip::Cfar_detector";
 
-Cfar_core::Extent extent_in(std::int64_t cells, length_type guard, length_type train, bool wraps)
+Cfar_core::Extent extent_in(std::int64_t cells, length_type guard, length_type train)
 {
   auto const room = static_cast<length_type>(std::max<std::int64_t>(cells, 1) - 1) / 2;
   guard = std::min(guard, room);
   auto const reach = guard + std::min(train, room - guard);
-  return {static_cast<std::int64_t>(guard), static_cast<std::int64_t>(reach), wraps};
+  return {static_cast<std::int64_t>(guard), static_cast<std::int64_t>(reach)};
 }
 
-double factor_for(Cfar_core const& cfar, Cfar_options const& options)
+ext::False_alarms false_alarms_of(Cfar_options const& options)
 {
   constexpr double least_rate = 1e-30;
   constexpr double greatest_rate = 0.99;
   constexpr length_type most_looks = 1'000'000;
-  auto const& rate = options.false_alarm_rate;
-  if (rate && !(*rate >= least_rate && *rate <= greatest_rate))
-    reject(call, fmt::format("the false-alarm rate is {}, but must be from {} to {}.", *rate,
+  auto const rate = options.false_alarm_rate.value();
+  if (!(rate >= least_rate && rate <= greatest_rate))
+    reject(call, fmt::format("the false-alarm rate is {}, but must be from {} to {}.", rate,
                              least_rate, greatest_rate));
-  if (rate && (options.looks == 0 || options.looks > most_looks))
+  if (options.looks == 0 || options.looks > most_looks)
     reject(call, fmt::format("looks is {}, but must be from 1 to {}.", options.looks, most_looks));
+  return {rate, static_cast<double>(options.looks)};
+}
 
-  auto const factor = rate ? ext::threshold_factor(cfar, *rate, options.looks)
-                           : std::pow(10, options.threshold_db / 10);
-  if (!(factor <= std::numeric_limits<float>::max()))
-    reject(call, fmt::format("a threshold of {:.6g} dB is out of range.", 10 * std::log10(factor)));
-  return factor;
+void check_axis(char const* name, Map_axis const& axis, length_type cells, bool may_be_cropped)
+{
+  if (may_be_cropped ? cells > axis.length : cells != axis.length)
+    reject(call,
+           fmt::format("the {} axis has {} bins, but the map has {}.", name, axis.length, cells));
+  if (axis.weights.empty() || std::max(axis.weights.size(), axis.pulse.size()) > axis.length)
+    reject(call, fmt::format("the {} axis has {} weights, but must have from 1 to its {} bins.",
+                             name, std::max(axis.weights.size(), axis.pulse.size()), axis.length));
+  if (!std::ranges::all_of(axis.weights, [](auto weight) { return std::isfinite(norm(weight)); }))
+    reject(call, fmt::format("a weight of the {} axis is NaN or infinite.", name));
+}
+
+void check_axes(Shape const& maps, Cfar_options const& options)
+{
+  if (options.range_axis)
+    check_axis("range", *options.range_axis, line_length(maps), true);
+  if (options.doppler_axis)
+    check_axis("Doppler", *options.doppler_axis, lines_per_plane(maps), false);
+  if (options.doppler_axis && options.doppler_axis->kind != Map_axis::Kind::fft)
+    reject(call, "the Doppler axis is a correlation, but must be an FFT. Are the axes swapped?");
+}
+
+bool range_wraps(Shape const& maps, Cfar_options const& options)
+{
+  auto const& axis = options.range_axis;
+  return options.range_wraps && (!axis || (axis->kind != Map_axis::Kind::linear_correlation &&
+                                           std::cmp_equal(axis->length, line_length(maps))));
 }
 
 Cfar_core design(Shape const& maps, Cfar_options const& options)
@@ -53,15 +78,15 @@ Cfar_core design(Shape const& maps, Cfar_options const& options)
   using enum Cfar_core::Rule;
   auto const doppler_guard = options.doppler_guard.value_or(options.guard);
   auto const doppler_train = options.doppler_train.value_or(options.train);
-  Cfar_core cfar{
-      .type = Type::f32,
-      .rule = options.rule == Cfar_rule::cell_averaging ? mean
-              : options.rule == Cfar_rule::greatest_of  ? greater_half
-                                                        : ranked,
-      .window = {extent_in(lines_per_plane(maps), doppler_guard, doppler_train, true),
-                 extent_in(line_length(maps), options.guard, options.train, options.range_wraps)},
-      .rank = 0,
-      .factor = {}};
+  Cfar_core cfar{.type = Type::f32,
+                 .rule = options.rule == Cfar_rule::cell_averaging ? mean
+                         : options.rule == Cfar_rule::greatest_of  ? greater_half
+                                                                   : ranked,
+                 .window = {extent_in(lines_per_plane(maps), doppler_guard, doppler_train),
+                            extent_in(line_length(maps), options.guard, options.train)},
+                 .range_wraps = range_wraps(maps, options),
+                 .quantile = 0,
+                 .factor = std::pow(10, options.threshold_db / 10)};
   if (maps.count() == 0 || cfar.training_cells() == 0)
     reject(call, fmt::format(
                      "guard {} and train {}, or {} and {} along Doppler, leave no training cells "
@@ -70,10 +95,9 @@ Cfar_core design(Shape const& maps, Cfar_options const& options)
   if (!(options.quantile > 0 && options.quantile <= 1))
     reject(call,
            fmt::format("the quantile is {}, but must be above 0 and at most 1.", options.quantile));
-  // Or 0.7 of 10 might round up to 8.
-  cfar.rank = static_cast<std::int64_t>(
-      std::ceil(options.quantile * static_cast<double>(cfar.training_cells()) * (1 - 1e-12)));
-  cfar.factor = factor_for(cfar, options);
+  check_axes(maps, options);
+  // Rounded down, or 0.7 of 10 might round up to 8.
+  cfar.quantile = std::max<std::int64_t>(std::ldexp(options.quantile * (1 - 1e-12), 32), 1);
   return cfar;
 }
 
@@ -94,6 +118,14 @@ public:
   Plan(Shape const& maps, Cfar_options const& options)
     : maps_(maps), core_(design(maps, options)), peak_reach_(peak_reach_of(options))
   {
+    if (options.false_alarm_rate)
+      corrections_ = ext::set_thresholds(core_, maps, false_alarms_of(options), options.range_axis,
+                                         options.doppler_axis);
+    if (!(core_.factor <= std::numeric_limits<float>::max()))
+      reject(call, fmt::format("a threshold of {:.6g} dB is out of range.", threshold_db()));
+    if (options.peaks_only && (options.range_axis || options.doppler_axis))
+      sidelobes_.emplace(options.range_axis, peak_reach_[0] ? options.doppler_axis : std::nullopt,
+                         lines_per_plane(maps), core_.factor.value());
     make_room(first_capacity);
   }
 
@@ -103,7 +135,10 @@ public:
   {
     auto core = core_for(power);
     if (which == Levels::of_all)
+    {
       core.factor.reset();
+      core.corrections.reset();
+    }
     impl::submit(call, {{input_pass(Bounded_formula(call, power)), output_pass(noise)}, {core}});
   }
 
@@ -121,13 +156,18 @@ public:
       hits = reinterpret_cast<std::int64_t const*>(hits_->host());
     } while (*hits > capacity_);
 
-    std::vector<Detection> found;
-    found.reserve(*hits);
+    std::vector<ext::Peak> peaks;
+    peaks.reserve(*hits);
     for (std::int64_t n = 0; n != *hits; ++n)
-      found.push_back(detection_of(hits + 1 + Cfar_core::List::entry_size * n, core));
-    std::ranges::sort(found, {}, [](Detection const& d) {
+      peaks.push_back(peak_of(hits + 1 + Cfar_core::List::entry_size * n, core));
+    std::ranges::sort(peaks, {}, [](ext::Peak const& peak) {
+      auto const& d = peak.detection;
       return std::tuple(-d.power_db, d.channel, d.doppler_bin, d.range_bin);
     });
+    if (sidelobes_)
+      return sidelobes_->targets_among(peaks);
+    std::vector<Detection> found(peaks.size());
+    std::ranges::transform(peaks, found.begin(), &ext::Peak::detection);
     return found;
   }
 
@@ -152,7 +192,7 @@ private:
     return core;
   }
 
-  Detection detection_of(std::int64_t const* entry, Cfar_core const& core) const
+  ext::Peak peak_of(std::int64_t const* entry, Cfar_core const& core) const
   {
     auto const type = core.type;
     auto const level = [&](int field) {
@@ -167,16 +207,21 @@ private:
                       power < 0 ? "Is the map in dB?" : "A sample is NaN, infinite or too large."));
     auto const rows = lines_per_plane(maps_);
     auto const line = entry[0] / line_length(maps_);
-    return {.range_bin = static_cast<index_type>(entry[0] % line_length(maps_)),
-            .doppler_bin = line % rows - rows / 2,
-            .power_db = decibels(level(1)),
-            .snr_db = decibels(level(1) / level(2)),
-            .channel = static_cast<index_type>(line / rows)};
+    std::array<float, 2> shoulders{};
+    std::memcpy(shoulders.data(), entry + 3, sizeof shoulders);
+    return {{.range_bin = static_cast<index_type>(entry[0] % line_length(maps_)),
+             .doppler_bin = line % rows - rows / 2,
+             .power_db = decibels(level(1)),
+             .snr_db = decibels(level(1) / level(2)),
+             .channel = static_cast<index_type>(line / rows)},
+            shoulders};
   }
 
   Shape maps_;
   Cfar_core core_;
   std::array<std::int64_t, 2> peak_reach_;
+  Storage_ref corrections_;
+  std::optional<ext::Sidelobes> sidelobes_;
   Storage_ref hits_;
   std::int64_t capacity_ = 0;
 };

@@ -4,8 +4,9 @@
 
 #include "ext/false_alarms.hpp"
 
+#include "ext/falling_root.hpp"
+
 #include <boost/math/special_functions/beta.hpp>
-#include <boost/math/tools/toms748_solve.hpp>
 
 #include <cmath>
 
@@ -20,33 +21,36 @@ namespace policies = boost::math::policies;
 using In_double = policies::policy<policies::promote_double<false>,
                                    policies::overflow_error<policies::ignore_error>>;
 
-double chance_of_noise_below(double level, Cfar_core const& cfar, double looks)
+double chance_of_noise_below(double level, Cfar_core const& cfar, Cfar_core::Counts const& halves,
+                             double looks)
 {
-  auto const cells = static_cast<double>(cfar.training_cells());
+  auto const cells = halves[0] + halves[1];
   auto const mean_is_below = [&](double count) {
-    return boost::math::gamma_p(count * looks, count * level, In_double());
+    return count == 0 ? 1 : gamma_below(count * looks, count * level);
   };
   if (cfar.rule == Cfar_core::Rule::mean)
     return mean_is_below(cells);
   if (cfar.rule == Cfar_core::Rule::greater_half)
-    return std::pow(mean_is_below(cells / 2), 2);
-  auto const rank = static_cast<double>(cfar.rank);
+    return mean_is_below(halves[0]) * mean_is_below(halves[1]);
+  auto const rank = static_cast<double>(cfar.rank_among(cells));
   return boost::math::ibeta(rank, cells - rank + 1, mean_is_below(1), In_double());
 }
 
 /// By the trapezoid rule in log x, which converges geometrically for a smooth bump like this one.
-double false_alarm_rate(double factor, Cfar_core const& cfar, double looks, double least_rate)
+double false_alarm_rate(double factor, Cfar_core const& cfar, Cfar_core::Counts const& halves,
+                        False_alarms const& wanted)
 {
   // The narrowest feature is the rise of the noise level's distribution, or the cell's own tail.
-  auto const depth = 20 - std::log(least_rate);
-  auto const step = 0.5 / std::sqrt(looks * static_cast<double>(cfar.training_cells()) + depth);
+  auto const looks = wanted.looks;
+  auto const depth = 20 - std::log(wanted.rate);
+  auto const step = 0.5 / std::sqrt(looks * static_cast<double>(halves[0] + halves[1]) + depth);
   auto const scale = std::lgamma(looks);
   double rate = 0;
-  for (auto u = std::log(2 * (looks + depth)); true; u -= step)
+  for (auto u = std::log(looks + std::sqrt(2 * looks * depth) + 2 * depth); true; u -= step)
   {
     auto const x = std::exp(u);
     auto const term =
-        std::exp(looks * u - x - scale) * chance_of_noise_below(x / factor, cfar, looks);
+        std::exp(looks * u - x - scale) * chance_of_noise_below(x / factor, cfar, halves, looks);
     rate += term * step;
     if (x < looks && term <= 1e-12 * rate)
       return rate;
@@ -55,19 +59,29 @@ double false_alarm_rate(double factor, Cfar_core const& cfar, double looks, doub
 
 } // namespace
 
-double threshold_factor(Cfar_core const& cfar, double rate, std::size_t looks)
+double threshold_factor(Cfar_core const& cfar, Cfar_core::Counts const& halves,
+                        False_alarms const& wanted)
 {
   auto const excess = [&](double log_factor) {
-    auto const found =
-        false_alarm_rate(std::exp(log_factor), cfar, static_cast<double>(looks), rate);
-    return std::log(std::max(found / rate, 1e-9));
+    auto const found = false_alarm_rate(std::exp(log_factor), cfar, halves, wanted);
+    return std::log(std::max(found / wanted.rate, 1e-9));
   };
-  constexpr double widest = 120;
-  std::uintmax_t iterations = 100;
-  auto const [low, high] = boost::math::tools::toms748_solve(
-      excess, -widest, widest, [](double a, double b) { return std::abs(a - b) < 1e-10; },
-      iterations);
-  return std::exp((low + high) / 2);
+  auto const with_known_noise =
+      boost::math::gamma_q_inv(wanted.looks, wanted.rate, In_double()) / wanted.looks;
+  return std::exp(falling_root(excess, std::log(with_known_noise), 0.25 / std::sqrt(wanted.looks)));
+}
+
+/// Its median, by Tukey's formula.
+double ranked_share(Cfar_core const& cfar, std::int64_t cells)
+{
+  return (3.0 * cfar.rank_among(cells) - 1) / (3.0 * cells + 1);
+}
+
+double gamma_below(double shape, double x) { return boost::math::gamma_p(shape, x, In_double()); }
+
+double gamma_quantile(double shape, double share)
+{
+  return boost::math::gamma_p_inv(shape, share, In_double());
 }
 
 } // namespace clvsip::ext

@@ -1,4 +1,4 @@
-// The threshold that gives a false-alarm rate.
+// The threshold that gives a false-alarm rate in independent cells.
 #pragma once
 
 #include "core/cores.hpp"
@@ -6,8 +6,22 @@
 namespace clvsip::ext
 {
 
-/// The factor over the core's noise level that a cell exceeds at that rate, if each cell is the sum
-/// of `looks` independent powers of complex Gaussian noise.
-double threshold_factor(vsip::impl::Cfar_core const&, double rate, std::size_t looks);
+/// For cells that are each the sum of `looks` independent powers of complex Gaussian noise.
+struct False_alarms
+{
+  double rate;
+  double looks;
+};
+
+/// The factor over the noise level that a cell exceeds at that rate, with so many training cells.
+double threshold_factor(vsip::impl::Cfar_core const&, vsip::impl::Cfar_core::Counts const&,
+                        False_alarms const&);
+
+/// The share of a distribution that typically lies below the ranked cell of so many.
+double ranked_share(vsip::impl::Cfar_core const&, std::int64_t cells);
+
+/// The Gamma distribution of unit scale: its chance to be below x, and the inverse of that.
+double gamma_below(double shape, double x);
+double gamma_quantile(double shape, double share);
 
 } // namespace clvsip::ext

@@ -76,6 +76,20 @@ std::vector<complex<double>> chirp_samples(length_type length, double sample_rat
   return samples;
 }
 
+std::vector<complex<double>> complex_values(Formula const& vector)
+{
+  clvsip::Scoped_backend const host(clvsip::Backend::cpu);
+  Temporary const values(Type::cf64, vector.shape);
+  Postfix widened = vector;
+  if (type_of_values(vector) != Type::cf64)
+    widened = {Op::cast, Type::cf64, {widened}};
+  submit_assignment(values.region().operand, widened.over(vector.shape));
+  auto& storage = *values.region().operand.storage;
+  acquire_for_reading(storage);
+  auto const* const first = reinterpret_cast<complex<double> const*>(storage.host());
+  return {first, first + vector.shape.count()};
+}
+
 void submit_beams(Region const& conjugate_weights, Region const& frame, Operand const& beams)
 {
   char const* const call = "clvsip::beamform";

@@ -3,7 +3,8 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "input.hpp"
-#include "report.hpp"
+#include "interrupt.hpp"
+#include "radar_outputs.hpp"
 
 #include <clvsip/control.hpp>
 #include <clvsip/files.hpp>
@@ -30,8 +31,6 @@ void check_mode(Radar_arguments const& arguments)
     fail("--replica is for --mode pulse");
   if (arguments.replica == "-" && arguments.recording.path == "-")
     fail("standard input cannot be both the recording and the replica");
-  if (arguments.map == "-")
-    fail("only --csv takes - for standard output");
   if (pulsed && arguments.slope)
     fail("--slope is for --mode fmcw");
   if (!pulsed && arguments.sample_rate && !arguments.slope)
@@ -93,6 +92,8 @@ Vector<cscalar_f> read_replica(Radar_arguments const& arguments)
     fail("{}: the replica is cut short after {} samples", name, samples.size());
   if (samples.empty())
     fail("{}: the replica has no samples", name);
+  if (!std::ranges::all_of(samples, [](cscalar_f x) { return std::isfinite(abs(x)); }))
+    fail("{}: a sample of the replica is NaN or infinite", name);
   Vector<cscalar_f> replica(samples.size());
   for (index_type n = 0; n != samples.size(); ++n)
     replica.put(n, samples[n]);
@@ -138,66 +139,96 @@ void warn_of_leftovers(Radar_arguments const& arguments, clvsip::Recording const
                      recording.truncated() ? "the data is cut short; " : "", left, frame_length));
 }
 
+/// None if the map is not finite.
+std::optional<std::vector<clvsip::Detection>> search(clvsip::Cfar_detector& detect,
+                                                     const_Matrix<scalar_f> map)
+try
+{
+  return detect(map);
+}
+catch (computation_error const&)
+{
+  return std::nullopt;
+}
+
+void process_frames(Radar_arguments const& arguments, clvsip::Recording& recording,
+                    const_Vector<cscalar_f> replica, Radar_outputs& outputs)
+{
+  Domain<3> const size(recording.channels(), arguments.pulses, arguments.samples);
+  auto processing = arguments.processing;
+  processing.real_samples = !recording.is_complex();
+  auto range_doppler = arguments.replica ? clvsip::Range_doppler(size, replica, processing)
+                                         : clvsip::Range_doppler(size, processing);
+  auto detect = range_doppler.detector(arguments.cfar);
+  Tensor<cscalar_f> frame(recording.channels(), arguments.pulses, arguments.samples);
+  Matrix<scalar_f> map(arguments.pulses, range_doppler.map_size()[1].length());
+
+  for (std::uint64_t n = 0;
+       !Interrupt::requested() && recording.read(frame) == arguments.pulses * arguments.samples;
+       ++n)
+  {
+    range_doppler(frame, map);
+    if (auto const detections = search(detect, map))
+      outputs.add(n, map, *detections);
+    else
+      outputs.skip(n);
+  }
+}
+
+/// Fails unless the whole recording gave all that was asked for.
+void check_results(Radar_arguments const& arguments, clvsip::Recording const& recording,
+                   Radar_outputs const& outputs)
+{
+  check_length(arguments, recording);
+  if (outputs.frames() == 0)
+    fail("{}: every frame was skipped; is the format right?", input_name(arguments.recording.path));
+  if (outputs.lacks_map())
+    fail("{} is not written, because frame {} was skipped; choose another with --map-frame",
+         *arguments.map, arguments.map_frame);
+}
+
+/// A signal may break the output or the input, and is then the cause to report.
+void end_if_interrupted(Radar_arguments const& arguments, Radar_outputs const& outputs)
+{
+  if (!Interrupt::requested())
+    return;
+  if (outputs.lacks_map() || !outputs.kept().empty())
+    warn(arguments.recording,
+         fmt::format("interrupted{}{}", outputs.lacks_map() ? " with no map" : "", outputs.kept()));
+  Interrupt::pass_on();
+}
+
 } // namespace
 
 void run_radar(Radar_arguments const& arguments)
 {
   // Whatever can be wrong with the arguments is found before the slow step of planning.
   check_mode(arguments);
+  Radar_outputs::check_names(arguments);
   clvsip::chosen_device(); // small frames would never notice a device that is not there
   auto recording = open_recording(arguments);
-  auto const scale = scale_of(arguments, recording);
-  bool const prints_csv = arguments.csv == "-";
-  std::optional<clvsip::Output_file> csv_file;
-  if (arguments.csv && !prints_csv)
-    csv_file.emplace(*arguments.csv);
+  Radar_outputs outputs(arguments, recording, scale_of(arguments, recording));
+  auto const replica = arguments.replica ? read_replica(arguments) : Vector<cscalar_f>(0);
 
-  Domain<3> const size(recording.channels(), arguments.pulses, arguments.samples);
-  auto cfar = arguments.cfar;
-  cfar.looks = recording.channels();
-  // The noise fades along the last lags of a correlation, so those cannot train the first.
-  cfar.range_wraps = !(cfar.false_alarm_rate && arguments.mode == Mode::pulse);
-  clvsip::Cfar_detector detect(Domain<2>(size[1], size[2]), cfar);
-  auto range_doppler =
-      arguments.replica ? clvsip::Range_doppler(size, read_replica(arguments), arguments.processing)
-                        : clvsip::Range_doppler(size, arguments.processing);
-  Tensor<cscalar_f> frame(recording.channels(), arguments.pulses, arguments.samples);
-  Matrix<scalar_f> map(arguments.pulses, arguments.samples);
-
-  Report const csv(Report::Style::csv, scale);
-  Report const shown(prints_csv ? Report::Style::csv : Report::Style::table, scale);
-  std::uint64_t total = 0;
-  std::uint64_t n = 0;
-  auto const frame_length = arguments.pulses * arguments.samples;
-  for (Progress progress(recording); recording.read(frame) == frame_length; ++n)
+  Interrupt const interrupt(recording);
+  try
   {
-    range_doppler(frame, map);
-    std::vector<clvsip::Detection> detections;
-    try
-    {
-      detections = detect(map);
-    }
-    catch (computation_error const& error)
-    {
-      fail("{}: frame {}: {}", input_name(arguments.recording.path), n, error.what());
-    }
-    total += detections.size();
-
-    if (arguments.map && n == arguments.map_frame)
-      clvsip::write_map_png(*arguments.map, map, detections, scale);
-    if (csv_file)
-      csv_file->write((n == 0 ? csv.header() : "") + csv.rows(n, detections));
-    progress.print_above((n == 0 ? shown.header() : "") + shown.rows(n, detections));
-    progress.advance(frame_length);
+    process_frames(arguments, recording, replica, outputs);
+    if (!Interrupt::requested())
+      check_results(arguments, recording, outputs);
   }
-  check_length(arguments, recording);
-
-  if (!prints_csv)
-    print(fmt::format("{} in {}{}\n", counted(total, "detection"), counted(n, "frame"),
-                      of_channels(recording.channels())));
-  if (csv_file)
-    csv_file->commit();
+  catch (std::exception const& error)
+  {
+    outputs.commit();
+    end_if_interrupted(arguments, outputs);
+    if (outputs.kept().empty())
+      throw;
+    fail("{}{}", error.what(), outputs.kept());
+  }
+  outputs.commit();
   warn_of_breaks(arguments.recording, recording);
+  end_if_interrupted(arguments, outputs);
+  outputs.print_summary();
   warn_of_leftovers(arguments, recording);
 }
 

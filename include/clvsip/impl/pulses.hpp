@@ -13,6 +13,9 @@ namespace vsip::impl
 std::vector<complex<double>> chirp_samples(length_type length, double sample_rate, double start,
                                            double rate);
 
+/// The values of a complex vector, on the host.
+std::vector<complex<double>> complex_values(Formula const&);
+
 void submit_beams(Region const& conjugate_weights, Region const& frame, Operand const& beams);
 
 // The two steps take and give the complex type of the vector that they are made with.
@@ -50,6 +53,11 @@ auto complex_input(V const& view)
 {
   static_assert(Floating<T> && !Complex<T>, "this object's parameter is float or double");
   return input_as<complex<T>>(view);
+}
+
+auto complex_values_of(View_of_dim<1> auto const& vector)
+{
+  return complex_values(Described(complex_input<double>(vector)));
 }
 
 /// A digitiser's integers as floats, in which their differences do not wrap.
