@@ -123,7 +123,7 @@ try
     replica(n) = cscalar_f(chirp(n));
   clvsip::Range_doppler range_doppler(Domain<3>(channels, pulses, samples), replica,
                                       {.range_window = clvsip::Window::hann});
-  clvsip::Cfar_detector detect(Domain<2>(pulses, samples), {.threshold_db = 13});
+  auto detect = range_doppler.detector({.threshold_db = 13});
 
   Matrix<scalar_f> map(pulses, samples);
   range_doppler(simulate(), map);

@@ -78,7 +78,7 @@ typedef C Sum;
 #define HALVES(before, after) (C)(before, after)
 #define TOTAL(sum) (sum.x + sum.y)
 // The mean of an empty half is NaN, which fmax passes over.
-#define MEAN(sum, cells) fmax(sum.x * ((T)1 / cells.x), sum.y * ((T)1 / cells.y))
+#define MEAN(sum, cells) fmax(sum.x*((T)1 / cells.x), sum.y*((T)1 / cells.y))
 #else
 typedef T Sum;
 #define HALVES(before, after) ((before) + (after))

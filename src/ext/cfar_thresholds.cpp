@@ -23,15 +23,18 @@ using namespace vsip::impl;
 class Sampled_curve
 {
 public:
-  Sampled_curve(std::int64_t count, double tolerance, std::function<double(std::int64_t)> function)
+  /// The first `exact` values are not interpolated.
+  Sampled_curve(std::int64_t count, std::int64_t exact, double tolerance,
+                std::function<double(std::int64_t)> function)
     : function_(std::move(function)), tolerance_(tolerance), values_(count)
   {
-    if (count == 0)
+    exact = std::min(exact, count);
+    for (std::int64_t index = 0; index != exact; ++index)
+      values_[index] = function_(index);
+    if (count == exact)
       return;
-    values_.front() = function_(0);
-    if (count > 1)
-      values_.back() = function_(count - 1);
-    refine(0, count - 1);
+    values_.back() = function_(count - 1);
+    refine(exact - 1, count - 1);
   }
 
   double operator[](std::int64_t index) const { return values_[index]; }
@@ -89,16 +92,19 @@ public:
     auto const all = training_at(plain_column_);
     auto const cells = std::ssize(all);
     bool const has_halves = cfar_.rule == Cfar_core::Rule::greater_half;
+    // Up to this, each cell more makes a step of its own.
+    constexpr std::int64_t few_cells = 32;
     table.assign(2 * (cells + 1), 1);
     // Gaps are taken to be whole ranges, which is the worse case if neighbours are correlated.
     auto const fill = [&](std::int64_t most, bool from_both_halves, int entry) {
-      auto const factors = curve(most, [&](std::int64_t index) {
+      auto const correction = [&](std::int64_t index) {
         auto const count = index + 1;
         auto some = all;
         auto const after = from_both_halves ? count / 2 : 0;
         some.erase(some.begin() + (count - after), some.end() - after);
         return log_correction(plain_bin_, plain_column_, some) + log_level(count);
-      });
+      };
+      auto const factors = curve(most, correction, few_cells);
       for (std::int64_t count = 1; count <= most; ++count)
         table[2 * count + entry] = std::exp(factors[count - 1] - log_level(count));
     };
@@ -146,10 +152,11 @@ public:
 
 private:
   /// To within about 5% of the rate.
-  Sampled_curve curve(std::int64_t count, std::function<double(std::int64_t)> function) const
+  Sampled_curve curve(std::int64_t count, std::function<double(std::int64_t)> function,
+                      std::int64_t exact = 1) const
   {
     auto const depth = 1 - std::log(wanted_.rate);
-    return {count, 0.05 / (depth + std::sqrt(wanted_.looks * depth)), std::move(function)};
+    return {count, exact, 0.05 / (depth + std::sqrt(wanted_.looks * depth)), std::move(function)};
   }
 
   /// The first and last columns of the window that are in the map, from its centre.

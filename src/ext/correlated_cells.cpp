@@ -85,6 +85,14 @@ Conditional_cells condition(std::vector<Training_cell> const& cells, Window_nois
   return given;
 }
 
+/// That of a function of t, with its first derivative times t and its second times t squared.
+struct Logarithm
+{
+  double value;
+  double slope;
+  double bend;
+};
+
 /// D and G. In a basis that starts with c and makes S tridiagonal, both come from one recurrence.
 class Sum_transform
 {
@@ -104,20 +112,35 @@ public:
     beside_ = reduced.subDiagonal().tail(n - 1);
   }
 
+  double coupling() const { return coupling_; }
   double mean() const { return copies_ * diagonal_.sum() + coupling_; }
 
-  Eigen::Array2d operator()(double t) const
+  /// D is the logarithm of the determinant, and G is t c'c over the last pivot.
+  struct Terms
   {
-    double log_determinant = 0;
-    double pivot = 1;
+    Logarithm determinant;
+    Logarithm pivot;
+  };
+
+  Terms operator()(double t) const
+  {
+    Logarithm determinant{};
+    Logarithm pivot{};
+    double inverse = 1;
     for (auto i = diagonal_.size(); i-- != 0;)
     {
-      auto const link = i == beside_.size() ? 0 : beside_[i];
-      auto const excess = t * (diagonal_[i] - link * link * (t / pivot));
-      log_determinant += std::log1p(excess);
-      pivot = 1 + excess;
+      auto const link = i == beside_.size() ? 0 : t * beside_[i];
+      auto const taken = link * inverse * link;
+      auto const excess = t * diagonal_[i] - taken;
+      auto const growth = 2 - pivot.slope;
+      inverse = 1 / (1 + excess);
+      auto const slope = (t * diagonal_[i] - taken * growth) * inverse;
+      auto const bend = taken * (2 + pivot.bend - growth * growth) * inverse - slope * slope;
+      pivot = {std::log1p(excess), slope, bend};
+      determinant = {determinant.value + copies_ * pivot.value, determinant.slope + copies_ * slope,
+                     determinant.bend + copies_ * bend};
     }
-    return {copies_ * log_determinant, t * coupling_ / pivot};
+    return {determinant, pivot};
   }
 
 private:
@@ -132,21 +155,17 @@ struct Saddle_point
 {
   Saddle_point(Sum_transform const& transform, double at, double looks) : t(at)
   {
-    // The derivatives are scaled by t and its square.
-    constexpr double h = 1e-3;
-    Eigen::Array2d const below = transform(t * std::exp(-h));
-    Eigen::Array2d const value = transform(t);
-    Eigen::Array2d const above = transform(t * std::exp(h));
-    Eigen::Array2d const first = (above - below) / (2 * h);
-    Eigen::Array2d const second = (above - 2 * value + below) / (h * h) - first;
-
-    auto const gain = (1 + first[0]) / (1 + value[1] - first[1]);
-    a = t / (1 + value[1] - 1 / gain);
-    x = looks * gain;
-    p = looks * first[0] + x * first[1];
+    auto const [d, pivot] = transform(t);
+    auto const g = t * transform.coupling() * std::exp(-pivot.value);
+    auto const g_slope = g * (1 - pivot.slope);
+    auto const g_bend = g * (pivot.slope * (pivot.slope - 2) - pivot.bend);
+    auto const log_gain = std::log1p(d.slope) - std::log1p(g * pivot.slope);
+    x = looks * std::exp(log_gain);
+    a = t / (g - std::expm1(-log_gain));
+    p = looks * d.slope + x * g_slope;
     // Barndorff-Nielsen's formula.
-    auto const w = std::sqrt(2 * looks * (value[0] - std::log(gain)));
-    auto const v = std::sqrt(looks * (first[0] * first[0] - second[0] - gain * second[1]));
+    auto const w = std::sqrt(2 * looks * (d.value - log_gain));
+    auto const v = std::sqrt(looks * (d.slope * d.slope - d.bend) - x * g_bend);
     deviations = w + std::log(v / w) / w;
   }
 

@@ -65,6 +65,7 @@ Point_response::Point_response(std::optional<Map_axis> const& axis)
   extent_ = axis->kind == Map_axis::Kind::linear_correlation
                 ? std::ssize(axis->weights)
                 : std::numeric_limits<std::int64_t>::max();
+  is_correlation_ = axis->kind != Map_axis::Kind::fft;
   pulses_ = axis->removes_mean ? std::ssize(axis->weights) : 0;
 }
 
@@ -80,11 +81,12 @@ double Point_response::at(std::int64_t distance, double straddle) const
 {
   if (std::abs(distance) > extent_)
     return 0;
-  auto const off_centre = [&](int halves) {
-    return cyclic(amplitudes_, 2 * distance + halves) / cyclic(amplitudes_, halves);
-  };
-  auto const centred = off_centre(0);
-  return std::lerp(centred, std::max({centred, off_centre(-1), off_centre(1)}), straddle);
+  // A delay also moves a pulse's sharp ends past the samples, which shifts its far sidelobes.
+  int const spread = is_correlation_ && std::abs(distance) > 3 ? 3 : 1;
+  float highest = 0;
+  for (int halves = -spread; halves <= spread; ++halves)
+    highest = std::max(highest, cyclic(amplitudes_, 2 * distance + halves));
+  return std::lerp(cyclic(amplitudes_, 2 * distance), highest / amplitudes_[1], straddle);
 }
 
 /// The mean is taken without the window, so it has the sidelobes of a plain sum.

@@ -32,6 +32,7 @@ private:
   std::vector<float> amplitudes_{1, 1};
   /// It is zero beyond so many cells.
   std::int64_t extent_ = 0;
+  bool is_correlation_ = false;
   /// Those whose mean was subtracted.
   std::int64_t pulses_ = 0;
 };

@@ -296,6 +296,19 @@ TEST_CASE("CFAR")
     check([&] {
       return clvsip::Cfar_detector(Domain<2>(11, 40), options).noise(sq(samples(11, 40)));
     });
+    // Ends, a gap, and a threshold for each row.
+    check([&] {
+      auto edged = options;
+      edged.false_alarm_rate = 0.1;
+      edged.range_wraps = false;
+      edged.doppler_axis = clvsip::fft_axis(Vector<float>(11, 1.F));
+      edged.doppler_axis->removes_mean = true;
+      auto const amplitude = samples(11, 40);
+      amplitude.put(3, 1, poison<float>());
+      Matrix<bool> const hits(11, 40);
+      clvsip::Cfar_detector(Domain<2>(11, 40), edged)(sq(amplitude), hits);
+      return hits;
+    });
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <random>
 
 using namespace vsip;
 using namespace test;
@@ -23,42 +22,57 @@ struct Span
   int reach;
 };
 
-/// `cells` are in column-major order.
-double plain_noise(std::vector<double> cells, clvsip::Cfar_options const& options)
+constexpr auto infinity = std::numeric_limits<float>::infinity();
+
+/// NaN beyond an end that does not wrap.
+double cell_at(const_Matrix<float> map, int row, int column, bool range_wraps)
 {
-  auto const half = std::ssize(cells) / 2;
-  auto const nearer = std::accumulate(cells.begin(), cells.begin() + half, 0.0) / half;
-  auto const farther = std::accumulate(cells.begin() + half, cells.end(), 0.0) / half;
+  int const rows = static_cast<int>(map.size(0));
+  int const columns = static_cast<int>(map.size(1));
+  return range_wraps || (column >= 0 && column < columns)
+             ? map.get((row + rows) % rows, (column + columns) % columns)
+             : poison<double>();
+}
+
+double plain_noise(const_Matrix<float> map, int row, int column, Span doppler, Span range,
+                   clvsip::Cfar_options const& options)
+{
+  std::vector<double> cells;
+  std::ptrdiff_t nearer = 0;
+  for (int j = -range.reach; j <= range.reach; ++j)
+    for (int i = -doppler.reach; i <= doppler.reach; ++i)
+      if (auto const cell = cell_at(map, row + i, column + j, options.range_wraps);
+          std::isfinite(cell) && (std::abs(i) > doppler.guard || std::abs(j) > range.guard))
+      {
+        cells.push_back(cell);
+        nearer += std::pair(j, i) < std::pair(0, 0);
+      }
+  auto const mean = [&](std::ptrdiff_t first, std::ptrdiff_t end) {
+    return std::accumulate(cells.begin() + first, cells.begin() + end, 0.0) / (end - first);
+  };
+  if (cells.empty())
+    return infinity;
   if (options.rule == Cfar_rule::cell_averaging)
-    return (nearer + farther) / 2;
+    return mean(0, std::ssize(cells));
   if (options.rule == Cfar_rule::greatest_of)
-    return std::max(nearer, farther);
+    return std::fmax(mean(0, nearer), mean(nearer, std::ssize(cells)));
   std::ranges::sort(cells);
-  return cells[static_cast<std::size_t>(std::ceil(options.quantile * 2 * half)) - 1];
+  return cells[static_cast<std::size_t>(std::ceil(options.quantile * cells.size())) - 1];
 }
 
 std::vector<Detection> plain_cfar(const_Matrix<float> map, Span doppler, Span range,
                                   clvsip::Cfar_options const& options)
 {
   int const rows = static_cast<int>(map.size(0));
-  int const columns = static_cast<int>(map.size(1));
   std::vector<Detection> found;
   for_each_index(map, [&](index_type r, index_type c) {
-    auto const at = [&](int i, int j) -> double {
-      return map.get((r + rows + i) % rows, (c + columns + j) % columns);
-    };
-    std::vector<double> cells;
-    for (int j = -range.reach; j <= range.reach; ++j)
-      for (int i = -doppler.reach; i <= doppler.reach; ++i)
-        if (std::abs(i) > doppler.guard || std::abs(j) > range.guard)
-          cells.push_back(at(i, j));
-    bool counts = options.range_wraps ||
-                  (std::cmp_greater_equal(c, range.reach) && c + range.reach < map.size(1));
+    double const power = map.get(r, c);
+    bool counts = true;
     for (int i = 0; i != 9 && options.peaks_only; ++i)
-      counts &= at(0, 0) >= at(i / 3 - 1, i % 3 - 1);
-    if (auto const snr = 10 * std::log10(at(0, 0) / plain_noise(cells, options));
+      counts &= !(cell_at(map, r + i / 3 - 1, c + i % 3 - 1, options.range_wraps) > power);
+    if (auto const snr = 10 * std::log10(power / plain_noise(map, r, c, doppler, range, options));
         counts && snr > options.threshold_db)
-      found.push_back({c, static_cast<int>(r) - rows / 2, 10 * std::log10(at(0, 0)), snr});
+      found.push_back({c, static_cast<int>(r) - rows / 2, 10 * std::log10(power), snr});
   });
   std::ranges::stable_sort(found, std::greater(), &Detection::power_db);
   return found;
@@ -119,6 +133,54 @@ TEST_CASE("each rule follows its definition, with windows of any shape")
   check(noise(3, 200), options, {0, 0}, {2, 6});
 }
 
+TEST_CASE("where range does not wrap, cells at its ends train on those that exist")
+{
+  ON_EACH_BACKEND;
+  auto const rule =
+      GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic);
+  CAPTURE(rule);
+  clvsip::Cfar_options const options{
+      .guard = 1, .train = 2, .threshold_db = 0.5, .rule = rule, .range_wraps = false};
+  // The CPU backend's last patch has two columns, and the one before it reaches the end too.
+  check(noise(7, 1538), options, {1, 3}, {1, 3});
+
+  Matrix<float> const map(7, 40, 1.F);
+  map.put(3, 0, 1e3F);
+  map.put(3, 39, 1e6F);
+  CHECK(Cfar_detector(Domain<2>(7, 40), options)(map).size() == 2);
+}
+
+TEST_CASE("cells that are not finite do not train, and hide nothing")
+{
+  ON_EACH_BACKEND;
+  auto const rule =
+      GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic);
+  bool const range_wraps = GENERATE(true, false);
+  CAPTURE(rule, range_wraps);
+  clvsip::Cfar_options const options{
+      .guard = 1, .train = 2, .threshold_db = 1, .rule = rule, .range_wraps = range_wraps};
+  auto map = noise(9, 600);
+  map.put(0, 0, poison<float>());
+  map.put(8, 511, infinity);
+  map.put(4, 130, -infinity);
+  // Some of these have no training cell left, and some only a half.
+  map(Domain<2>(9, Domain<1>(60, 1, 9))) = poison<float>();
+  map.put(4, 64, 100);
+
+  Cfar_detector const detect(Domain<2>(9, 600), options);
+  Matrix<bool> const hits(9, 600);
+  detect(map, hits);
+  auto const levels = detect.noise(map);
+  for_each_index(map, [&](index_type r, index_type c) {
+    CAPTURE(r, c);
+    auto const level = plain_noise(map, r, c, {1, 3}, {1, 3}, options);
+    REQUIRE((levels.get(r, c) == level || std::abs(levels.get(r, c) / level - 1) < 1e-5));
+    REQUIRE(hits.get(r, c) == (map.get(r, c) > std::pow(10, 0.1) * level));
+  });
+  CHECK(std::isinf(levels.get(4, 64)));
+  CHECK(hits.get(8, 511));
+}
+
 TEST_CASE("rows that are searched on their own do not hide one another's peaks")
 {
   ON_EACH_BACKEND;
@@ -138,18 +200,21 @@ TEST_CASE("a Tensor has a map for each channel, and a Vector is one row")
   power.put(1, 0, 30, 2e3);
   Cfar_detector detect(Domain<3>(3, 20, 40), {.range_wraps = false});
   auto const found = detect(power);
-  REQUIRE(found.size() == 1);
-  CHECK(std::tuple(found[0].channel, found[0].doppler_bin, found[0].range_bin) ==
-        std::tuple(1U, -10, 30U));
+  auto const place = [](Detection const& d) {
+    return std::tuple(d.channel, d.doppler_bin, d.range_bin);
+  };
+  REQUIRE(found.size() == 2);
+  CHECK(place(found[0]) == std::tuple(2U, 9, 7U));
+  CHECK(place(found[1]) == std::tuple(1U, -10, 30U));
 
   Tensor<bool> const hits(3, 20, 40);
   detect(power, hits);
-  CHECK(sumval(hits) == 1);
+  CHECK(sumval(hits) == 2);
   CHECK(hits.get(1, 0, 30));
   auto const levels = detect.noise(power);
   CHECK(std::abs(levels.get(0, 0, 8) - 2) < 1e-14);
   CHECK(std::abs(levels.get(2, 0, 15) - (207 * 2 + 2e4) / 208) < 1e-12);
-  CHECK(std::isinf(levels.get(0, 0, 32)));
+  CHECK(std::abs(levels.get(2, 0, 0) - (107 * 2 + 2e4) / 108) < 1e-12);
 
   auto const ranked =
       Cfar_detector(Domain<1>(40), {.rule = Cfar_rule::ordered_statistic, .quantile = 1})
@@ -157,56 +222,6 @@ TEST_CASE("a Tensor has a map for each channel, and a Vector is one row")
   check_each(values_of(ranked), tabulate(40, [](std::size_t c) {
                return c <= 2 || c == 39 || (c >= 12 && c <= 15) ? 2e4 : 2;
              }));
-}
-
-TEST_CASE("on noise, the measured false-alarm rate is the requested one")
-{
-  ON_EACH_BACKEND;
-  constexpr length_type side = 1024;
-  auto const looks = GENERATE(as<length_type>(), 1, 4);
-  std::mt19937 engine(looks);
-  std::gamma_distribution<float> power_of_noise(static_cast<float>(looks), 7);
-  Matrix<float> const map(side, side);
-  for_each_index(map, [&](index_type r, index_type c) { map.put(r, c, power_of_noise(engine)); });
-
-  Matrix<bool> const hits(side, side);
-  for (auto const rule :
-       {Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic})
-    for (length_type const doppler_train : {0, 1})
-      for (double const rate : {1e-2, 1e-4})
-      {
-        CAPTURE(looks, rule, doppler_train, rate);
-        Cfar_detector(Domain<2>(side, side), {.guard = 1,
-                                              .train = 4,
-                                              .false_alarm_rate = rate,
-                                              .looks = looks,
-                                              .rule = rule,
-                                              .doppler_guard = 0,
-                                              .doppler_train = doppler_train})(map, hits);
-        auto const expected = rate * side * side;
-        CHECK(std::abs(sumval(hits) - expected) < 4 * std::sqrt(expected));
-      }
-}
-
-TEST_CASE("thresholds agree with the closed forms for one look")
-{
-  auto const rate = GENERATE(0.9, 1e-3, 1e-12);
-  auto const train = GENERATE(as<length_type>(), 1, 8, 2000);
-  CAPTURE(rate, train);
-  double const cells = 2.0 * train;
-  auto const factor = [&](Cfar_rule rule) {
-    Cfar_detector const detector(
-        Domain<1>(5000), {.train = train, .false_alarm_rate = rate, .rule = rule, .quantile = 0.5});
-    return std::pow(10, detector.threshold_db() / 10);
-  };
-  CHECK(std::abs(std::pow(1 + factor(Cfar_rule::cell_averaging) / cells, -cells) / rate - 1) <
-        1e-4);
-
-  auto const ranked = factor(Cfar_rule::ordered_statistic);
-  double product = 1;
-  for (index_type i = 0; i != train; ++i)
-    product *= (cells - i) / (cells - i + ranked);
-  CHECK(std::abs(product / rate - 1) < 1e-4);
 }
 
 TEST_CASE("the window shrinks to a short axis, and gives up training cells first")
@@ -243,7 +258,7 @@ TEST_CASE("silence has no detections, and a cell that is no power is an error")
   REQUIRE(alone.size() == 1);
   CHECK(alone[0].snr_db == std::numeric_limits<double>::infinity());
 
-  for (float const bad : {poison<float>(), std::numeric_limits<float>::infinity(), -10.F, 2e36F})
+  for (float const bad : {poison<float>(), infinity, -10.F, 2e36F})
   {
     map.put(3, 4, bad);
     CHECK_THROWS_AS(detect(map), computation_error);

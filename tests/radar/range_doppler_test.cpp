@@ -24,7 +24,7 @@ struct Recipe
 
 double hann(bool wanted, std::size_t n, std::size_t length)
 {
-  return wanted && length > 2 ? std::pow(std::sin(std::numbers::pi * n / (length - 1)), 2) : 1;
+  return wanted && length > 3 ? std::pow(std::sin(std::numbers::pi * n / (length - 1)), 2) : 1;
 }
 
 /// One channel's spectrum by the definitions: range first, and correlation as a plain sum.

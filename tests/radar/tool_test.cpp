@@ -166,7 +166,8 @@ TEST_CASE("the fading end of a correlation raises no false alarms at its start")
                                .out,
                            '\n');
   REQUIRE(!lines.empty());
-  // About 30 are due. Windows that wrap give several times as many.
+  // About 40 are due. Windows that wrap give several times as many.
+  CHECK(lines.size() > 20);
   CHECK(lines.size() < 70);
 }
 
@@ -199,6 +200,7 @@ TEST_CASE("bad input gets one line and a failing status")
   Workspace const workspace(pulses * samples, beat);
   write_file(workspace.path("bad.sigmf-meta"), "{\n\"global\"\n");
   write_file(workspace.path("empty.cf32"), "");
+  write_file(workspace.path("nan.cf32"), cf32_bytes({poison<Value>()}));
   std::vector<std::pair<std::string, std::string>> const cases{
       {"@none --mode fmcw --pulses 16 --samples 64", "none.sigmf-meta: cannot open"},
       {"@bad --mode fmcw --pulses 16 --samples 64", "not valid JSON"},
@@ -214,6 +216,8 @@ TEST_CASE("bad input gets one line and a failing status")
       {fmcw("--threshold-db nan"), "must be a number"},
       {fmcw("--pfa 1"), "from 1e-30 to 0.99"},
       {fmcw("--map -"), "only --csv"},
+      {fmcw("--map @m.JPG"), "not .jpg"},
+      {"@r --mode pulse --pulses 16 --samples 64 --replica @nan.cf32", "replica is NaN"},
       {fmcw("--pfa 1e-6 --threshold-db 9"), "excludes"},
       {fmcw("--pulse-interval 1e-4"), "--carrier is needed"},
       {fmcw("--map @m.png --map-frame 1"), "last frame is 0"},
@@ -231,18 +235,56 @@ TEST_CASE("bad input gets one line and a failing status")
   check_refusal(run_program({"clvsip"}), "a subcommand");
 }
 
-TEST_CASE("a run that fails midway leaves the old CSV, and no draft")
+TEST_CASE("a frame that is not finite is skipped, with a warning")
 {
-  Workspace const workspace(
-      2 * pulses * samples, [](std::size_t frame, std::size_t p, std::size_t n) {
-        return frame == 1 && p == 3 && n == 5 ? poison<Value>() : beat(frame, p, n);
-      });
+  Words const backend{GENERATE("CLVSIP_BACKEND=cpu", "CLVSIP_BACKEND=opencl")};
+  auto const bad = GENERATE(poison<double>(), std::numeric_limits<double>::infinity(), 1e30);
+  Workspace const workspace(3 * pulses * samples,
+                            [&](std::size_t frame, std::size_t p, std::size_t n) {
+                              return frame == 0 && p == 3 && n == 5 ? bad : beat(frame, p, n);
+                            });
+  auto const outcome = workspace.radar(fmcw("--csv @out.csv"), backend);
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, has_text("2 detections in 2 frames; 1 skipped"));
+  CHECK_THAT(outcome.err, has_text("warning") && has_text("frame 0 is skipped"));
+  auto const csv = read_file(workspace.path("out.csv"));
+  CHECK(csv.starts_with(header + std::string("\n1,11,-3,")));
+  CHECK_THAT(csv, has_text("\n2,12,-3,"));
+
+  auto const unmapped = workspace.radar(fmcw("--csv @again.csv --map @m.png"), backend);
+  CHECK(unmapped.status == 1);
+  CHECK_THAT(unmapped.err, has_text("m.png is not written, because frame 0"));
+  CHECK(!fs::exists(workspace.path("m.png")));
+  CHECK(read_file(workspace.path("again.csv")) == csv);
+}
+
+TEST_CASE("a run with no finished frame leaves the old CSV, and no draft")
+{
+  Workspace const workspace(2 * pulses * samples, [](auto...) { return poison<Value>(); });
   write_file(workspace.path("out.csv"), "old");
   auto const outcome = workspace.radar(fmcw("--csv @out.csv"));
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err, has_text("frame 1") && has_text("NaN"));
+  CHECK_THAT(outcome.err, has_text("every frame was skipped"));
   CHECK(read_file(workspace.path("out.csv")) == "old");
   CHECK(std::distance(fs::directory_iterator(workspace.path("")), {}) == 3);
+}
+
+TEST_CASE("--map writes the levels for .npy, and of real sweeps the positive ranges")
+{
+  Workspace const workspace(1, beat);
+  std::vector<float> sweeps;
+  for (std::size_t i = 0; auto const noise : random_values(pulses * samples, false, -1e-3, 1e-3))
+  {
+    sweeps.push_back((2. * beat(0, i / samples, i % samples) + noise).real());
+    ++i;
+  }
+  write_sigmf(workspace.path("r"), R"("core:datatype": "rf32_le")", bytes_of(sweeps));
+  auto const lines = split(workspace.radar(fmcw("--csv - --map @m.NPY")).out, '\n');
+  REQUIRE(lines.size() == 2);
+  CHECK(lines[1].starts_with("0,10,-3,47.47,"));
+  auto const levels = clvsip::read_npy<vsip::Matrix<float>>(workspace.path("m.NPY"));
+  REQUIRE(std::pair(levels.size(0), levels.size(1)) == std::pair(pulses, samples / 2 + 1));
+  CHECK(std::abs(levels.get(pulses / 2 - 3, 10) - 47.47) < 0.01);
 }
 
 TEST_CASE("each format gives the same detections, from a file or from standard input")

@@ -204,7 +204,6 @@ void run_radar(Radar_arguments const& arguments)
 {
   // Whatever can be wrong with the arguments is found before the slow step of planning.
   check_mode(arguments);
-  Radar_outputs::check_names(arguments);
   clvsip::chosen_device(); // small frames would never notice a device that is not there
   auto recording = open_recording(arguments);
   Radar_outputs outputs(arguments, recording, scale_of(arguments, recording));

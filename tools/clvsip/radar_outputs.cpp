@@ -19,18 +19,16 @@ std::string format_extension(std::filesystem::path const& path)
                                                                                          : "";
 }
 
-} // namespace
-
-void Radar_outputs::check_names(Radar_arguments const& arguments)
+void check_map_name(std::string const& name)
 {
-  if (!arguments.map)
-    return;
-  if (arguments.map == "-")
+  if (name == "-")
     fail("only --csv takes - for standard output");
-  if (auto const format = format_extension(*arguments.map);
+  if (auto const format = format_extension(name);
       !format.empty() && format != ".png" && format != ".npy")
-    fail("{}: --map writes .png or .npy, not {}", *arguments.map, format);
+    fail("{}: --map writes .png or .npy, not {}", name, format);
 }
+
+} // namespace
 
 Radar_outputs::Radar_outputs(Radar_arguments const& arguments, clvsip::Recording const& recording,
                              clvsip::Map_scale const& scale)
@@ -39,6 +37,8 @@ Radar_outputs::Radar_outputs(Radar_arguments const& arguments, clvsip::Recording
     shown_(arguments.csv == "-" ? Report::Style::csv : Report::Style::table, scale),
     progress_(recording)
 {
+  if (arguments.map)
+    check_map_name(*arguments.map);
   if (arguments.csv && arguments.csv != "-")
     csv_file_.emplace(*arguments.csv);
 }

@@ -11,8 +11,6 @@ class Radar_outputs
 {
 public:
   /// Fails if an output cannot be what its name says.
-  static void check_names(Radar_arguments const&);
-
   Radar_outputs(Radar_arguments const&, clvsip::Recording const&, clvsip::Map_scale const&);
 
   void add(std::uint64_t frame, vsip::const_Matrix<float> map, std::span<clvsip::Detection const>);
