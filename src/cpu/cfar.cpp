@@ -1,5 +1,7 @@
 // CFAR, a patch of a map at a time. As in kernels/cfar_noise.cl, no sum is subtracted from another.
 
+#include "cpu/cfar_columns.hpp"
+#include "cpu/cfar_loops.hpp"
 #include "cpu/division.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
@@ -14,6 +16,7 @@ namespace vsip::impl::cpu
 namespace
 {
 
+using namespace cfar_loops;
 using Rule = Cfar_core::Rule;
 using Counts = Cfar_core::Counts;
 
@@ -27,13 +30,13 @@ public:
   Detector(Task const& task, Cfar_core const& cfar)
     : cfar_(cfar), down_(cfar.window[0]), across_(cfar.window[1]), rank_(task.shape().rank),
       rows_(lines_per_plane(task.shape())), columns_(line_length(task.shape())),
-      margin_down_(std::max<std::int64_t>(down_.reach, 1)),
+      margin_down_(std::max(down_.reach, cfar.list ? cfar.list->peak_reach[0] : 0)),
       margin_across_(std::max<std::int64_t>(across_.reach, 1)),
-      pitch_(std::min(patch_columns, columns_) + 2 * margin_across_), first_(task.passes.front()),
-      cells_((std::min(patch_rows, rows_) + 2 * margin_down_) * pitch_), flanks_(cells_.size()),
-      sides_(cells_.size()), in_map_(pitch_),
-      shares_{std::vector<T>(pitch_), std::vector<T>(pitch_)}, column_factors_(pitch_),
-      noise_(pitch_), after_(pitch_), factors_(pitch_)
+      pitch_(std::min(patch_columns, columns_) + 2 * margin_across_),
+      by_column_(cfar, columns_, pitch_ + overrun), first_(task.passes.front()),
+      cells_((std::min(patch_rows, rows_) + 2 * margin_down_) * pitch_ + overrun),
+      flanks_(cells_.size()), sides_(cells_.size()), noise_(pitch_), after_(pitch_),
+      exceeded_(pitch_ + overrun)
   {
     if (!cfar.list)
       last_.emplace(task.passes.back());
@@ -46,25 +49,29 @@ public:
   void run(Tile const& patch)
   {
     read(patch);
-    describe_columns(patch);
-    // A list refuses a map with gaps.
-    auto const gapped = cfar_.list ? std::vector<std::int64_t>() : columns_near_gaps(patch);
+    by_column_.move_to_patch(patch.first, patch.count);
+    std::optional<std::vector<std::int64_t>> gapped;
     if (cfar_.rule != Rule::ranked)
       sum_rows(patch);
     auto const top = rank_ > 1 ? patch.origin[rank_ - 2] : 0;
     for (std::int64_t r = 0; r != patch.lines; ++r)
     {
       auto const start = (margin_down_ + r) * pitch_ + margin_across_;
-      auto const* const factors = factors_for(top + r, patch.count);
+      auto const* const factors = by_column_.factors(top + r);
+      Row<T> const row{patch.count, &cells_[start], cfar_.factor ? factors : nullptr};
+      bool may_have_gaps = true;
       if (cfar_.rule == Rule::ranked)
-        rank_cells(start, patch.count, factors);
+        rank_cells(row);
       else
-        average_cells(start, patch.count);
-      if (cfar_.factor)
-        for (std::int64_t i = 0; i != patch.count; ++i)
-          noise_[i] = screened(cells_[start + i], noise_[i], factors[i]);
-      for (auto const i : gapped)
-        noise_[i] = noise_among_gaps(&cells_[start + i], patch.first + i, factors[i]);
+        may_have_gaps = !average_cells(start, row);
+      // A list refuses a map with gaps.
+      if (may_have_gaps && !cfar_.list)
+      {
+        if (!gapped)
+          gapped = columns_near_gaps(patch);
+        for (auto const i : *gapped)
+          noise_[i] = noise_among_gaps(&cells_[start + i], patch.first + i, factors[i]);
+      }
 
       if (last_)
         last_->run(row_of(patch, top + r, patch.first, patch.count),
@@ -77,28 +84,6 @@ public:
   }
 
 private:
-  static constexpr T no_hit = std::numeric_limits<T>::infinity();
-
-  static T screened(T power, T noise, T factor) { return power > factor * noise ? noise : no_hit; }
-
-  bool is_in_map(std::int64_t column) const
-  {
-    return cfar_.range_wraps || (column >= 0 && column < columns_);
-  }
-
-  Counts cells_in_map(std::int64_t column) const
-  {
-    auto const half = [&](std::int64_t room) {
-      return cfar_.half_cells(cfar_.range_wraps ? across_.reach : std::min(room, across_.reach));
-    };
-    return {half(column), half(columns_ - 1 - column)};
-  }
-
-  T correction(std::int64_t entry) const
-  {
-    return reinterpret_cast<float const*>(cfar_.corrections->storage->host())[entry];
-  }
-
   Tile row_of(Tile const& patch, std::int64_t row, std::int64_t first, std::int64_t count) const
   {
     Tile line{patch.origin, 1, first, count};
@@ -117,7 +102,7 @@ private:
       for (std::int64_t c = 0; c != width;)
       {
         auto const wanted = patch.first - margin_across_ + c;
-        if (!is_in_map(wanted))
+        if (!by_column_.is_in_map(wanted))
         {
           cells_[r * pitch_ + c++] = absent;
           continue;
@@ -129,39 +114,6 @@ private:
         first_.feed(window_on(&cells_[r * pitch_ + c], count), piece);
         c += count;
       }
-  }
-
-  /// Fills the vectors that have an entry for each column, unless the last patch's still hold.
-  void describe_columns(Tile const& patch)
-  {
-    auto const last = patch.first + patch.count - 1;
-    auto const& table = cfar_.corrections;
-    bool const is_uniform =
-        patch.count > 1 && is_in_map(patch.first - across_.reach) &&
-        is_in_map(last + across_.reach) &&
-        (!table || table->column_entry(patch.first) == table->column_entry(last));
-    if (is_uniform && patch.count <= uniform_columns_)
-      return;
-    uniform_columns_ = is_uniform ? patch.count : 0;
-    for (std::int64_t i = 0; i != patch.count; ++i)
-    {
-      auto const cells = cells_in_map(patch.first + i);
-      in_map_[i] = cells[0] + cells[1];
-      for (int half = 0; half != 2; ++half)
-        shares_[half][i] = 1 / static_cast<T>(cfar_.rule == Rule::mean ? in_map_[i] : cells[half]);
-      column_factors_[i] = static_cast<T>(cfar_.factor.value_or(0)) *
-                           (table ? correction(table->column_entry(patch.first + i)) : 1);
-    }
-  }
-
-  T const* factors_for(std::int64_t row, std::int64_t count)
-  {
-    if (!cfar_.corrections || !cfar_.corrections->by_row)
-      return column_factors_.data();
-    auto const by_row = correction(*cfar_.corrections->by_row + row);
-    for (std::int64_t i = 0; i != count; ++i)
-      factors_[i] = column_factors_[i] * by_row;
-    return factors_.data();
   }
 
   /// The patch's columns whose windows may hold a cell that is not finite. Such a cell shows in the
@@ -179,7 +131,7 @@ private:
 
     std::vector<std::int64_t> near;
     for (auto c = -across_.reach; gaps && c != patch.count + across_.reach; ++c)
-      if (!std::isfinite(sums[margin_across_ + c]) && is_in_map(patch.first + c))
+      if (!std::isfinite(sums[margin_across_ + c]) && by_column_.is_in_map(patch.first + c))
         for (auto i = std::max(c - across_.reach, near.empty() ? 0 : near.back() + 1);
              i <= std::min(c + across_.reach, patch.count - 1); ++i)
           near.push_back(i);
@@ -189,7 +141,7 @@ private:
   /// From the finite training cells, taken one by one. It is screened already.
   T noise_among_gaps(T const* centre, std::int64_t column, T factor)
   {
-    auto const in_map = cells_in_map(column);
+    auto const in_map = by_column_.cells_in_map(column);
     auto const* const middle = training_.data() + training_.size() / 2;
     Counts finite{};
     std::array<T, 2> sums{};
@@ -202,26 +154,19 @@ private:
         values_.push_back(cell);
       }
     if (values_.empty())
-      return no_hit;
-    if (cfar_.corrections && finite != in_map)
-      factor *= correction(cfar_.count_entry(finite)) / correction(cfar_.count_entry(in_map));
-    auto const noise = cfar_.rule == Rule::ranked ? ranked_value(std::ssize(values_))
-                       : cfar_.rule == Rule::mean
-                           ? (sums[0] + sums[1]) / values_.size()
-                           : greater_mean(sums[0] / finite[0], sums[1] / finite[1]);
+      return no_hit<T>;
+    factor *= by_column_.correction_for(finite, in_map);
+    auto const noise =
+        cfar_.rule == Rule::ranked ? ranked_value(cfar_.rank_among(std::ssize(values_)))
+        : cfar_.rule == Rule::mean ? (sums[0] + sums[1]) / values_.size()
+                                   : greater_mean(sums[0] / finite[0], sums[1] / finite[1]);
     return cfar_.factor ? screened(*centre, noise, factor) : noise;
   }
 
-  /// The mean of an empty half is NaN.
-  static T greater_mean(T before, T after)
+  /// Of `values_`, in which NaN ranks last.
+  T ranked_value(std::int64_t rank)
   {
-    return std::isnan(after) || before > after ? before : after;
-  }
-
-  /// Among the least `cells` of `values_`.
-  T ranked_value(std::int64_t cells)
-  {
-    auto const ranked = values_.begin() + cfar_.rank_among(cells) - 1;
+    auto const ranked = values_.begin() + rank - 1;
     std::ranges::nth_element(values_, ranked, [](T a, T b) { return !std::isnan(a) && !(a >= b); });
     return *ranked;
   }
@@ -268,38 +213,38 @@ private:
     add_up(sums, count);
   }
 
-  void average_cells(std::int64_t start, std::int64_t count)
+  /// Returns whether the sums are finite, and so the cells.
+  bool average_cells(std::int64_t start, Row<T> const& row)
   {
-    sum_half(noise_.data(), start, count, -1);
-    sum_half(after_.data(), start, count, 1);
-    if (cfar_.rule == Rule::mean)
-      for (std::int64_t i = 0; i != count; ++i)
-        noise_[i] = (noise_[i] + after_[i]) * shares_[0][i];
-    else
-      for (std::int64_t i = 0; i != count; ++i)
-        noise_[i] = greater_mean(noise_[i] * shares_[0][i], after_[i] * shares_[1][i]);
+    sum_half(noise_.data(), start, row.count, -1);
+    sum_half(after_.data(), start, row.count, 1);
+    static auto const loops = visit_simd([]<Simd Level>() {
+      return std::array{compiled<Level, average<T, false>>, compiled<Level, average<T, true>>};
+    });
+    bool has_gaps = false;
+    loops[cfar_.rule == Rule::greater_half](
+        row, noise_.data(), after_.data(), {by_column_.shares(0), by_column_.shares(1)}, &has_gaps);
+    return !has_gaps;
   }
 
-  void rank_cells(std::int64_t start, std::int64_t count, T const* factors)
+  void rank_cells(Row<T> const& row)
   {
-    auto const* const centres = &cells_[start];
+    static auto const count = visit_simd(
+        []<Simd Level>() { return compiled<Level, count_exceeded<T, vector_bytes(Level)>>; });
     // Counting tells a miss, so only the hits pay for the search.
-    std::vector<std::int32_t> exceeded(count);
-    if (cfar_.factor)
-      for (auto const offset : training_)
-        for (std::int64_t i = 0; i != count; ++i)
-          exceeded[i] += centres[i] > factors[i] * centres[i + offset];
-
+    if (row.factors)
+      count(row, training_, exceeded_.data());
+    auto const* const ranks = by_column_.ranks();
     values_.resize(training_.size());
-    for (std::int64_t i = 0; i != count; ++i)
-    {
-      noise_[i] = no_hit;
-      if (cfar_.factor && exceeded[i] < cfar_.rank_among(in_map_[i]))
-        continue;
-      std::ranges::transform(training_, values_.begin(),
-                             [&](auto offset) { return centres[i + offset]; });
-      noise_[i] = ranked_value(in_map_[i]);
-    }
+    std::fill_n(noise_.data(), row.count, no_hit<T>);
+    for (std::int64_t i = 0; i != row.count; ++i)
+      if (!row.factors || exceeded_[i] >= ranks[i])
+      {
+        std::ranges::transform(training_, values_.begin(),
+                               [&](auto offset) { return row.power[i + offset]; });
+        auto const noise = ranked_value(ranks[i]);
+        noise_[i] = row.factors ? screened(row.power[i], noise, row.factors[i]) : noise;
+      }
   }
 
   bool is_peak(T const* centre, std::array<std::int64_t, 2> reach) const
@@ -318,7 +263,7 @@ private:
     auto const greatest = static_cast<T>(cfar_.greatest_power());
     for (std::int64_t i = 0; i != count; ++i)
       if (!(power[i] >= 0 && power[i] <= greatest) ||
-          (noise_[i] != no_hit && is_peak(power + i, list.peak_reach)))
+          (noise_[i] != no_hit<T> && is_peak(power + i, list.peak_reach)))
         if (auto const slot = std::atomic_ref(*hits)++; slot < list.capacity)
         {
           auto* const entry = hits + 1 + Cfar_core::List::entry_size * slot;
@@ -343,6 +288,7 @@ private:
   std::int64_t margin_down_;
   std::int64_t margin_across_;
   std::int64_t pitch_;
+  Cfar_columns<T> by_column_;
   Evaluator first_;
   std::optional<Evaluator> last_;
 
@@ -350,16 +296,10 @@ private:
   std::vector<T> cells_;
   std::vector<T> flanks_;
   std::vector<T> sides_;
-  // For each of the patch's columns: its training cells, and each half's weight in the mean.
-  std::vector<std::int64_t> in_map_;
-  std::array<std::vector<T>, 2> shares_;
-  std::vector<T> column_factors_;
-  /// How many of those hold for any column that is far from the map's ends.
-  std::int64_t uniform_columns_ = 0;
   // For one row.
   std::vector<T> noise_;
   std::vector<T> after_;
-  std::vector<T> factors_;
+  std::vector<Count<T>> exceeded_;
   /// From a window's centre, in column-major order.
   std::vector<std::int64_t> training_;
   std::vector<T> values_;

@@ -77,7 +77,14 @@ double ranked_share(Cfar_core const& cfar, std::int64_t cells)
   return (3.0 * cfar.rank_among(cells) - 1) / (3.0 * cells + 1);
 }
 
-double gamma_below(double shape, double x) { return boost::math::gamma_p(shape, x, In_double()); }
+double gamma_below(double shape, double x)
+{
+  if (shape < 1e6)
+    return boost::math::gamma_p(shape, x, In_double());
+  // Boost's series grows with the shape, but the cube root is then normal (Wilson and Hilferty).
+  auto const variance = 1 / (9 * shape);
+  return std::erfc((1 - variance - std::cbrt(x / shape)) / std::sqrt(2 * variance)) / 2;
+}
 
 double gamma_quantile(double shape, double share)
 {
