@@ -58,7 +58,7 @@ template <typename T>
 using Count = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
 
 /// How many cells count_exceeded may read and write beyond a row.
-inline constexpr std::int64_t overrun = 32;
+inline constexpr std::int64_t overrun = 64;
 
 /// For each cell, how many of its training cells it exceeds by its factor.
 template <typename T, int Bytes>
@@ -66,7 +66,7 @@ VSIP_IMPL_INLINED void count_exceeded(Row<T> row, std::span<std::int64_t const> 
                                       Count<T>* counts)
 {
   using P = Pack<T, Bytes>;
-  constexpr int packs = 2;
+  constexpr int packs = 4;
   constexpr std::int64_t step = parts_in<P>;
   static_assert(packs * step <= overrun);
   for (std::int64_t i = 0; i < row.count; i += packs * step)

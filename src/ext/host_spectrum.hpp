@@ -20,7 +20,9 @@ Complex_values signal_of(std::span<std::complex<double> const> spectrum);
 auto cyclic(auto const& values, std::int64_t index)
 {
   auto const length = std::ssize(values);
-  return values[(index % length + length) % length];
+  if (std::abs(index) >= length)
+    index %= length;
+  return values[index < 0 ? index + length : index];
 }
 
 } // namespace clvsip::ext

@@ -14,8 +14,14 @@ namespace
 
 /// The work is this times the number of peaks.
 constexpr std::size_t most_sources = 256;
+/// Over the noise's amplitude. Less would hardly change a cell's false-alarm rate.
+constexpr double least_sidelobe = 0.5;
 
 double amplitude_of(double decibels) { return std::pow(10, decibels / 20); }
+double noise_amplitude_of(Detection const& cell)
+{
+  return amplitude_of(cell.power_db - cell.snr_db);
+}
 
 /// The correlation of the pulse with the weights, with a value between each two lags.
 Complex_values interpolated_correlation(Map_axis const& axis)
@@ -55,18 +61,27 @@ Point_response::Point_response(std::optional<Map_axis> const& axis)
                             ? spectrum_of(axis->weights, 2 * axis->length)
                             : interpolated_correlation(*axis);
   auto const peak = abs(response[0]);
-  auto const is_higher = [&](auto value) { return abs(value) > 1.01 * peak; };
+  auto const is_higher = [&](auto value) { return norm(value) > 1.02 * peak * peak; };
   // Weights that move the peak leave no way to tell from a detection where its target is.
   if (peak == 0 || std::ranges::any_of(response, is_higher))
     return;
   amplitudes_.resize(response.size());
   std::ranges::transform(response, amplitudes_.begin(),
-                         [&](auto value) { return abs(value) / peak; });
+                         [&](auto value) { return std::sqrt(norm(value)) / peak; });
   extent_ = axis->kind == Map_axis::Kind::linear_correlation
                 ? std::ssize(axis->weights)
                 : std::numeric_limits<std::int64_t>::max();
   is_correlation_ = axis->kind != Map_axis::Kind::fft;
   pulses_ = axis->removes_mean ? std::ssize(axis->weights) : 0;
+  ceilings_.resize(amplitudes_.size() / 4 + 1);
+  double ceiling = 0;
+  for (auto distance = std::ssize(ceilings_); distance-- != 0;)
+    ceilings_[distance] = ceiling = std::max({ceiling, at(distance, 1), at(-distance, 1)});
+}
+
+std::int64_t Point_response::reach(double level) const
+{
+  return std::ranges::lower_bound(ceilings_, level, std::greater()) - ceilings_.begin();
 }
 
 /// As a target leaves the middle of its cell, its sidelobes grow up to twice as fast as its
@@ -106,6 +121,8 @@ struct Sidelobes::Source
   double amplitude;
   double doppler_straddle;
   double range_straddle;
+  /// In range bins. Most peaks are further off, and need no closer look.
+  std::int64_t reach;
 };
 
 Sidelobes::Sidelobes(std::optional<Map_axis> const& range, std::optional<Map_axis> const& doppler,
@@ -133,17 +150,23 @@ double Sidelobes::amplitude_at(Detection const& cell, Source const& source) cons
 
 bool Sidelobes::is_explained(Detection const& cell, std::vector<Source> const& sources) const
 {
-  auto const noise = amplitude_of(cell.power_db - cell.snr_db);
+  auto const noise = noise_amplitude_of(cell);
   double sum = 0;
   double power = 0;
   for (auto const& source : sources)
-    if (source.detection.channel == cell.channel)
-      // Less would hardly change the cell's false-alarm rate.
-      if (auto const sidelobe = amplitude_at(cell, source); sidelobe > noise / 2)
-      {
-        sum += sidelobe;
-        power += sidelobe * sidelobe;
-      }
+  {
+    auto const distance =
+        std::abs(static_cast<std::int64_t>(cell.range_bin - source.detection.range_bin));
+    bool const is_near = distance < source.reach ||
+                         (distance < range_bins_ && range_bins_ - distance < source.reach);
+    if (!is_near || source.detection.channel != cell.channel)
+      continue;
+    if (auto const sidelobe = amplitude_at(cell, source); sidelobe > least_sidelobe * noise)
+    {
+      sum += sidelobe;
+      power += sidelobe * sidelobe;
+    }
+  }
   // A few sidelobes may add up in phase, but many do not.
   auto const sidelobes = std::min(sum, 2 * std::sqrt(power));
   // A sidelobe of a target in the middle of its cell meets its bound, but for rounding.
@@ -157,6 +180,9 @@ bool Sidelobes::mirrors_itself(std::int64_t range_bin) const
 
 std::vector<Detection> Sidelobes::targets_among(std::vector<Peak> const& peaks) const
 {
+  auto least_noise = std::numeric_limits<double>::infinity();
+  for (auto const& peak : peaks)
+    least_noise = std::min(least_noise, noise_amplitude_of(peak.detection));
   std::vector<Detection> targets;
   std::vector<Source> sources;
   for (auto [detection, shoulders] : peaks)
@@ -167,9 +193,13 @@ std::vector<Detection> Sidelobes::targets_among(std::vector<Peak> const& peaks) 
     if (mirrors_itself(detection.range_bin) && -2 * detection.doppler_bin != rows_)
       detection.doppler_bin = std::abs(detection.doppler_bin);
     targets.push_back(detection);
-    if (sources.size() < most_sources)
-      sources.push_back({detection, amplitude_of(detection.power_db),
-                         doppler_.straddle(shoulders[0]), range_.straddle(shoulders[1])});
+    if (sources.size() == most_sources)
+      continue;
+    // Its mirror image is no nearer, and may double a sidelobe.
+    auto const amplitude = amplitude_of(detection.power_db);
+    sources.push_back({detection, amplitude, doppler_.straddle(shoulders[0]),
+                       range_.straddle(shoulders[1]),
+                       range_.reach(least_sidelobe * least_noise / (2 * amplitude))});
   }
   return targets;
 }

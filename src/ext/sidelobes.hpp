@@ -24,12 +24,16 @@ public:
   double straddle(double shoulder) const;
   /// The most that it can be, so many cells from the peak.
   double at(std::int64_t distance, double straddle) const;
+  /// The distance from which on it stays at or below that level.
+  std::int64_t reach(double level) const;
   /// What subtracting the mean of a target in bin `source` leaves in `bin`.
   double of_mean(std::int64_t source, std::int64_t bin, double straddle) const;
 
 private:
   /// In steps of half a cell, and cyclic.
   std::vector<float> amplitudes_{1, 1};
+  /// The most at each distance or beyond.
+  std::vector<float> ceilings_{1};
   /// It is zero beyond so many cells.
   std::int64_t extent_ = 0;
   bool is_correlation_ = false;
