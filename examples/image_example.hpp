@@ -51,7 +51,9 @@ struct Arguments
   {
     if (n >= words.size())
       return texture(size.value_or(Domain<2>(270, 480)));
-    auto const stored = clvsip::read_image(words[n], 255);
+    auto const stored = clvsip::read_image(words[n], 255, [](std::string const& warning) {
+      std::fprintf(stderr, "warning: %s\n", warning.c_str());
+    });
     return size ? Matrix<float>(clvsip::resize(stored, *size)) : stored;
   }
 

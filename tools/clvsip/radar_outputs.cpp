@@ -1,31 +1,20 @@
 #include "radar_outputs.hpp"
 
-#include <vsip/math.hpp>
+#include "formats.hpp"
 
-#include <cctype>
+#include <vsip/math.hpp>
 
 namespace tool
 {
 namespace
 {
 
-/// In lower case. It is empty for a name that tells no format, as /dev/stdout or map.001.
-std::string format_extension(std::filesystem::path const& path)
-{
-  auto extension = path.extension().string();
-  for (auto& c : extension)
-    c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return std::ranges::any_of(extension, [](unsigned char c) { return std::isalpha(c); }) ? extension
-                                                                                         : "";
-}
-
 void check_map_name(std::string const& name)
 {
   if (name == "-")
     fail("only --csv takes - for standard output");
-  if (auto const format = format_extension(name);
-      !format.empty() && format != ".png" && format != ".npy")
-    fail("{}: --map writes .png or .npy, not {}", name, format);
+  if (auto const format = format_named_by(name).value_or("png"); format != "png" && format != "npy")
+    fail("{}: --map writes .png or .npy, not .{}", name, format);
 }
 
 } // namespace
@@ -48,7 +37,7 @@ void Radar_outputs::add(std::uint64_t frame, vsip::const_Matrix<float> map,
 {
   if (arguments_.map && frame == arguments_.map_frame)
   {
-    if (format_extension(*arguments_.map) == ".npy")
+    if (format_named_by(*arguments_.map) == "npy")
       clvsip::write_npy(*arguments_.map, 10.F * vsip::log10(map));
     else
       clvsip::write_map_png(*arguments_.map, map, detections, scale_);
