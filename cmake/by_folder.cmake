@@ -14,6 +14,8 @@ function(clvsip_compile_by_folder target)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE path)
     if(NOT (DEFINED arg_EXCEPT AND path MATCHES "${arg_EXCEPT}"))
       cmake_path(GET path PARENT_PATH folder)
+      # These have folders of a few small files each.
+      string(REGEX REPLACE "^(src/(codegen|ir|runtime))/.*" "\\1" folder "${folder}")
       string(REPLACE / _ group "${folder}")
       set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${group})
     endif()

@@ -9,7 +9,7 @@ find_package(nlohmann_json REQUIRED)
 find_path(CLVSIP_BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 mark_as_advanced(CLVSIP_BOOST_INCLUDE_DIR)
 
-file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
 add_custom_command(
   OUTPUT kernel_files.cpp
   BYPRODUCTS kernel_files.hpp
@@ -56,7 +56,7 @@ endif()
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
 # Its constant must stay hidden from link-time optimisation too.
-set_property(SOURCE core/scalar_math.cpp PROPERTY COMPILE_OPTIONS -fno-lto)
+set_property(SOURCE ir/scalar_math.cpp PROPERTY COMPILE_OPTIONS -fno-lto)
 # Elementwise loops round as the inline loop does, and may compute both sides of a choice.
 set_property(SOURCE cpu/loops.cpp cpu/fold.cpp cpu/selection.cpp
   PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-trapping-math)
@@ -69,7 +69,7 @@ set_property(SOURCE backends/opencl/program_cache.cpp
   PROPERTY COMPILE_DEFINITIONS "CLVSIP_VERSION_TEXT=\"${PROJECT_VERSION}\"")
 
 # GCC's inlining depends on the size of the unit, and the CPU's loops were tuned in their own files.
-clvsip_compile_by_folder(clvsip EXCEPT "^src/(cpu|solvers)/|kernel_files")
+clvsip_compile_by_folder(clvsip EXCEPT "^src/cpu/|kernel_files")
 
 # A static library may go into a user's shared one.
 set_target_properties(clvsip PROPERTIES POSITION_INDEPENDENT_CODE ON)

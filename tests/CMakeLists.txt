@@ -127,6 +127,8 @@ rerun(views dense_test own_memory "${own_memory}")
 
 add_subdirectory(install)
 
+add_test(NAME compile/layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/layers")
+
 # What a user's compiler makes of the headers.
 find_program(CLVSIP_GCC NAMES g++)
 find_program(CLVSIP_CLANG NAMES clang++-19 clang++)

@@ -8,13 +8,13 @@
 namespace vsip::impl
 {
 
-class Handover;
+class Async_release;
 
 /// Zeroed. Throws std::bad_alloc.
 std::shared_ptr<std::byte> allocate_pinned(length_type count, std::size_t element_size);
 
 /// Releases a storage. Returns null if the user's memory is already theirs.
-std::shared_ptr<Handover> start_release(Storage&, bool update);
+std::shared_ptr<Async_release> start_release(Storage&, bool update);
 
 } // namespace vsip::impl
 
@@ -61,8 +61,8 @@ class [[nodiscard]] Completion
 public:
   /// One that is over.
   Completion() = default;
-  explicit Completion(std::shared_ptr<vsip::impl::Handover> handover)
-    : handover_(std::move(handover))
+  explicit Completion(std::shared_ptr<vsip::impl::Async_release> async_release)
+    : async_release_(std::move(async_release))
   {}
 
   Completion(Completion&&) noexcept = default;
@@ -75,7 +75,7 @@ public:
   void wait();
 
 private:
-  std::shared_ptr<vsip::impl::Handover> handover_;
+  std::shared_ptr<vsip::impl::Async_release> async_release_;
 };
 
 /// `block.release(update)`, except that the memory is the caller's only when the result is over.

@@ -186,7 +186,7 @@ private:
   }
 
   Values values_;
-  std::conditional_t<writes, std::optional<impl::Host_hold>, std::monostate> hold_;
+  std::conditional_t<writes, std::optional<impl::Host_pin>, std::monostate> hold_;
   impl::Geometry geometry_;
   impl::Copy_memory<Format> memory_;
   /// None if access is direct.

@@ -33,7 +33,7 @@ struct Stored_sizes<D, Map>
 {
   Stored_sizes() = default;
   Stored_sizes(Sizes<D> const& block, Map const& map)
-    : part(is_alone ? block : own_sizes<D>(Ownership::of_block(&map.impl_division(), block)))
+    : part(is_alone ? block : own_sizes<D>(Ownership::of_block(&map.impl_partition(), block)))
   {}
   Sizes<D> of(Sizes<D> const&) const { return part; }
 
@@ -65,9 +65,7 @@ public:
   Dense(Domain<D> const& domain, Map const& map = Map())
     : sizes_(impl::sizes_of(domain)), stored_(sizes_, map),
       storage_(impl::create_storage(impl::shape_of(stored_.of(sizes_)), sizeof(T))), map_(map)
-  {
-    home_ = impl::Storage_home(*storage_);
-  }
+  {}
 
   Dense(Domain<D> const& domain, T const& value, Map const& map = Map()) : Dense(domain, map)
   {
@@ -278,7 +276,7 @@ public:
   impl::Distributed<D, T> impl_term() const
     requires(is_distributed && Rank == D)
   {
-    return {map_.impl_division(),
+    return {map_.impl_partition(),
             {storage_, sizes_, layout<D>()},
             impl::is_alone ? nullptr : holding()};
   }
@@ -321,7 +319,6 @@ private:
   Dense(Memory const& memory, Domain<D> const& domain, Map const& map)
     : storage_(impl::create_user_storage()), map_(map)
   {
-    home_ = impl::Storage_home(*storage_);
     bind(memory, impl::sizes_of(domain));
   }
 
@@ -338,7 +335,6 @@ private:
       auto fresh = impl::create_user_storage();
       memory.bind(*fresh, shape); // first, because it may refuse
       storage_ = std::move(fresh);
-      home_ = impl::Storage_home(*storage_);
     }
     else
       memory.bind(*storage_, shape);
@@ -368,7 +364,7 @@ private:
   [[gnu::noinline]] impl::Shared_holding holding() const
     requires is_distributed
   {
-    return impl::share_holding({impl::Ownership::of_block(&map_.impl_division(), sizes_), storage_,
+    return impl::share_holding({impl::Ownership::of_block(&map_.impl_partition(), sizes_), storage_,
                                 impl::resized<impl::max_rank>(impl_stored().impl_layout()),
                                 sizeof(T)});
   }
@@ -396,7 +392,6 @@ private:
 
   impl::Sizes<D> sizes_{};
   [[no_unique_address]] impl::Stored_sizes<D, Map> stored_;
-  impl::Storage_home home_; // outlasts `storage_`, or every end on another thread leaves an orphan
   impl::Storage_ref storage_;
   Memory user_;
   mutable impl::Use_count users_;

@@ -1,6 +1,6 @@
 #include "c/boundary.hpp"
 
-#include "core/monitor.hpp"
+#include "support/trace.hpp"
 
 #include <cstdio>
 #include <cstdlib>

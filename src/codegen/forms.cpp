@@ -1,6 +1,6 @@
 #include "codegen/forms.hpp"
 
-#include "core/types.hpp"
+#include "ir/types.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,9 +10,9 @@ namespace vsip::impl::codegen
 namespace
 {
 
-Type argument_type(Node const& node, Pass const& pass, int index)
+Type argument_type(Node const& node, Stage const& stage, int index)
 {
-  return pass.nodes[node.argument[index]].type;
+  return stage.nodes[node.argument[index]].type;
 }
 
 /// Integer division must not trap on a CPU device, and must agree with divide() on the host.
@@ -32,9 +32,9 @@ std::string_view cast_form(Type from, Type to)
   return is_complex(from) ? "(C)((R)a.x, (R)a.y)" : "(C)((R)a, (R)0)";
 }
 
-std::string_view pattern_of(Node const& node, Pass const& pass)
+std::string_view pattern_of(Node const& node, Stage const& stage)
 {
-  auto const type = argument_type(node, pass, 0);
+  auto const type = argument_type(node, stage, 0);
   if (node.op == Op::div && !is_inexact(type))
     return integer_division_form(type);
   if (node.op == Op::bnot && type == Type::boolean)
@@ -49,7 +49,7 @@ std::string_view pattern_of(Node const& node, Pass const& pass)
 #define UNARY(name, scalars, accepts, result, host_form, real_form, complex_form)                  \
   case Op::name: return is_complex(type) ? complex_form : real_form;
 #define BINARY UNARY
-#include <vsip/impl/core/functions.def>
+#include <vsip/impl/ir/functions.def>
   default: throw std::logic_error("clVSIP: a leaf has no device form");
   }
 }
@@ -100,14 +100,14 @@ std::string function_probe(Function_definition const& function)
                      fmt::join(arguments, ", "));
 }
 
-std::string form_of(Node const& node, Pass const& pass)
+std::string form_of(Node const& node, Stage const& stage)
 {
   if (is_users(node.op))
     return fmt::format("{}(v{})", function_name(definition_of(node.op)),
                        fmt::join(std::span(node.argument).first(node.arity), ", v"));
   auto const real =
-      type_name(real_type(node.op == Op::cast ? node.type : argument_type(node, pass, 0)));
-  auto const pattern = pattern_of(node, pass);
+      type_name(real_type(node.op == Op::cast ? node.type : argument_type(node, stage, 0)));
+  auto const pattern = pattern_of(node, stage);
 
   // The words a, b, c, R and C are placeholders.
   std::string text;
@@ -126,10 +126,10 @@ std::string form_of(Node const& node, Pass const& pass)
   return text;
 }
 
-bool calls_complex_library(Node const& node, Pass const& pass)
+bool calls_complex_library(Node const& node, Stage const& stage)
 {
   return node.arity != 0 && !is_users(node.op) &&
-         pattern_of(node, pass).find("FN(") != std::string_view::npos;
+         pattern_of(node, stage).find("FN(") != std::string_view::npos;
 }
 
 } // namespace vsip::impl::codegen

@@ -1,7 +1,7 @@
 // Types and functions, as OpenCL C spells them.
 #pragma once
 
-#include "core/user_function.hpp"
+#include "ir/user_function.hpp"
 
 namespace vsip::impl::codegen
 {
@@ -9,11 +9,11 @@ namespace vsip::impl::codegen
 /// bool is uchar, as it is in memory.
 std::string_view type_name(Type);
 
-/// A function node's value. The pass's node n is the variable `v<n>`.
-std::string form_of(Node const&, Pass const&);
+/// A function node's value. The stage's node n is the variable `v<n>`.
+std::string form_of(Node const&, Stage const&);
 
-/// Whether the node needs kernels/complex.cl.
-bool calls_complex_library(Node const&, Pass const&);
+/// Whether the node needs kernels/common/complex.cl.
+bool calls_complex_library(Node const&, Stage const&);
 
 /// The name of a user's function in a program. It does not depend on the order of definitions, so
 /// that other runs find the program in the disk cache.

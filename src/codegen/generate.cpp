@@ -1,9 +1,9 @@
-// Writes a plan's program. kernels/prelude.cl describes its parts.
+// Writes a plan's program. kernels/common/prelude.cl describes its parts.
 
 #include "codegen/forms.hpp"
 #include "codegen/plan.hpp"
 #include "codegen/source.hpp"
-#include "core/types.hpp"
+#include "ir/types.hpp"
 #include "kernel_files.hpp"
 
 #include <fmt/ranges.h>
@@ -15,17 +15,18 @@ namespace vsip::impl::codegen
 namespace
 {
 
-// The user's arithmetic is rounded step by step, as on the host. A core may fuse multiply-adds.
+// The user's arithmetic is rounded step by step, as on the host. A primitive may fuse
+// multiply-adds.
 constexpr char const* forbid_contraction = "#pragma OPENCL FP_CONTRACT OFF";
 constexpr char const* allow_contraction = "#pragma OPENCL FP_CONTRACT DEFAULT";
 
-/// Whether the node is a product whose value only the next core sees.
-bool is_product_only_fed(Node_id id, Pass const& pass)
+/// Whether the node is a product whose value only the next primitive sees.
+bool is_product_only_fed(Node_id id, Stage const& stage)
 {
-  auto const op = pass.nodes[id].op;
-  return (op == Op::mul || op == Op::jmul || op == Op::scale) && pass.feed == id &&
-         id + 1 == std::ssize(pass.nodes) &&
-         std::ranges::find(pass.stores, id, &Store::value) == pass.stores.end();
+  auto const op = stage.nodes[id].op;
+  return (op == Op::mul || op == Op::jmul || op == Op::scale) && stage.feed == id &&
+         id + 1 == std::ssize(stage.nodes) &&
+         std::ranges::find(stage.stores, id, &Store::value) == stage.stores.end();
 }
 
 std::string name_of(Argument::Name const& name)
@@ -70,9 +71,9 @@ void define_precision(Source& out, Type type)
 void emit_complex_library(Source& out, Task const& task)
 {
   std::set<Type> precisions;
-  for_each_pass(task, [&](Pass const& pass, int) {
-    for (auto const& node : pass.nodes)
-      if (calls_complex_library(node, pass))
+  for_each_stage(task, [&](Stage const& stage, int) {
+    for (auto const& node : stage.nodes)
+      if (calls_complex_library(node, stage))
         precisions.insert(node.type);
   });
   for (auto const type : precisions)
@@ -83,52 +84,52 @@ void emit_complex_library(Source& out, Task const& task)
   }
 }
 
-/// Writes evaluate<n> and store<n> for each pass in turn.
-class Pass_emitter
+/// Writes evaluate<n> and store<n> for each stage in turn.
+class Stage_emitter
 {
 public:
-  Pass_emitter(Source& out, Kernel_plan const& plan) : out_(out), plan_(plan) {}
+  Stage_emitter(Source& out, Kernel_plan const& plan) : out_(out), plan_(plan) {}
 
-  void emit(Pass const& pass, int number)
+  void emit(Stage const& stage, int number)
   {
     number_ = number;
     name_ =
-        number == 0 && &pass != &plan_.task->passes.front() ? "_padding" : fmt::to_string(number);
-    out_.line("#define RUNS_PASS{} 1\n", name_);
-    rank_ = pass.shape.rank;
-    emit_values(pass);
+        number == 0 && &stage != &plan_.task->stages.front() ? "_padding" : fmt::to_string(number);
+    out_.line("#define RUNS_STAGE{} 1\n", name_);
+    rank_ = stage.shape.rank;
+    emit_values(stage);
     if (number == 0 && plan_.fetched_loads)
-      emit_fetch(pass);
-    emit_evaluate(pass);
-    first_operand_ += static_cast<int>(pass.loads.size());
-    emit_store(pass);
-    first_operand_ += static_cast<int>(pass.stores.size());
-    first_constant_ += static_cast<int>(pass.constants.size());
+      emit_fetch(stage);
+    emit_evaluate(stage);
+    first_operand_ += static_cast<int>(stage.loads.size());
+    emit_store(stage);
+    first_operand_ += static_cast<int>(stage.stores.size());
+    first_constant_ += static_cast<int>(stage.constants.size());
   }
 
 private:
-  void emit_values(Pass const& pass)
+  void emit_values(Stage const& stage)
   {
     out_.line("typedef struct");
     out_.open_block();
-    for (std::size_t s = 0; s != pass.stores.size(); ++s)
-      out_.line("{} stored{};", type_name(pass.stores[s].target.type), s);
-    if (pass.feed)
-      out_.line("{} feed;", type_name(pass.nodes[*pass.feed].type));
-    if (pass.position)
+    for (std::size_t s = 0; s != stage.stores.size(); ++s)
+      out_.line("{} stored{};", type_name(stage.stores[s].target.type), s);
+    if (stage.feed)
+      out_.line("{} feed;", type_name(stage.nodes[*stage.feed].type));
+    if (stage.position)
       out_.line("idx position;");
     out_.close_block(fmt::format(" Values{};", name_));
   }
 
-  void emit_fetch(Pass const& pass)
+  void emit_fetch(Stage const& stage)
   {
     std::vector<std::string> elements;
     out_.line("typedef struct");
     out_.open_block();
-    for (int n = 0; n != std::ssize(pass.loads); ++n)
+    for (int n = 0; n != std::ssize(stage.loads); ++n)
       if (plan_.fetches(n))
       {
-        out_.line("{} load{};", type_name(pass.loads[n].type), n);
+        out_.line("{} load{};", type_name(stage.loads[n].type), n);
         elements.push_back(element(n));
       }
     if (elements.empty())
@@ -146,25 +147,25 @@ private:
     out_.close_block();
   }
 
-  void emit_evaluate(Pass const& pass)
+  void emit_evaluate(Stage const& stage)
   {
-    // A pass that follows a core starts with that core's output.
+    // A stage that follows a primitive starts with that primitive's output.
     std::string input = plan_.fetched_loads ? ", Fetched fetched" : "";
     if (number_ != 0)
-      input = fmt::format(", {} core_output", type_name(pass.nodes.front().type));
-    if (pass.takes_core_index())
-      input += ", idx core_index";
+      input = fmt::format(", {} primitive_output", type_name(stage.nodes.front().type));
+    if (stage.takes_primitive_index())
+      input += ", idx primitive_index";
     out_.line("INLINE Values{0} evaluate{0}(PARAMETERS, idx line, idx i{1})", name_, input);
     out_.open_block();
     emit_coordinates();
-    for (std::size_t n = 0; n != pass.nodes.size(); ++n)
-      emit_node(static_cast<Node_id>(n), pass);
+    for (std::size_t n = 0; n != stage.nodes.size(); ++n)
+      emit_node(static_cast<Node_id>(n), stage);
 
     std::vector<Node_id> results;
-    results.reserve(pass.stores.size() + 2);
-    for (auto const& store : pass.stores)
+    results.reserve(stage.stores.size() + 2);
+    for (auto const& store : stage.stores)
       results.push_back(store.value);
-    for (auto const& result : {pass.feed, pass.position})
+    for (auto const& result : {stage.feed, stage.position})
       if (result)
         results.push_back(*result);
     out_.line("Values{} const values = {{v{}}};", name_, fmt::join(results, ", v"));
@@ -172,23 +173,23 @@ private:
     out_.close_block();
   }
 
-  void emit_node(Node_id id, Pass const& pass)
+  void emit_node(Node_id id, Stage const& stage)
   {
-    auto const& node = pass.nodes[id];
-    if (plan_.skeleton->sums_products && is_product_only_fed(id, pass))
+    auto const& node = stage.nodes[id];
+    if (plan_.kernel_template->sums_products && is_product_only_fed(id, stage))
       out_.line("{0} v{1};\n  {{\n{2}\n    v{1} = {3};\n  }}", type_name(node.type), id,
-                allow_contraction, value_of(node, pass));
+                allow_contraction, value_of(node, stage));
     else
-      out_.line("{} const v{} = {};", type_name(node.type), id, value_of(node, pass));
+      out_.line("{} const v{} = {};", type_name(node.type), id, value_of(node, stage));
   }
 
-  void emit_store(Pass const& pass)
+  void emit_store(Stage const& stage)
   {
     out_.line("INLINE void store{0}(PARAMETERS, idx line, idx i, Values{0} values)", name_);
     out_.open_block();
-    if (!pass.stores.empty())
+    if (!stage.stores.empty())
       emit_coordinates();
-    for (int s = 0; s != std::ssize(pass.stores); ++s)
+    for (int s = 0; s != std::ssize(stage.stores); ++s)
       out_.line("{} = values.stored{};", element(first_operand_ + s), s);
     out_.close_block();
   }
@@ -205,23 +206,23 @@ private:
       out_.line("idx const i0 = line;");
   }
 
-  std::string value_of(Node const& node, Pass const& pass) const
+  std::string value_of(Node const& node, Stage const& stage) const
   {
     switch (node.op)
     {
-    case Op::core_output: return "core_output";
-    case Op::core_index: return "core_index";
+    case Op::primitive_output: return "primitive_output";
+    case Op::primitive_index: return "primitive_index";
     case Op::constant: return fmt::format("constant{}", first_constant_ + node.argument[0]);
     case Op::load:
     {
       if (number_ == 0 && plan_.fetches(node.argument[0]))
         return fmt::format("fetched.load{}", node.argument[0]);
       int const operand = first_operand_ + node.argument[0];
-      return pass.loads[node.argument[0]].storage
+      return stage.loads[node.argument[0]].storage
                  ? element(operand)
                  : line_start(operand) + " + " + term(operand, rank_ - 1);
     }
-    default: return form_of(node, pass);
+    default: return form_of(node, stage);
     }
   }
 
@@ -267,7 +268,7 @@ private:
   int first_constant_ = 0;
 };
 
-void emit_core(Source& out, Kernel_plan const& plan)
+void emit_primitive(Source& out, Kernel_plan const& plan)
 {
   out.line("typedef {} T;", type_name(plan.type));
   if (is_inexact(plan.type))
@@ -275,7 +276,7 @@ void emit_core(Source& out, Kernel_plan const& plan)
     define_precision(out, plan.type);
     out.line("#define LITERAL(x) x{}\n", is_double(plan.type) ? "" : "##f");
   }
-  for (auto const* file : plan.skeleton->files)
+  for (auto const* file : plan.kernel_template->files)
     if (file)
       out.verbatim(*file);
 }
@@ -294,13 +295,13 @@ std::string generate_source(Kernel_plan const& plan)
   out.verbatim(files::prelude);
   emit_complex_library(out, *plan.task);
   emit_parameters(out, plan);
-  Pass_emitter emitter(out, plan);
-  for_each_pass(*plan.task, [&](Pass const& pass, int number) {
-    if (plan.runs_pass(number))
-      emitter.emit(pass, number);
+  Stage_emitter emitter(out, plan);
+  for_each_stage(*plan.task, [&](Stage const& stage, int number) {
+    if (plan.runs_stage(number))
+      emitter.emit(stage, number);
   });
   out.verbatim(allow_contraction);
-  emit_core(out, plan);
+  emit_primitive(out, plan);
   return out.take();
 }
 

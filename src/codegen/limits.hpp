@@ -8,7 +8,7 @@ namespace vsip::impl::codegen
 {
 
 /// Neighbouring items that run in step on a GPU, and between them use whole cache lines.
-inline constexpr std::int64_t team_size = 32;
+inline constexpr std::int64_t subgroup_size = 32;
 
 /// The kinds of device that have tuned values of their own.
 enum class Device_family : std::uint8_t { other, nvidia };

@@ -1,12 +1,12 @@
-// The part of a plan that all cores share: operands, constants and the structure key.
+// The part of a plan that all primitives share: operands, constants and the structure key.
 
 #include "codegen/plan.hpp"
 
-#include "codegen/cores.hpp"
-#include "codegen/plan_sliding.hpp"
-#include "core/arrange.hpp"
-#include "core/overlap.hpp"
-#include "core/types.hpp"
+#include "codegen/map/sliding_map.hpp"
+#include "codegen/primitives.hpp"
+#include "ir/canonicalise.hpp"
+#include "ir/overlap.hpp"
+#include "ir/types.hpp"
 
 #include <algorithm>
 
@@ -19,10 +19,10 @@ constexpr char const* constant_stem = "constant";
 
 Plan plan_launches(Task const& task, Device_limits const& limits)
 {
-  if (task.cores.empty())
+  if (task.primitives.empty())
     return plan_map(task, limits);
-  return std::visit([&](auto const& core) { return plan_core(task, core, limits); },
-                    task.cores.front());
+  return std::visit([&](auto const& primitive) { return plan_primitive(task, primitive, limits); },
+                    task.primitives.front());
 }
 
 /// Only the steps that change the generated code enough to be worth a program of their own.
@@ -51,27 +51,27 @@ void bind(Kernel_plan& plan, Operand const& operand, Shape const& shape, bool wr
   plan.wide_index |= needs_wide_index({operand, shape});
 }
 
-void bind_passes(Kernel_plan& plan)
+void bind_stages(Kernel_plan& plan)
 {
   auto const& task = *plan.task;
   int constants = 0;
-  for_each_pass(task, [&](Pass const& pass, int number) {
-    if (!plan.runs_pass(number))
+  for_each_stage(task, [&](Stage const& stage, int number) {
+    if (!plan.runs_stage(number))
       return;
     int const first = static_cast<int>(plan.bindings.size());
-    for (auto const& load : pass.loads)
+    for (auto const& load : stage.loads)
     {
       int base = 0;
-      while (&pass.loads[base] != &load && !is_shifted_copy(pass.loads[base], load))
+      while (&stage.loads[base] != &load && !is_shifted_copy(stage.loads[base], load))
         ++base;
-      bool const may_bake = plan.bakes_shifts && &pass.loads[base] != &load;
-      bind(plan, load, pass.shape, false, first + base,
-           may_bake ? small_shift(pass.loads[base], load) : std::nullopt);
+      bool const may_bake = plan.bakes_shifts && &stage.loads[base] != &load;
+      bind(plan, load, stage.shape, false, first + base,
+           may_bake ? small_shift(stage.loads[base], load) : std::nullopt);
     }
     // A store has its own pointer, so a statement in place shares its program with one that is not.
-    for (auto const& store : pass.stores)
-      bind(plan, store.target, pass.shape, true, static_cast<int>(plan.bindings.size()));
-    for (auto const& constant : pass.constants)
+    for (auto const& store : stage.stores)
+      bind(plan, store.target, stage.shape, true, static_cast<int>(plan.bindings.size()));
+    for (auto const& constant : stage.constants)
       plan.arguments.push_back({{constant_stem, constants++}, constant});
   });
   for (int d = 1; d < task.shape().rank - 1; ++d)
@@ -101,13 +101,13 @@ private:
 
 } // namespace
 
-int across_balance(Task const& task, std::optional<int> pass)
+int across_balance(Task const& task, std::optional<int> stage)
 {
   int balance = 0;
   int const rank = task.shape().rank;
   for_each_access(task, [&](Access const& access) {
     auto const& stride = access.operand.stride;
-    if ((!pass || access.pass == pass) && rank > 1 && stride[rank - 2] != 0 &&
+    if ((!stage || access.stage == stage) && rank > 1 && stride[rank - 2] != 0 &&
         stride[rank - 1] != 0)
       balance += (lies_across_lines(access.operand, rank) ? 1 : -1) * (access.writes ? 3 : 2);
   });
@@ -125,14 +125,14 @@ std::int64_t group_size_up_to(std::int64_t wanted, Device_limits const& limits)
   return power_of_two_below(std::min(wanted, limits.max_group_size));
 }
 
-bool can_generate(Task const& task, Device_limits const& limits)
+char const* refusal(Task const& task, Device_limits const& limits)
 {
-  auto const fits = [&](auto const& core) {
-    if constexpr (requires { can_plan(task, core, limits); })
-      return can_plan(task, core, limits);
-    return true;
+  auto const of = [&](auto const& primitive) -> char const* {
+    if constexpr (requires { refusal_of(task, primitive, limits); })
+      return refusal_of(task, primitive, limits);
+    return nullptr;
   };
-  return task.cores.empty() || std::visit(fits, task.cores.front());
+  return task.primitives.empty() ? nullptr : std::visit(of, task.primitives.front());
 }
 
 Argument::Buffer Plan::add_scratch(Type type, std::int64_t count)
@@ -144,11 +144,11 @@ Argument::Buffer Plan::add_scratch(Type type, std::int64_t count)
 Plan plan_task(Task const& task, Device_limits const& limits)
 {
   auto plan = plan_launches(task, limits);
-  // One kernel hands positions to the next, and a pass may have no operand to show its size.
+  // One kernel hands positions to the next, and a stage may have no operand to show its size.
   bool is_wide = !limits.has_narrow_index || task.shape().count() > narrow_index_limit;
   for (auto& kernel : plan.kernels)
   {
-    bind_passes(kernel);
+    bind_stages(kernel);
     is_wide |= kernel.wide_index;
   }
   for (auto& kernel : plan.kernels)
@@ -172,9 +172,9 @@ void rebind_constants(Plan& plan)
   for (auto& kernel : plan.kernels)
   {
     auto next = kernel.arguments.begin();
-    for_each_pass(*kernel.task, [&](Pass const& pass, int number) {
-      if (kernel.runs_pass(number))
-        for (auto const& constant : pass.constants)
+    for_each_stage(*kernel.task, [&](Stage const& stage, int number) {
+      if (kernel.runs_stage(number))
+        for (auto const& constant : stage.constants)
         {
           next = std::find_if(next, kernel.arguments.end(), is_constant);
           next++->value = constant;
@@ -186,7 +186,7 @@ void rebind_constants(Plan& plan)
 std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
-  key.add(reinterpret_cast<std::uintptr_t>(plan.skeleton), plan.type, plan.passes,
+  key.add(reinterpret_cast<std::uintptr_t>(plan.kernel_template), plan.type, plan.stages,
           plan.constants.size(), plan.arguments.size(), plan.bindings.size(),
           plan.fetched_loads.value_or(0));
   for (auto const& constant : plan.constants)
@@ -197,16 +197,16 @@ std::string structure_key(Kernel_plan const& plan)
     if (binding.shift)
       key.add(*binding.shift);
   }
-  for_each_pass(*plan.task, [&](Pass const& pass, int number) {
-    if (!plan.runs_pass(number))
+  for_each_stage(*plan.task, [&](Stage const& stage, int number) {
+    if (!plan.runs_stage(number))
       return;
-    key.add(pass.shape.rank, pass.nodes.size(), pass.stores.size(), pass.feed.value_or(-1),
-            pass.position.value_or(-1));
-    for (auto const& node : pass.nodes)
+    key.add(stage.shape.rank, stage.nodes.size(), stage.stores.size(), stage.feed.value_or(-1),
+            stage.position.value_or(-1));
+    for (auto const& node : stage.nodes)
       key.add(node.op, node.type, node.argument);
-    for (auto const& load : pass.loads)
+    for (auto const& load : stage.loads)
       key.add(load.storage != nullptr);
-    for (auto const& store : pass.stores)
+    for (auto const& store : stage.stores)
       key.add(store.value);
   });
   return key.text();

@@ -1,8 +1,8 @@
-// From an arranged task and a device's limits to kernel launches. Nothing here touches a device.
+// From a canonical task and a device's limits to kernel launches. Nothing here touches a device.
 #pragma once
 
 #include "codegen/limits.hpp"
-#include "core/task.hpp"
+#include "ir/task.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -13,11 +13,11 @@ namespace vsip::impl::codegen
 using boost::container::small_vector;
 
 /// A kernel's fixed code. Its address identifies it.
-struct Skeleton
+struct Kernel_template
 {
   char const* kernel_name;
   /// Files of kernels/, in order. Nulls are skipped.
-  std::array<std::string_view const*, 11> files;
+  std::array<std::string_view const*, 10> files;
   /// Whether a multiplication that feeds the kernel may fuse with its additions.
   bool sums_products = false;
 };
@@ -53,7 +53,8 @@ struct Argument
     std::int64_t value;
   };
 
-  /// For group_number in kernels/prelude.cl: 1, unless the queue's last kernel was given 1 too.
+  /// For group_number in kernels/common/prelude.cl: 1, unless the queue's last kernel was given 1
+  /// too.
   struct Backwards
   {};
 
@@ -99,16 +100,16 @@ using Arguments = small_vector<Argument, 16>;
 struct Kernel_plan
 {
   Task const* task;
-  Skeleton const* skeleton;
-  /// The type that the core works in: T in the source.
+  Kernel_template const* kernel_template;
+  /// The type that the primitive works in: T in the source.
   Type type;
   std::int64_t group_size;
   std::int64_t groups;
   small_vector<Constant, 16> constants = {};
   Arguments arguments = {};
-  /// Bit n is set if the kernel runs pass n. It gets no code or arguments for the others.
-  unsigned passes = ~0U;
-  /// One for each operand of those passes, in the order of for_each_operand.
+  /// Bit n is set if the kernel runs stage n. It gets no code or arguments for the others.
+  unsigned stages = ~0U;
+  /// One for each operand of those stages, in the order of for_each_operand.
   small_vector<Binding, 8> bindings = {};
   bool wide_index = false;
   /// Makes the sizes that a line's number is divided by constants, for an item with many lines.
@@ -117,10 +118,10 @@ struct Kernel_plan
   bool bakes_shifts = false;
   /// If not zero, a cap on each item's registers, for a device that takes one.
   std::int64_t max_registers = 0;
-  /// If set, pass 0 has a `fetch` that makes load n ahead of the rest, for each bit n.
+  /// If set, stage 0 has a `fetch` that makes load n ahead of the rest, for each bit n.
   std::optional<std::uint64_t> fetched_loads = {};
 
-  bool runs_pass(int n) const { return (passes >> n & 1U) != 0; }
+  bool runs_stage(int n) const { return (stages >> n & 1U) != 0; }
   bool fetches(int n) const { return n < 64 && (fetched_loads.value_or(0) >> n & 1U) != 0; }
 };
 
@@ -137,8 +138,8 @@ struct Plan // NOLINT(bugprone-exception-escape): as Kernel_plan
   std::vector<std::int64_t> scratch_bytes;
 };
 
-/// Whether there are kernels for the task within these limits.
-bool can_generate(Task const&, Device_limits const&);
+/// Why there are no kernels for the task within these limits, or else null.
+char const* refusal(Task const&, Device_limits const&);
 Plan plan_task(Task const&, Device_limits const&);
 /// Reads the values of the task's constants again. Nothing else in a plan depends on them.
 void rebind_constants(Plan&);

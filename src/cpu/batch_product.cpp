@@ -3,9 +3,9 @@
 
 #include "cpu/batch_product.hpp"
 
-#include "core/aligned_buffer.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/simd.hpp"
+#include "support/aligned_buffer.hpp"
 
 namespace vsip::impl::cpu
 {
@@ -41,13 +41,13 @@ struct Products
   Dimension inner = {};
 };
 
-std::optional<Factor> as_factor(Pass const& pass, Node_id id)
+std::optional<Factor> as_factor(Stage const& stage, Node_id id)
 {
-  bool const is_conjugated = pass.nodes[id].op == Op::conj;
-  auto const& node = pass.nodes[is_conjugated ? pass.nodes[id].argument[0] : id];
-  if (node.op != Op::load || node.type != pass.nodes[*pass.feed].type)
+  bool const is_conjugated = stage.nodes[id].op == Op::conj;
+  auto const& node = stage.nodes[is_conjugated ? stage.nodes[id].argument[0] : id];
+  if (node.op != Op::load || node.type != stage.nodes[*stage.feed].type)
     return std::nullopt;
-  return Factor{pass.loads[node.argument[0]], is_conjugated ? -1.0 : 1.0};
+  return Factor{stage.loads[node.argument[0]], is_conjugated ? -1.0 : 1.0};
 }
 
 /// The left factor is the one that does not change along the last dimension that either skips. So a
@@ -64,7 +64,7 @@ std::optional<Products> as_products(Task const& task, Factor left, Factor right)
   if (left.operand.stride[columns] != 0)
     std::swap(left, right);
 
-  auto const results = packed_operand(nullptr, left.operand.type, task.passes.back().shape);
+  auto const results = packed_operand(nullptr, left.operand.type, task.stages.back().shape);
   Products products{left, right};
   for (int d = shape.rank; d-- != 0;)
   {
@@ -153,21 +153,21 @@ private:
 
 } // namespace
 
-bool multiply_batch(Task const& task, Sum_core const& sum, std::byte* results)
+bool multiply_batch(Task const& task, primitive::Sum const& sum, std::byte* results)
 {
-  auto const& pass = task.passes.front();
-  auto const& product = pass.nodes[*pass.feed];
+  auto const& stage = task.stages.front();
+  auto const& product = stage.nodes[*stage.feed];
   if (sum.summed != 1 || !is_inexact(sum.type) || product.op != Op::mul ||
-      product.type != sum.type || pass.shape.rank < 3 || !pass.stores.empty())
+      product.type != sum.type || stage.shape.rank < 3 || !stage.stores.empty())
     return false;
-  auto const left = as_factor(pass, product.argument[0]);
-  auto const right = as_factor(pass, product.argument[1]);
+  auto const left = as_factor(stage, product.argument[0]);
+  auto const right = as_factor(stage, product.argument[1]);
   auto const products = left && right ? as_products(task, *left, *right) : std::nullopt;
   if (!products)
     return false;
 
   constexpr double nanoseconds_per_term = 0.3;
-  auto const threads = threads_for(nanoseconds_per_term * static_cast<double>(pass.shape.count()));
+  auto const threads = threads_for(nanoseconds_per_term * static_cast<double>(stage.shape.count()));
   visit_inexact(sum.type, [&]<typename T>() {
     for_each_range(products->batch.size, threads, [&](Range range) {
       visit_simd([&]<Simd Level>() {

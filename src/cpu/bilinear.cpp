@@ -1,6 +1,6 @@
 // Values between the elements of a matrix.
 
-#include "cpu/division.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/run.hpp"
 
 namespace vsip::impl::cpu
@@ -14,7 +14,7 @@ struct Neighbours
 {
   Neighbours(Real place, std::int64_t length, Border border)
   {
-    constexpr auto farthest = static_cast<Real>(Bilinear_core::farthest);
+    constexpr auto farthest = static_cast<Real>(primitive::Bilinear::farthest);
     place = std::clamp(place, -farthest, farthest);
     auto below = static_cast<std::int64_t>(place);
     below -= place < static_cast<Real>(below);
@@ -38,17 +38,18 @@ struct Neighbours
 };
 
 template <typename T>
-void interpolate(Bilinear_core const core, std::span<complex<Real_of<T>> const> places, T* values)
+void interpolate(primitive::Bilinear const primitive, std::span<complex<Real_of<T>> const> places,
+                 T* values)
 {
-  auto const& operand = core.source.operand;
+  auto const& operand = primitive.source.operand;
   auto const* const origin = reinterpret_cast<T const*>(operand.storage->host()) + operand.offset;
   for (auto const& place : places)
     if (has_nan(place))
       *values++ = T(1) * std::numeric_limits<Real_of<T>>::quiet_NaN();
     else
     {
-      Neighbours const down(place.real(), core.source.shape.size[0], core.border);
-      Neighbours const across(place.imag(), core.source.shape.size[1], core.border);
+      Neighbours const down(place.real(), primitive.source.shape.size[0], primitive.border);
+      Neighbours const across(place.imag(), primitive.source.shape.size[1], primitive.border);
       *values++ = down.blend([&](std::int64_t row) {
         auto const* const line = origin + row * operand.stride[0];
         return across.blend([&](std::int64_t column) { return line[column * operand.stride[1]]; });
@@ -58,13 +59,14 @@ void interpolate(Bilinear_core const core, std::span<complex<Real_of<T>> const> 
 
 } // namespace
 
-void run(Task const& task, Bilinear_core const& core)
+void run(Task const& task, primitive::Bilinear const& primitive)
 {
   constexpr double nanoseconds_per_value = 5;
-  visit_inexact(core.type, [&]<typename T>() {
-    share_both_passes<T>(
-        task, nanoseconds_per_value, [&](Evaluator const& pass, Tile const& tile, T* values) {
-          interpolate(core, std::span(pass.fed_values<complex<Real_of<T>>>(), tile.size()), values);
+  visit_inexact(primitive.type, [&]<typename T>() {
+    share_both_stages<T>(
+        task, nanoseconds_per_value, [&](Evaluator const& stage, Tile const& tile, T* values) {
+          interpolate(primitive, std::span(stage.fed_values<complex<Real_of<T>>>(), tile.size()),
+                      values);
         });
   });
 }

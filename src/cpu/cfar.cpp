@@ -1,8 +1,9 @@
-// CFAR, a patch of a map at a time. As in kernels/cfar_noise.cl, no sum is subtracted from another.
+// CFAR, a patch of a map at a time. As in kernels/radar/cfar_noise.cl, no sum is subtracted from
+// another.
 
 #include "cpu/cfar_columns.hpp"
 #include "cpu/cfar_loops.hpp"
-#include "cpu/division.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 #include "cpu/weighted_sum.hpp"
@@ -17,8 +18,8 @@ namespace
 {
 
 using namespace cfar_loops;
-using Rule = Cfar_core::Rule;
-using Counts = Cfar_core::Counts;
+using Rule = primitive::Cfar::Rule;
+using Counts = primitive::Cfar::Counts;
 
 constexpr std::int64_t patch_rows = 64;
 constexpr std::int64_t patch_columns = 512;
@@ -27,19 +28,19 @@ template <typename T>
 class Detector
 {
 public:
-  Detector(Task const& task, Cfar_core const& cfar)
+  Detector(Task const& task, primitive::Cfar const& cfar)
     : cfar_(cfar), down_(cfar.window[0]), across_(cfar.window[1]), rank_(task.shape().rank),
       rows_(lines_per_plane(task.shape())), columns_(line_length(task.shape())),
       margin_down_(std::max(down_.reach, cfar.list ? cfar.list->peak_reach[0] : 0)),
       margin_across_(std::max<std::int64_t>(across_.reach, 1)),
       pitch_(std::min(patch_columns, columns_) + 2 * margin_across_),
-      by_column_(cfar, columns_, pitch_ + overrun), first_(task.passes.front()),
+      by_column_(cfar, columns_, pitch_ + overrun), first_(task.stages.front()),
       cells_((std::min(patch_rows, rows_) + 2 * margin_down_) * pitch_ + overrun),
       flanks_(cells_.size()), sides_(cells_.size()), noise_(pitch_), after_(pitch_),
       exceeded_(pitch_ + overrun)
   {
     if (!cfar.list)
-      last_.emplace(task.passes.back());
+      last_.emplace(task.stages.back());
     for (auto c = -across_.reach; c <= across_.reach; ++c)
       for (auto r = -down_.reach; r <= down_.reach; ++r)
         if (std::abs(r) > down_.guard || std::abs(c) > across_.guard)
@@ -266,7 +267,7 @@ private:
           (noise_[i] != no_hit<T> && is_peak(power + i, list.peak_reach)))
         if (auto const slot = std::atomic_ref(*hits)++; slot < list.capacity)
         {
-          auto* const entry = hits + 1 + Cfar_core::List::entry_size * slot;
+          auto* const entry = hits + 1 + primitive::Cfar::List::entry_size * slot;
           entry[0] = first_number + i;
           std::memcpy(entry + 1, power + i, sizeof(T));
           std::memcpy(entry + 2, &noise_[i], sizeof(T));
@@ -279,9 +280,9 @@ private:
         }
   }
 
-  Cfar_core const& cfar_;
-  Cfar_core::Extent down_;
-  Cfar_core::Extent across_;
+  primitive::Cfar const& cfar_;
+  primitive::Cfar::Extent down_;
+  primitive::Cfar::Extent across_;
   int rank_;
   std::int64_t rows_;
   std::int64_t columns_;
@@ -308,7 +309,7 @@ private:
 };
 
 template <typename T>
-void run_typed(Task const& task, Cfar_core const& cfar)
+void run_typed(Task const& task, primitive::Cfar const& cfar)
 {
   std::vector<Tile> patches;
   for_each_band(task.shape(), patch_rows, [&](Tile patch) {
@@ -320,7 +321,7 @@ void run_typed(Task const& task, Cfar_core const& cfar)
   });
   auto const per_cell = 2 + nanoseconds_per_term<T> * static_cast<double>(cfar.training_cells());
   auto const threads =
-      threads_for_pass(task.passes.back(), per_cell * static_cast<double>(task.shape().count()));
+      threads_for_stage(task.stages.back(), per_cell * static_cast<double>(task.shape().count()));
   for_each_range(std::ssize(patches), threads, [&](Range range) {
     Detector<T> detector(task, cfar);
     for (auto n = range.first; n != range.end; ++n)
@@ -330,7 +331,7 @@ void run_typed(Task const& task, Cfar_core const& cfar)
 
 } // namespace
 
-void run(Task const& task, Cfar_core const& cfar)
+void run(Task const& task, primitive::Cfar const& cfar)
 {
   if (cfar.list)
     *reinterpret_cast<std::int64_t*>(cfar.list->storage->host()) = 0;

@@ -1,7 +1,7 @@
 // What differs between the columns of a map for CFAR: the count of training cells, and the factor.
 #pragma once
 
-#include "core/cores.hpp"
+#include "ir/primitive.hpp"
 
 #include <vector>
 
@@ -13,9 +13,9 @@ template <typename T>
 class Cfar_columns
 {
 public:
-  using Counts = Cfar_core::Counts;
+  using Counts = primitive::Cfar::Counts;
 
-  Cfar_columns(Cfar_core const& cfar, std::int64_t columns, std::int64_t capacity)
+  Cfar_columns(primitive::Cfar const& cfar, std::int64_t columns, std::int64_t capacity)
     : cfar_(cfar), reach_(cfar.window[1].reach), columns_(columns), ranks_(capacity),
       shares_{std::vector<T>(capacity), std::vector<T>(capacity)}, factors_(capacity),
       row_factors_(capacity)
@@ -51,7 +51,7 @@ public:
       ranks_[i] = cfar_.rank_among(all);
       for (int half = 0; half != 2; ++half)
         shares_[half][i] =
-            1 / static_cast<T>(cfar_.rule == Cfar_core::Rule::mean ? all : cells[half]);
+            1 / static_cast<T>(cfar_.rule == primitive::Cfar::Rule::mean ? all : cells[half]);
       factors_[i] = static_cast<T>(cfar_.factor.value_or(0)) *
                     (table ? correction(table->column_entry(first + i)) : 1);
     }
@@ -85,7 +85,7 @@ private:
     return reinterpret_cast<float const*>(cfar_.corrections->storage->host())[entry];
   }
 
-  Cfar_core const& cfar_;
+  primitive::Cfar const& cfar_;
   std::int64_t reach_;
   std::int64_t columns_;
   std::int64_t count_ = 0;

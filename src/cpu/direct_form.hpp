@@ -1,9 +1,9 @@
 // A FIR filter by its definition, on a block of inputs.
 #pragma once
 
-#include "core/aligned_buffer.hpp"
 #include "cpu/outliers.hpp"
 #include "cpu/weighted_sum.hpp"
+#include "support/aligned_buffer.hpp"
 
 #include <utility>
 #include <vector>

@@ -1,45 +1,48 @@
 #include "cpu/evaluator.hpp"
 
-#include "core/types.hpp"
+#include "ir/types.hpp"
 
 namespace vsip::impl::cpu
 {
 namespace
 {
 
-std::int64_t capacity_of(Pass const& pass) { return std::min(tile_capacity, pass.shape.count()); }
-
-std::int64_t slot_bytes(Pass const& pass, Node const& node)
+std::int64_t capacity_of(Stage const& stage)
 {
-  return Aligned_buffer::round_up(capacity_of(pass) * size_of(node.type));
+  return std::min(tile_capacity, stage.shape.count());
 }
 
-std::int64_t scratch_bytes(Pass const& pass)
+std::int64_t slot_bytes(Stage const& stage, Node const& node)
+{
+  return Aligned_buffer::round_up(capacity_of(stage) * size_of(node.type));
+}
+
+std::int64_t scratch_bytes(Stage const& stage)
 {
   std::int64_t bytes = 0;
-  for (auto const& node : pass.nodes)
-    bytes += slot_bytes(pass, node);
+  for (auto const& node : stage.nodes)
+    bytes += slot_bytes(stage, node);
   return bytes;
 }
 
 } // namespace
 
-Evaluator::Evaluator(Pass const& pass) : pass_(pass), scratch_(scratch_bytes(pass))
+Evaluator::Evaluator(Stage const& stage) : stage_(stage), scratch_(scratch_bytes(stage))
 {
-  steps_.reserve(pass.nodes.size());
+  steps_.reserve(stage.nodes.size());
   auto* slot = scratch_.data();
-  for (auto const& node : pass.nodes)
+  for (auto const& node : stage.nodes)
   {
     auto& step = steps_.emplace_back(
         Step{nullptr, node.arity, node.argument, size_of(node.type), slot, slot});
     if (node.arity != 0)
-      step.loop = loop_for(node.op, pass.nodes[node.argument[node.arity - 1]].type, node.type);
+      step.loop = loop_for(node.op, stage.nodes[node.argument[node.arity - 1]].type, node.type);
     else if (node.op == Op::constant)
     {
-      void const* const value = pass.constants[node.argument[0]].bytes;
-      loop_for(node.op, node.type, node.type)(slot, &value, capacity_of(pass));
+      void const* const value = stage.constants[node.argument[0]].bytes;
+      loop_for(node.op, node.type, node.type)(slot, &value, capacity_of(stage));
     }
-    slot += slot_bytes(pass, node);
+    slot += slot_bytes(stage, node);
   }
   count_uses();
   join_products_to_sums();
@@ -47,14 +50,14 @@ Evaluator::Evaluator(Pass const& pass) : pass_(pass), scratch_(scratch_bytes(pas
 
 void Evaluator::count_uses()
 {
-  bool const has_several_results = pass_.stores.size() + (pass_.feed ? 1 : 0) > 1;
+  bool const has_several_results = stage_.stores.size() + (stage_.feed ? 1 : 0) > 1;
   auto const use_as_result = [&](Node_id id) {
     ++steps_[id].uses;
     steps_[id].must_copy = has_several_results;
   };
-  for (auto const& store : pass_.stores)
+  for (auto const& store : stage_.stores)
     use_as_result(store.value);
-  for (auto const& result : {pass_.feed, pass_.position})
+  for (auto const& result : {stage_.feed, stage_.position})
     if (result)
       use_as_result(*result);
   for (auto const& step : steps_)
@@ -66,11 +69,11 @@ void Evaluator::join_products_to_sums()
 {
   for (std::size_t id = 0; id != steps_.size(); ++id)
   {
-    auto const& node = pass_.nodes[id];
+    auto const& node = stage_.nodes[id];
     auto const joined = node.op == Op::add ? multiply_add_loop(node.type) : nullptr;
     for (int side = 0; joined && side != 2; ++side)
       if (auto& product = steps_[node.argument[side]];
-          pass_.nodes[node.argument[side]].op == Op::mul && product.uses == 1)
+          stage_.nodes[node.argument[side]].op == Op::mul && product.uses == 1)
       {
         product.uses = 0;
         auto& sum = steps_[id];
@@ -84,8 +87,8 @@ void Evaluator::join_products_to_sums()
 
 bool Evaluator::is_only_result(Node_id id) const
 {
-  return id + 1 == std::ssize(steps_) && steps_[id].uses == 1 && !pass_.feed &&
-         pass_.stores[0].value == id && pass_.stores.size() == 1;
+  return id + 1 == std::ssize(steps_) && steps_[id].uses == 1 && !stage_.feed &&
+         stage_.stores[0].value == id && stage_.stores.size() == 1;
 }
 
 bool Evaluator::takes_any_tile() const
@@ -95,21 +98,21 @@ bool Evaluator::takes_any_tile() const
   };
   for (Node_id id = 0; id != std::ssize(steps_); ++id)
   {
-    auto const& node = pass_.nodes[id];
+    auto const& node = stage_.nodes[id];
     auto const& step = steps_[id];
     bool const needs_slot =
         node.op == Op::load
-            ? step.must_copy || !is_in_place(pass_.loads[node.argument[0]])
-            : node.arity == 0 || !is_only_result(id) || !is_in_place(pass_.stores[0].target);
+            ? step.must_copy || !is_in_place(stage_.loads[node.argument[0]])
+            : node.arity == 0 || !is_only_result(id) || !is_in_place(stage_.stores[0].target);
     if (step.uses != 0 && needs_slot)
       return false;
   }
-  return pass_.shape.rank == 1;
+  return stage_.shape.rank == 1;
 }
 
 Window Evaluator::window(Operand const& operand, Tile const& tile) const
 {
-  auto const walk = walk_of(operand, pass_.shape.rank, tile);
+  auto const walk = walk_of(operand, stage_.shape.rank, tile);
   return {operand.storage->host() + walk.start * size_of(operand.type), walk.line_stride,
           walk.stride};
 }
@@ -124,7 +127,7 @@ void Evaluator::take(Step& step, Window from, Tile const& tile) const
 
 void Evaluator::count_positions(Step& step, Operand const& operand, Tile const& tile) const
 {
-  auto const walk = walk_of(operand, pass_.shape.rank, tile);
+  auto const walk = walk_of(operand, stage_.shape.rank, tile);
   auto* positions = reinterpret_cast<std::int64_t*>(step.slot);
   for (std::int64_t line = 0, count = tile.count; line != tile.lines; ++line)
     for (std::int64_t i = 0; i != count; ++i)
@@ -140,32 +143,32 @@ void Evaluator::compute(Step& step, Window to, Tile const& tile) const
   step.loop(step.values, arguments.data(), tile.size());
 }
 
-void Evaluator::run(Tile const& tile, Window core_output, Window core_index)
+void Evaluator::run(Tile const& tile, Window primitive_output, Window primitive_index)
 {
   for (Node_id id = 0, end = static_cast<Node_id>(steps_.size()); id != end; ++id)
   {
-    auto const& node = pass_.nodes[id];
+    auto const& node = stage_.nodes[id];
     auto& step = steps_[id];
     if (step.uses == 0 || node.op == Op::constant)
       continue;
     // Such a result may go straight to memory: nothing is left to read.
-    auto const target = is_only_result(id) ? window(pass_.stores[0].target, tile) : Window{};
+    auto const target = is_only_result(id) ? window(stage_.stores[0].target, tile) : Window{};
     if (node.arity != 0)
       compute(step, target, tile);
-    else if (node.op == Op::load && !pass_.loads[node.argument[0]].storage)
-      count_positions(step, pass_.loads[node.argument[0]], tile);
+    else if (node.op == Op::load && !stage_.loads[node.argument[0]].storage)
+      count_positions(step, stage_.loads[node.argument[0]], tile);
     else
     {
-      auto const from = node.op == Op::load         ? window(pass_.loads[node.argument[0]], tile)
-                        : node.op == Op::core_index ? core_index
-                                                    : core_output;
+      auto const from = node.op == Op::load ? window(stage_.loads[node.argument[0]], tile)
+                        : node.op == Op::primitive_index ? primitive_index
+                                                         : primitive_output;
       if (target.data)
         return copy_tile(target, from, tile, step.element_size);
       take(step, from, tile);
     }
   }
 
-  for (auto const& store : pass_.stores)
+  for (auto const& store : stage_.stores)
   {
     auto const& step = steps_[store.value];
     if (auto const target = window(store.target, tile); target.data != step.values)
@@ -175,7 +178,7 @@ void Evaluator::run(Tile const& tile, Window core_output, Window core_index)
 
 void Evaluator::feed(Window to, Tile const& tile) const
 {
-  auto const& step = steps_[pass_.feed.value()];
+  auto const& step = steps_[stage_.feed.value()];
   copy_tile(to, {step.values, tile.count}, tile, step.element_size);
 }
 

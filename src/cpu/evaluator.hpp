@@ -1,9 +1,9 @@
-// Runs a pass over one tile at a time, node by node, with the precompiled loops.
+// Runs a stage over one tile at a time, node by node, with the precompiled loops.
 #pragma once
 
-#include "core/aligned_buffer.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/tile.hpp"
+#include "support/aligned_buffer.hpp"
 
 namespace vsip::impl::cpu
 {
@@ -11,11 +11,12 @@ namespace vsip::impl::cpu
 class Evaluator
 {
 public:
-  explicit Evaluator(Pass const&);
+  explicit Evaluator(Stage const&);
 
   /// Computes every node over the tile and makes the stores.
-  /// `core_output` holds the tile's values from the core before this pass, if there is one.
-  void run(Tile const&, Window core_output = {}, Window core_index = {});
+  /// `primitive_output` holds the tile's values from the primitive before this stage, if there is
+  /// one.
+  void run(Tile const&, Window primitive_output = {}, Window primitive_index = {});
 
   /// Whether all values stay where they are in memory, so that a tile may exceed the capacity.
   bool takes_any_tile() const;
@@ -23,17 +24,17 @@ public:
   template <typename T>
   T const* fed_values() const
   {
-    return reinterpret_cast<T const*>(values(pass_.feed.value()));
+    return reinterpret_cast<T const*>(values(stage_.feed.value()));
   }
 
-  /// Null if the pass has none.
+  /// Null if the stage has none.
   std::int64_t const* positions() const
   {
-    return pass_.position ? reinterpret_cast<std::int64_t const*>(values(*pass_.position))
-                          : nullptr;
+    return stage_.position ? reinterpret_cast<std::int64_t const*>(values(*stage_.position))
+                           : nullptr;
   }
 
-  /// Copies the last tile's input for the next core.
+  /// Copies the last tile's input for the next primitive.
   void feed(Window to, Tile const&) const;
 
 private:
@@ -64,15 +65,15 @@ private:
   void take(Step&, Window from, Tile const&) const;
   void count_positions(Step&, Operand const&, Tile const&) const;
 
-  Pass const& pass_;
+  Stage const& stage_;
   std::vector<Step> steps_;
   Aligned_buffer scratch_;
 };
 
-/// Runs the first pass of a task tile by tile, and calls `then(evaluator, tile)` after each.
-void run_first_pass(Task const& task, auto const& then)
+/// Runs the first stage of a task tile by tile, and calls `then(evaluator, tile)` after each.
+void run_first_stage(Task const& task, auto const& then)
 {
-  Evaluator evaluator(task.passes.front());
+  Evaluator evaluator(task.stages.front());
   for_each_band(task.shape(), lines_per_tile(task), [&](Tile const& band) {
     for_each_tile(band, 0, band.count, [&](Tile const& tile) {
       evaluator.run(tile);
@@ -81,15 +82,15 @@ void run_first_pass(Task const& task, auto const& then)
   });
 }
 
-/// For a core whose output has the shape of its input: `core(evaluator, tile, outputs)` writes a
-/// tile's packed outputs.
+/// For a primitive whose output has the shape of its input: `primitive(evaluator, tile, outputs)`
+/// writes a tile's packed outputs.
 template <typename T>
-void run_both_passes(Task const& task, auto const& core)
+void run_both_stages(Task const& task, auto const& primitive)
 {
-  Evaluator last(task.passes.back());
+  Evaluator last(task.stages.back());
   Aligned_buffer const outputs(tile_capacity * sizeof(T));
-  run_first_pass(task, [&](Evaluator const& first, Tile const& tile) {
-    core(first, tile, outputs.as<T>());
+  run_first_stage(task, [&](Evaluator const& first, Tile const& tile) {
+    primitive(first, tile, outputs.as<T>());
     last.run(tile, {outputs.data(), tile.count});
   });
 }

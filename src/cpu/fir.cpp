@@ -2,9 +2,9 @@
 // threads can take the blocks in any order. Each line of the task is a channel.
 
 #include "cpu/direct_form.hpp"
-#include "cpu/division.hpp"
 #include "cpu/overlap_save.hpp"
-#include "cpu/plain_pass.hpp"
+#include "cpu/partition.hpp"
+#include "cpu/plain_stage.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 #include "cpu/weighted_sum.hpp"
@@ -28,23 +28,23 @@ constexpr std::int64_t longest_short_filter = Complex<T> ? 24 : 48;
 Tile line_of(std::int64_t channel) { return {{channel}, 1, 0, 0}; }
 
 template <typename T>
-T* start_of(Operand const& operand, Pass const& pass, std::int64_t channel)
+T* start_of(Operand const& operand, Stage const& stage, std::int64_t channel)
 {
-  return reinterpret_cast<T*>(window_of(operand, pass.shape.rank, line_of(channel)).data);
+  return reinterpret_cast<T*>(window_of(operand, stage.shape.rank, line_of(channel)).data);
 }
 
 /// How many inputs before its newest an output can meet.
-std::int64_t order_of(Fir_core const& fir) { return (fir.length - 1) / fir.interpolation; }
+std::int64_t order_of(primitive::Fir const& fir) { return (fir.length - 1) / fir.interpolation; }
 
-/// The first pass's values, with the history before them and zeros all around.
+/// The first stage's values, with the history before them and zeros all around.
 template <typename T>
 class Input
 {
 public:
-  Input(Pass const& pass, Fir_core const& fir)
-    : pass_(pass), fir_(fir), length_(line_length(pass.shape))
+  Input(Stage const& stage, primitive::Fir const& fir)
+    : stage_(stage), fir_(fir), length_(line_length(stage.shape))
   {
-    if (auto const plain = plain_source(pass); plain && plain->stride[pass.shape.rank - 1] == 1)
+    if (auto const plain = plain_source(stage); plain && plain->stride[stage.shape.rank - 1] == 1)
       in_memory_ = plain;
   }
 
@@ -52,7 +52,7 @@ public:
   T const* read(std::int64_t channel, Range range, T* room)
   {
     if (in_memory_ && range.first >= 0 && range.end <= length_)
-      return start_of<T>(*in_memory_, pass_, channel) + range.first;
+      return start_of<T>(*in_memory_, stage_, channel) + range.first;
     copy(channel, range, room);
     return room;
   }
@@ -70,20 +70,20 @@ public:
     std::fill_n(to + (end - range.first), range.end - end, T());
 
     if (in_memory_)
-      std::copy_n(start_of<T>(*in_memory_, pass_, channel) + first, end - first,
+      std::copy_n(start_of<T>(*in_memory_, stage_, channel) + first, end - first,
                   to + (first - range.first));
     else
       for_each_tile(line_of(channel), first, end, [&](Tile const& tile) {
         if (!evaluator_)
-          evaluator_.emplace(pass_);
+          evaluator_.emplace(stage_);
         evaluator_->run(tile);
         evaluator_->feed(window_on(to + (tile.first - range.first)), tile);
       });
   }
 
 private:
-  Pass const& pass_;
-  Fir_core const& fir_;
+  Stage const& stage_;
+  primitive::Fir const& fir_;
   std::int64_t length_;
   std::optional<Operand> in_memory_;
   std::optional<Evaluator> evaluator_;
@@ -97,10 +97,10 @@ struct Block
   std::int64_t count;
 };
 
-/// Cuts the outputs into blocks of up to `size`, and has threads run the last pass on them. Each
+/// Cuts the outputs into blocks of up to `size`, and has threads run the last stage on them. Each
 /// calls `make_worker()` for a `worker(input, block, outputs)` that has its own memory.
 template <typename T>
-void run_blocks(Pass const& first, Pass const& last, Fir_core const& fir, std::int64_t size,
+void run_blocks(Stage const& first, Stage const& last, primitive::Fir const& fir, std::int64_t size,
                 double nanoseconds_per_channel, auto const& make_worker)
 {
   auto const channels = line_count(last.shape);
@@ -109,7 +109,7 @@ void run_blocks(Pass const& first, Pass const& last, Fir_core const& fir, std::i
   auto const traffic = nanoseconds_per_byte * sizeof(T) *
                        static_cast<double>(std::max(outputs, line_length(first.shape)));
   auto const threads =
-      threads_for_pass(last, static_cast<double>(channels) * (nanoseconds_per_channel + traffic));
+      threads_for_stage(last, static_cast<double>(channels) * (nanoseconds_per_channel + traffic));
   // Interleaved channels share their cache lines, so they take turns.
   auto const is_across = [&](Operand const& at) { return lies_across_lines(at, last.shape.rank); };
   bool const interleaved = std::ranges::any_of(first.loads, is_across) ||
@@ -142,7 +142,7 @@ void run_blocks(Pass const& first, Pass const& last, Fir_core const& fir, std::i
 }
 
 template <typename T>
-void filter(Pass const& first, Pass const& last, Fir_core const& fir)
+void filter(Stage const& first, Stage const& last, primitive::Fir const& fir)
 {
   std::span const taps(reinterpret_cast<T const*>(fir.taps->host()), fir.length);
   auto const outputs = line_length(last.shape);
@@ -182,7 +182,7 @@ void filter(Pass const& first, Pass const& last, Fir_core const& fir)
 /// Outputs a *period* of `interpolation` apart meet the same taps, and inputs `decimation` apart.
 /// So each place in the period is a plain decimating filter.
 template <typename T>
-void resample(Pass const& first, Pass const& last, Fir_core const& fir)
+void resample(Stage const& first, Stage const& last, primitive::Fir const& fir)
 {
   auto const up = fir.interpolation;
   auto const down = fir.decimation;
@@ -234,7 +234,7 @@ void resample(Pass const& first, Pass const& last, Fir_core const& fir)
 }
 
 template <typename T>
-void save_history(Pass const& first, Fir_core const& fir)
+void save_history(Stage const& first, primitive::Fir const& fir)
 {
   auto const channels = line_count(first.shape);
   auto const end = line_length(first.shape);
@@ -248,27 +248,27 @@ void save_history(Pass const& first, Fir_core const& fir)
   });
 }
 
-/// Makes the pass's stores, and gives a pass with the same feed and none: blocks share some inputs
-/// and skip others.
-Pass after_stores(Pass pass)
+/// Makes the stage's stores, and gives a stage with the same feed and none: blocks share some
+/// inputs and skip others.
+Stage after_stores(Stage stage)
 {
-  Task map{{pass}};
-  map.passes[0].feed.reset();
+  Task map{{stage}};
+  map.stages[0].feed.reset();
   run(map);
 
-  auto const fed = std::ranges::find(pass.stores, pass.feed.value(), &Store::value);
-  if (fed == pass.stores.end())
+  auto const fed = std::ranges::find(stage.stores, stage.feed.value(), &Store::value);
+  if (fed == stage.stores.end())
   {
-    pass.stores.clear();
-    return pass;
+    stage.stores.clear();
+    return stage;
   }
-  Pass reload{pass.shape};
+  Stage reload{stage.shape};
   reload.feed = reload.load(fed->target);
   return reload;
 }
 
 template <typename T>
-void run_typed(Pass const& first, Pass const& last, Fir_core const& fir)
+void run_typed(Stage const& first, Stage const& last, primitive::Fir const& fir)
 {
   if (fir.is_streaming())
     save_history<T>(first, fir);
@@ -282,14 +282,14 @@ void run_typed(Pass const& first, Pass const& last, Fir_core const& fir)
 
 } // namespace
 
-void run(Task const& task, Fir_core const& fir)
+void run(Task const& task, primitive::Fir const& fir)
 {
   visit_inexact(fir.type, [&]<typename T>() {
     {
-      if (task.passes[0].stores.empty())
-        run_typed<T>(task.passes[0], task.passes[1], fir);
+      if (task.stages[0].stores.empty())
+        run_typed<T>(task.stages[0], task.stages[1], fir);
       else
-        run_typed<T>(after_stores(task.passes[0]), task.passes[1], fir);
+        run_typed<T>(after_stores(task.stages[0]), task.stages[1], fir);
     }
   });
 }

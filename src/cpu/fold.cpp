@@ -1,7 +1,7 @@
 #include "cpu/fold.hpp"
 
-#include "core/accumulator.hpp"
 #include "cpu/simd.hpp"
+#include "ir/numerics/accumulator.hpp"
 
 #include <limits>
 

@@ -1,8 +1,8 @@
-#include "core/binning.hpp"
-#include "cpu/division.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 #include "cpu/simd.hpp"
+#include "ir/numerics/binning.hpp"
 
 #include <mutex>
 
@@ -26,7 +26,7 @@ template <typename T>
 class Counter
 {
 public:
-  explicit Counter(Histogram_core const& histogram)
+  explicit Counter(primitive::Histogram const& histogram)
     : binning_(histogram), counts_(histogram.bins() + 1)
   {
     if constexpr (Floating<T>)
@@ -35,7 +35,7 @@ public:
       });
   }
 
-  void count(Evaluator const& pass, Tile const& tile)
+  void count(Evaluator const& stage, Tile const& tile)
   {
     // The bins are found in a loop of their own, which has no dependence to keep it scalar.
     std::array<int, tile_capacity> bins;
@@ -43,7 +43,7 @@ public:
     for (std::int64_t first = 0; first < tile.size(); first += tile_capacity)
     {
       auto const count = std::min(tile_capacity, tile.size() - first);
-      find_(binning_, pass.fed_values<T>() + first, count, bins.data());
+      find_(binning_, stage.fed_values<T>() + first, count, bins.data());
 #pragma GCC unroll 4
       for (std::int64_t i = 0; i != count; ++i)
         ++counts[bins[i]];
@@ -65,14 +65,14 @@ private:
 };
 
 template <typename T>
-void count_all(Task const& task, Histogram_core const& histogram, std::int32_t* totals)
+void count_all(Task const& task, primitive::Histogram const& histogram, std::int32_t* totals)
 {
-  Division const division(task, task.passes.front(), std::nullopt, nanoseconds_to_count);
+  Partition const partition(task, task.stages.front(), std::nullopt, nanoseconds_to_count);
   std::mutex mutex;
-  division.share([&](Pieces& pieces) {
+  partition.share([&](Pieces& pieces) {
     Counter<T> counter(histogram);
-    division.evaluate(pieces, [&](std::int64_t, Evaluator const& pass, Tile const& tile) {
-      counter.count(pass, tile);
+    partition.evaluate(pieces, [&](std::int64_t, Evaluator const& stage, Tile const& tile) {
+      counter.count(stage, tile);
     });
     std::scoped_lock const lock(mutex);
     counter.hand_over(totals);
@@ -80,19 +80,19 @@ void count_all(Task const& task, Histogram_core const& histogram, std::int32_t* 
 }
 
 template <typename T>
-void count_by_tiles(Task const& task, Histogram_core const& histogram, std::int32_t* totals)
+void count_by_tiles(Task const& task, primitive::Histogram const& histogram, std::int32_t* totals)
 {
-  auto const& pass = task.passes.front();
+  auto const& stage = task.stages.front();
   auto const& tiles = histogram.counts.shape.size;
   auto const threads =
-      threads_for_pass(pass, nanoseconds_to_count * static_cast<double>(pass.shape.count()));
+      threads_for_stage(stage, nanoseconds_to_count * static_cast<double>(stage.shape.count()));
   for_each_range(tiles[0] * tiles[1], threads, [&](Range const& share) {
     Counter<T> counter(histogram);
-    Evaluator evaluator(pass);
+    Evaluator evaluator(stage);
     for (auto n = share.first; n != share.end; ++n)
     {
-      auto const rows = part_of(pass.shape.size[0], n / tiles[1], tiles[0]);
-      auto const columns = part_of(pass.shape.size[1], n % tiles[1], tiles[1]);
+      auto const rows = part_of(stage.shape.size[0], n / tiles[1], tiles[0]);
+      auto const columns = part_of(stage.shape.size[1], n % tiles[1], tiles[1]);
       for (auto row = rows.first; row != rows.end; ++row)
         for_each_tile({{row}, 1, 0, 0}, columns.first, columns.end, [&](Tile const& tile) {
           evaluator.run(tile);
@@ -105,7 +105,7 @@ void count_by_tiles(Task const& task, Histogram_core const& histogram, std::int3
 
 } // namespace
 
-void run(Task const& task, Histogram_core const& histogram)
+void run(Task const& task, primitive::Histogram const& histogram)
 {
   auto* const totals = reinterpret_cast<std::int32_t*>(histogram.counts.operand.storage->host());
   auto const size = histogram.counts.shape.count();

@@ -1,8 +1,8 @@
 // An IIR cascade, one sample after another. Each line of the task is a channel. Threads take
 // bands of channels, which run side by side in vector registers.
 
-#include "cpu/division.hpp"
 #include "cpu/pack.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 
@@ -59,15 +59,15 @@ void transpose_values(To* to, std::int64_t to_pitch, From const* from, std::int6
 }
 
 template <typename T, std::int64_t Width>
-void run_bands(Task const& task, Iir_core const& iir, Range bands)
+void run_bands(Task const& task, primitive::Iir const& iir, Range bands)
 {
   using W = Like<T, double>;
   std::span const sections(reinterpret_cast<Section<W> const*>(iir.coefficients->host()),
                            iir.sections);
   auto const order = 2 * iir.sections;
   auto const length = line_length(task.shape());
-  Evaluator first(task.passes.front());
-  Evaluator last(task.passes.back());
+  Evaluator first(task.stages.front());
+  Evaluator last(task.stages.back());
   Aligned_buffer const outputs(tile_capacity * sizeof(T));
   std::vector<W> samples(Width * std::min(tile_capacity, length));
   std::vector<W> states(Width * order);
@@ -107,15 +107,15 @@ void run_bands(Task const& task, Iir_core const& iir, Range bands)
 }
 
 template <typename T>
-void run_typed(Task const& task, Iir_core const& iir)
+void run_typed(Task const& task, primitive::Iir const& iir)
 {
   auto const channels = line_count(task.shape());
   auto const bands = channels < full_band ? channels : ceil_div(channels, full_band);
   auto const nanoseconds = nanoseconds_per_section *
                            static_cast<double>(bands * line_length(task.shape()) * iir.sections);
   auto const threads = bands == 1 ? 1
-                                  : std::min(threads_for_pass(task.passes.front(), nanoseconds),
-                                             threads_for_pass(task.passes.back(), nanoseconds));
+                                  : std::min(threads_for_stage(task.stages.front(), nanoseconds),
+                                             threads_for_stage(task.stages.back(), nanoseconds));
   for_each_range(bands, threads, [&](Range range) {
     if (channels < full_band)
       run_bands<T, 1>(task, iir, range);
@@ -126,7 +126,7 @@ void run_typed(Task const& task, Iir_core const& iir)
 
 } // namespace
 
-void run(Task const& task, Iir_core const& iir)
+void run(Task const& task, primitive::Iir const& iir)
 {
   visit_inexact(iir.type, [&]<typename T>() { run_typed<T>(task, iir); });
 }

@@ -1,6 +1,6 @@
 // Values between samples. The weights are computed in double.
 
-#include "cpu/division.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/run.hpp"
 
 #include <numbers>
@@ -16,24 +16,25 @@ template <typename T>
 class Interpolator
 {
 public:
-  explicit Interpolator(Interpolation_core const& core)
-    : core_(core), samples_(reinterpret_cast<T const*>(core.source.operand.storage->host()))
+  explicit Interpolator(primitive::Interpolation const& primitive)
+    : primitive_(primitive),
+      samples_(reinterpret_cast<T const*>(primitive.source.operand.storage->host()))
   {
-    for (auto j = 1 - core.radius; j <= core.radius; ++j)
+    for (auto j = 1 - primitive.radius; j <= primitive.radius; ++j)
       window_turns_.push_back(window_turn(-static_cast<double>(j)));
   }
 
   T operator()(std::int64_t line_start, double place) const
   {
-    auto const radius = core_.radius;
+    auto const radius = primitive_.radius;
     if (!(place > static_cast<double>(-radius) &&
-          place < static_cast<double>(core_.length - 1 + radius)))
+          place < static_cast<double>(primitive_.length - 1 + radius)))
       return std::isnan(place) ? T(1) * static_cast<Real_of<T>>(place) : T();
     auto const below = static_cast<std::int64_t>(std::floor(place));
     auto const fraction = place - static_cast<double>(below);
     auto const sample = [&](std::int64_t j) -> Like<T, double> {
       auto const i = below + j;
-      return i >= 0 && i < core_.length ? samples_[line_start + i * core_.stride] : T();
+      return i >= 0 && i < primitive_.length ? samples_[line_start + i * primitive_.stride] : T();
     };
     // Rounding makes the fraction 1 for a place just below zero.
     if (fraction == 0 || fraction == 1)
@@ -58,34 +59,34 @@ public:
 private:
   complex<double> window_turn(double distance) const
   {
-    return std::polar(1.0, pi * distance / static_cast<double>(core_.radius));
+    return std::polar(1.0, pi * distance / static_cast<double>(primitive_.radius));
   }
 
-  Interpolation_core const& core_;
+  primitive::Interpolation const& primitive_;
   T const* samples_;
   std::vector<complex<double>> window_turns_;
 };
 
 template <typename T>
-void run_typed(Task const& task, Interpolation_core const& core)
+void run_typed(Task const& task, primitive::Interpolation const& primitive)
 {
-  Interpolator<T> const value_at(core);
-  auto const& first = task.passes.front();
+  Interpolator<T> const value_at(primitive);
+  auto const& first = task.stages.front();
   bool const places_are_double = is_double(first.nodes[first.feed.value()].type);
-  share_both_passes<T>(task, 4 * static_cast<double>(core.radius),
-                       [&](Evaluator const& pass, Tile const& tile, T* values) {
+  share_both_stages<T>(task, 4 * static_cast<double>(primitive.radius),
+                       [&](Evaluator const& stage, Tile const& tile, T* values) {
                          for (std::int64_t i = 0; i != tile.size(); ++i)
-                           values[i] = value_at(pass.positions()[i],
-                                                places_are_double ? pass.fed_values<double>()[i]
-                                                                  : pass.fed_values<float>()[i]);
+                           values[i] = value_at(stage.positions()[i],
+                                                places_are_double ? stage.fed_values<double>()[i]
+                                                                  : stage.fed_values<float>()[i]);
                        });
 }
 
 } // namespace
 
-void run(Task const& task, Interpolation_core const& core)
+void run(Task const& task, primitive::Interpolation const& primitive)
 {
-  visit_inexact(core.type, [&]<typename T>() { run_typed<T>(task, core); });
+  visit_inexact(primitive.type, [&]<typename T>() { run_typed<T>(task, primitive); });
 }
 
 } // namespace vsip::impl::cpu

@@ -1,10 +1,10 @@
-// The methods of kernels/cholesky.cl and kernels/gram_schmidt.cl, written so that all their work
-// adds a multiple of one row to another.
+// The methods of kernels/linalg/cholesky.cl and kernels/linalg/gram_schmidt.cl, written so that all
+// their work adds a multiple of one row to another.
 
 #include "cpu/linear_system.hpp"
 
-#include "core/pivots.hpp"
 #include "cpu/simd.hpp"
+#include "ir/numerics/pivots.hpp"
 
 namespace vsip::impl::cpu
 {
@@ -48,9 +48,10 @@ void scale(W* values, double factor, std::int64_t count)
 } // namespace
 
 template <typename W>
-Linear_system<W>::Linear_system(Solve_core const& core, std::int64_t columns)
-  : method_(core.method), tolerance_(pivot_tolerance(core)), rows_(core.right_sides.shape.size[1]),
-    columns_(columns), width_(columns + core.right_sides.shape.size[2]), system_(rows_ * width_),
+Linear_system<W>::Linear_system(primitive::Solve const& primitive, std::int64_t columns)
+  : method_(primitive.method), tolerance_(pivot_tolerance(primitive)),
+    rows_(primitive.right_sides.shape.size[1]), columns_(columns),
+    width_(columns + primitive.right_sides.shape.size[2]), system_(rows_ * width_),
     factor_(columns_ * width_), scales_(width_)
 {}
 
@@ -64,7 +65,7 @@ void Linear_system<W>::solve()
 template <typename W>
 void Linear_system<W>::run(Linear_system* self)
 {
-  bool const by_qr = self->method_ == Solve_core::Method::qr;
+  bool const by_qr = self->method_ == primitive::Solve::Method::qr;
   if (by_qr)
   {
     self->scale_columns();

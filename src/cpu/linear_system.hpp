@@ -1,7 +1,7 @@
-// One system of a Solve_core, in double precision.
+// One system of a primitive::Solve, in double precision.
 #pragma once
 
-#include "core/cores.hpp"
+#include "ir/primitive.hpp"
 
 #include <vector>
 
@@ -13,7 +13,7 @@ template <typename W>
 class Linear_system
 {
 public:
-  Linear_system(Solve_core const&, std::int64_t columns);
+  Linear_system(primitive::Solve const&, std::int64_t columns);
 
   /// A row of A, followed by that of B. Set them all before each solve().
   W* row(std::int64_t i) { return system_.data() + i * width_; }
@@ -35,7 +35,7 @@ private:
   void substitute_back();
   void unscale_solution();
 
-  Solve_core::Method method_;
+  primitive::Solve::Method method_;
   double tolerance_;
   std::int64_t rows_;
   std::int64_t columns_;

@@ -1,9 +1,9 @@
 #include "cpu/loops.hpp"
 
-#include "core/types.hpp"
-#include "core/user_function.hpp"
 #include "cpu/libmvec.hpp"
 #include "cpu/simd.hpp"
+#include "ir/types.hpp"
+#include "ir/user_function.hpp"
 
 namespace vsip::impl::cpu
 {
@@ -204,7 +204,7 @@ Loop find_loop(Op op, Type type, Type result)
 #define UNARY(name, ...)                                                                           \
   case Op::name: return table_loop<fn::name>(type);
 #define BINARY UNARY
-#include <vsip/impl/core/functions.def>
+#include <vsip/impl/ir/functions.def>
   default: return nullptr;
   }
 }

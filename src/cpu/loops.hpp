@@ -1,7 +1,7 @@
 // A precompiled vector loop for each function and value type.
 #pragma once
 
-#include "core/task.hpp"
+#include "ir/task.hpp"
 
 namespace vsip::impl::cpu
 {

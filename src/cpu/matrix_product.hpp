@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/task.hpp"
+#include "ir/matrix_product.hpp"
+#include "ir/task.hpp"
 
 namespace vsip::impl::cpu
 {

@@ -6,7 +6,7 @@
 
 #include "cpu/ranges.hpp"
 
-#include <vsip/impl/core/scalar_math.hpp>
+#include <vsip/impl/ir/scalar_math.hpp>
 
 #include <span>
 
@@ -17,7 +17,7 @@ namespace vsip::impl::cpu
 float peak_of(std::span<float const>);
 double peak_of(std::span<double const>);
 
-/// The level up to which a block's inputs are masked, as in kernels/outliers.cl.
+/// The level up to which a block's inputs are masked, as in kernels/filter/outliers.cl.
 template <typename T>
 Real_of<T> masking_level(std::span<T const> inputs)
 {

@@ -1,7 +1,7 @@
 // Shares out a loop among threads, a range of its indices at a time.
 #pragma once
 
-#include "core/team.hpp"
+#include "support/thread_pool.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "cpu/run.hpp"
 
-#include "core/accumulator.hpp"
-#include "cpu/division.hpp"
 #include "cpu/fold.hpp"
+#include "cpu/partition.hpp"
+#include "ir/numerics/accumulator.hpp"
 
 namespace vsip::impl::cpu
 {
@@ -11,32 +11,32 @@ namespace
 
 void run_map(Task const& task)
 {
-  Division const division(task, task.passes.front());
-  division.share([&](Pieces& pieces) {
-    division.evaluate(pieces, [](std::int64_t, Evaluator const&, Tile const&) {});
+  Partition const partition(task, task.stages.front());
+  partition.share([&](Pieces& pieces) {
+    partition.evaluate(pieces, [](std::int64_t, Evaluator const&, Tile const&) {});
   });
 }
 
 } // namespace
 
-void run(Task const& task, Reduce_core const& reduce)
+void run(Task const& task, primitive::Reduce const& reduce)
 {
   // An extremum's positions are linear, so only the winner's need be computed.
-  std::optional<Pass> values_only;
+  std::optional<Stage> values_only;
   Operand positions;
-  if (auto const& pass = task.passes.front(); is_extremum(reduce.kind))
+  if (auto const& stage = task.stages.front(); is_extremum(reduce.kind))
   {
-    positions = pass.loads[pass.nodes[pass.position.value()].argument[0]];
-    values_only.emplace(pass).position.reset();
+    positions = stage.loads[stage.nodes[stage.position.value()].argument[0]];
+    values_only.emplace(stage).position.reset();
   }
 
   auto const& fold = fold_for(reduce.kind, reduce.type);
   auto const element = size_of(reduce.type);
-  Division const division(task, values_only ? *values_only : task.passes.front(), fold_capacity);
-  std::vector<Partial> partials(division.pieces());
-  division.share([&](Pieces& pieces) {
-    division.evaluate(pieces, [&](std::int64_t piece, Evaluator const& pass, Tile const& tile) {
-      auto const* const values = pass.fed_values<std::byte>();
+  Partition const partition(task, values_only ? *values_only : task.stages.front(), fold_capacity);
+  std::vector<Partial> partials(partition.pieces());
+  partition.share([&](Pieces& pieces) {
+    partition.evaluate(pieces, [&](std::int64_t piece, Evaluator const& stage, Tile const& tile) {
+      auto const* const values = stage.fed_values<std::byte>();
       auto const walk = walk_of(positions, task.shape().rank, tile);
       if (!values_only || (walk.line_stride == walk.stride * tile.count))
         return fold.add(partials[piece], values, tile.size(), {walk.start, walk.stride});
@@ -50,10 +50,10 @@ void run(Task const& task, Reduce_core const& reduce)
 
 void run(Task const& task)
 {
-  if (task.cores.empty())
+  if (task.primitives.empty())
     run_map(task);
   else
-    std::visit([&](auto const& core) { run(task, core); }, task.cores.front());
+    std::visit([&](auto const& primitive) { run(task, primitive); }, task.primitives.front());
 }
 
 } // namespace vsip::impl::cpu

@@ -1,6 +1,6 @@
 #include "cpu/scratch.hpp"
 
-#include "core/aligned_buffer.hpp"
+#include "support/aligned_buffer.hpp"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
-// The cores that go from a number to an element or a value, or the other way.
+// The primitives that go from a number to an element or a value, or the other way.
 
-#include "core/types.hpp"
-#include "cpu/division.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/run.hpp"
+#include "ir/types.hpp"
 
 namespace vsip::impl::cpu
 {
@@ -16,13 +16,13 @@ T* elements_of(Region const& region)
 }
 
 template <typename T>
-void generate(Task const& task, Random_core const& random)
+void generate(Task const& task, primitive::Random const& random)
 {
   auto const draws = draws_per_value(random.deviate, Complex<T>);
   Random_generator generator(random.sequence, random.drawn);
   std::int64_t next = 0;
-  run_both_passes<T>(task, [&](Evaluator const& pass, Tile const& tile, T* values) {
-    for (auto const number : std::span(pass.fed_values<std::int64_t>(), tile.size()))
+  run_both_stages<T>(task, [&](Evaluator const& stage, Tile const& tile, T* values) {
+    for (auto const number : std::span(stage.fed_values<std::int64_t>(), tile.size()))
     {
       if (number != next)
         generator = {random.sequence, random.drawn + number * draws};
@@ -34,29 +34,29 @@ void generate(Task const& task, Random_core const& random)
 
 } // namespace
 
-void run(Task const& task, Gather_core const& gather)
+void run(Task const& task, primitive::Gather const& gather)
 {
   visit_type(gather.type, [&]<typename T>() {
     auto const* source = elements_of<T>(gather.source);
-    share_both_passes<T>(task, 1, [&](Evaluator const& pass, Tile const& tile, T* values) {
-      for (auto const number : std::span(pass.fed_values<std::int64_t>(), tile.size()))
+    share_both_stages<T>(task, 1, [&](Evaluator const& stage, Tile const& tile, T* values) {
+      for (auto const number : std::span(stage.fed_values<std::int64_t>(), tile.size()))
         *values++ = source[number];
     });
   });
 }
 
-void run(Task const& task, Random_core const& random)
+void run(Task const& task, primitive::Random const& random)
 {
   visit_inexact(random.type, [&]<typename T>() { generate<T>(task, random); });
 }
 
-void run(Task const& task, Scatter_core const& scatter)
+void run(Task const& task, primitive::Scatter const& scatter)
 {
   visit_type(scatter.type, [&]<typename T>() {
     auto* const target = elements_of<T>(scatter.target);
-    run_first_pass(task, [&](Evaluator const& pass, Tile const& tile) {
-      auto const* value = pass.fed_values<T>();
-      for (auto const position : std::span(pass.positions(), tile.size()))
+    run_first_stage(task, [&](Evaluator const& stage, Tile const& tile) {
+      auto const* value = stage.fed_values<T>();
+      for (auto const position : std::span(stage.positions(), tile.size()))
         if (auto const next = *value++; position >= 0)
           target[position] = next;
     });

@@ -1,7 +1,7 @@
 // Runs code with the widest vector instructions that this processor has.
 #pragma once
 
-#include "core/settings.hpp"
+#include "support/settings.hpp"
 
 namespace vsip::impl::cpu
 {

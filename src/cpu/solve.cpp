@@ -1,7 +1,7 @@
-// A batch of systems, each on one thread from its first pass to its last.
+// A batch of systems, each on one thread from its first stage to its last.
 
-#include "cpu/division.hpp"
 #include "cpu/linear_system.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 
@@ -30,9 +30,9 @@ template <typename T>
 class Solver
 {
 public:
-  Solver(Task const& task, Solve_core const& core)
-    : task_(task), core_(core), system_(core, columns_), first_(task.passes.front()),
-      last_(task.passes.back()), packed_(std::max(rows_ * columns_, columns_ * sides_))
+  Solver(Task const& task, primitive::Solve const& primitive)
+    : task_(task), primitive_(primitive), system_(primitive, columns_), first_(task.stages.front()),
+      last_(task.stages.back()), packed_(std::max(rows_ * columns_, columns_ * sides_))
   {}
 
   void solve(std::int64_t matrix)
@@ -42,8 +42,8 @@ public:
     bool const is_solved = round_solution();
     if (!is_solved)
       std::ranges::fill(packed_, T());
-    reinterpret_cast<bool*>(core_.solved->host())[matrix] = is_solved;
-    for_each_tile_of(task_.passes.back().shape, matrix, packed_,
+    reinterpret_cast<bool*>(primitive_.solved->host())[matrix] = is_solved;
+    for_each_tile_of(task_.stages.back().shape, matrix, packed_,
                      [&](Tile const& tile, Window values) { last_.run(tile, values); });
   }
 
@@ -54,7 +54,7 @@ private:
       first_.run(tile);
       first_.feed(values, tile);
     });
-    auto const& right = core_.right_sides.operand;
+    auto const& right = primitive_.right_sides.operand;
     auto const* const sides =
         reinterpret_cast<T const*>(right.storage->host()) + right.offset + matrix * right.stride[0];
     for (std::int64_t i = 0; i != rows_; ++i)
@@ -79,10 +79,10 @@ private:
   }
 
   Task const& task_;
-  Solve_core const& core_;
+  primitive::Solve const& primitive_;
   std::int64_t rows_ = task_.shape().size[1];
   std::int64_t columns_ = task_.shape().size[2];
-  std::int64_t sides_ = core_.right_sides.shape.size[2];
+  std::int64_t sides_ = primitive_.right_sides.shape.size[2];
   Linear_system<Like<T, double>> system_;
   Evaluator first_;
   Evaluator last_;
@@ -92,17 +92,17 @@ private:
 
 } // namespace
 
-void run(Task const& task, Solve_core const& core)
+void run(Task const& task, primitive::Solve const& primitive)
 {
   constexpr double nanoseconds_per_term = 0.3;
   // The constant stands for the loads and the short loops, which are most of a small system's time.
-  auto const terms_per_entry = 8 + task.shape().size[2] + 2 * core.right_sides.shape.size[2];
-  auto const threads = threads_for_pass(
-      task.passes.back(),
+  auto const terms_per_entry = 8 + task.shape().size[2] + 2 * primitive.right_sides.shape.size[2];
+  auto const threads = threads_for_stage(
+      task.stages.back(),
       nanoseconds_per_term * static_cast<double>(task.shape().count() * terms_per_entry));
-  visit_inexact(core.type, [&]<typename T>() {
+  visit_inexact(primitive.type, [&]<typename T>() {
     for_each_range(task.shape().size[0], threads, [&](Range range) {
-      Solver<T> solver(task, core);
+      Solver<T> solver(task, primitive);
       for (auto matrix = range.first; matrix != range.end; ++matrix)
         solver.solve(matrix);
     });

@@ -1,6 +1,6 @@
-// Sorts integer keys that have the values' order, as kernels/sort_key.cl does.
+// Sorts integer keys that have the values' order, as kernels/sort/sort_key.cl does.
 
-#include "cpu/division.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 
@@ -68,11 +68,11 @@ Coding coding_of(Type type)
 class Sorter
 {
 public:
-  Sorter(Task const& task, Sort_core const& sort)
+  Sorter(Task const& task, primitive::Sort const& sort)
     : sort_(sort), coding_(coding_of(sort.type)), length_(line_length(task.shape())),
-      kept_(line_length(task.passes.back().shape)), pitch_(std::max(length_, kept_)),
-      first_(task.passes.front()), last_(task.passes.back()), keys_(lines_per_tile(task) * pitch_),
-      indices_(task.passes.back().takes_core_index() ? keys_.size() : 0),
+      kept_(line_length(task.stages.back().shape)), pitch_(std::max(length_, kept_)),
+      first_(task.stages.front()), last_(task.stages.back()), keys_(lines_per_tile(task) * pitch_),
+      indices_(task.stages.back().takes_primitive_index() ? keys_.size() : 0),
       values_(tile_capacity * size_of(sort.type))
   {}
 
@@ -128,7 +128,7 @@ private:
       std::tie(keys[i], indices[i]) = pairs_[i];
   }
 
-  Sort_core const& sort_;
+  primitive::Sort const& sort_;
   Coding coding_;
   std::int64_t length_;
   std::int64_t kept_;
@@ -144,11 +144,11 @@ private:
 
 } // namespace
 
-void run(Task const& task, Sort_core const& sort)
+void run(Task const& task, primitive::Sort const& sort)
 {
   constexpr double nanoseconds_per_value = 20;
-  auto const threads = threads_for_pass(
-      task.passes.back(), nanoseconds_per_value * static_cast<double>(task.shape().count()));
+  auto const threads = threads_for_stage(
+      task.stages.back(), nanoseconds_per_value * static_cast<double>(task.shape().count()));
   std::vector<Tile> bands;
   for_each_band(task.shape(), lines_per_tile(task),
                 [&](Tile const& band) { bands.push_back(band); });

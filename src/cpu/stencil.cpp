@@ -1,8 +1,8 @@
 // A 2-D convolution, in patches of outputs. Going down a patch, it keeps the input rows that the
 // kernel covers; those of a separable kernel are filtered along the row as they come in.
 
-#include "cpu/division.hpp"
-#include "cpu/plain_pass.hpp"
+#include "cpu/partition.hpp"
+#include "cpu/plain_stage.hpp"
 #include "cpu/ranges.hpp"
 #include "cpu/run.hpp"
 #include "cpu/weighted_sum.hpp"
@@ -21,23 +21,23 @@ template <typename T>
 class Stencil
 {
 public:
-  Stencil(Task const& task, Stencil_core const& core)
-    : down_(core.axes[0]), across_(core.axes[1]), separable_(core.separable), border_(core.border),
-      inputs_(task.shape()), outputs_(task.passes[1].shape), width_(patch_width()),
-      layout_(across_.length, across_.decimation, width_),
+  Stencil(Task const& task, primitive::Stencil const& primitive)
+    : down_(primitive.sides[0]), across_(primitive.sides[1]), separable_(primitive.separable),
+      border_(primitive.border), inputs_(task.shape()), outputs_(task.stages[1].shape),
+      width_(patch_width()), layout_(across_.length, across_.decimation, width_),
       pitch_(Aligned_buffer::round_up((separable_ ? width_ : layout_.size()) * sizeof(T)) /
              sizeof(T)),
       rows_(down_.length * pitch_ * sizeof(T)),
       undealt_(layout_.is_trivial() ? 0 : layout_.reach(width_)),
-      unfiltered_(separable_ ? layout_.size() : 0), results_(width_), load_(task.passes[0]),
-      store_(task.passes[1])
+      unfiltered_(separable_ ? layout_.size() : 0), results_(width_), load_(task.stages[0]),
+      store_(task.stages[1])
   {
-    if (auto const plain = plain_target(task.passes[1]);
+    if (auto const plain = plain_target(task.stages[1]);
         plain && plain->scale == 1 && plain->operand.stride[1] == 1)
       target_ = plain->operand;
 
-    auto const* const taps = reinterpret_cast<T const*>(core.taps->host());
-    auto const place = [](Stencil_core::Axis const& axis, std::int64_t tap) {
+    auto const* const taps = reinterpret_cast<T const*>(primitive.taps->host());
+    auto const place = [](primitive::Stencil::Axis const& axis, std::int64_t tap) {
       return axis.first_tap + tap * axis.tap_stride;
     };
     for (std::int64_t v = 0; v != across_.length; ++v)
@@ -140,8 +140,8 @@ private:
     }
   }
 
-  Stencil_core::Axis down_;
-  Stencil_core::Axis across_;
+  primitive::Stencil::Axis down_;
+  primitive::Stencil::Axis across_;
   bool separable_;
   Border border_;
   Shape inputs_;
@@ -170,16 +170,16 @@ private:
 };
 
 template <typename T>
-void run_typed(Task const& task, Stencil_core const& core)
+void run_typed(Task const& task, primitive::Stencil const& primitive)
 {
-  auto const& [down, across] = core.axes;
-  auto const& outputs = task.passes[1].shape;
+  auto const& [down, across] = primitive.sides;
+  auto const& outputs = task.stages[1].shape;
   // Reading and writing an element costs as much as several terms.
   auto const terms =
-      8 + (core.separable ? down.length + across.length : down.length * across.length);
-  auto const threads = threads_for_pass(task.passes[1], nanoseconds_per_term<T> *
-                                                            static_cast<double>(outputs.count()) *
-                                                            static_cast<double>(terms));
+      8 + (primitive.separable ? down.length + across.length : down.length * across.length);
+  auto const threads = threads_for_stage(task.stages[1], nanoseconds_per_term<T> *
+                                                             static_cast<double>(outputs.count()) *
+                                                             static_cast<double>(terms));
 
   // Patches one above another read the rows between them twice.
   auto const wanted = threads == 1 ? 1 : ranges_per_thread * threads;
@@ -187,7 +187,7 @@ void run_typed(Task const& task, Stencil_core const& core)
   auto const strips =
       std::min(ceil_div(wanted, layers), ceil_div(outputs.size[1], narrowest_patch));
   share_out(layers * strips, threads, [&](Pieces& pieces) {
-    Stencil<T> stencil(task, core);
+    Stencil<T> stencil(task, primitive);
     while (auto const piece = pieces.next())
       stencil.run(part_of(outputs.size[0], *piece / strips, layers),
                   part_of(outputs.size[1], *piece % strips, strips));
@@ -196,10 +196,10 @@ void run_typed(Task const& task, Stencil_core const& core)
 
 } // namespace
 
-void run(Task const& task, Stencil_core const& stencil)
+void run(Task const& task, primitive::Stencil const& stencil)
 {
   visit_inexact(stencil.type, [&]<typename T>() {
-    if (task.passes[1].shape.count() != 0)
+    if (task.stages[1].shape.count() != 0)
       run_typed<T>(task, stencil);
   });
 }

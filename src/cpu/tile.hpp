@@ -1,7 +1,7 @@
 // Tiles: the cache-sized pieces in which the CPU backend walks a task.
 #pragma once
 
-#include "core/arrange.hpp"
+#include "ir/canonicalise.hpp"
 
 #include <algorithm>
 
@@ -64,7 +64,7 @@ Window window_on(T* values, std::int64_t line_stride = 0)
 
 void copy_tile(Window to, Window from, Tile const&, std::int64_t element_size);
 
-/// How many lines a tile of this arranged task should take.
+/// How many lines a tile of this canonical task should take.
 std::int64_t lines_per_tile(Task const&);
 
 /// Calls `visit` with tiles of up to `max_lines` whole lines.

@@ -1,7 +1,7 @@
 // The direct form of filters: sums of shifted copies of a line.
 #pragma once
 
-#include "core/types.hpp"
+#include "ir/types.hpp"
 
 #include <algorithm>
 #include <span>

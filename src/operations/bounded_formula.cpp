@@ -1,6 +1,6 @@
 #include "operations/bounded_formula.hpp"
 
-#include "core/fusion.hpp"
+#include "schedule/fusion.hpp"
 
 #include <algorithm>
 #include <numeric>

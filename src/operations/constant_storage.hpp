@@ -1,7 +1,7 @@
 // Storage for values that an object works out once, on the host.
 #pragma once
 
-#include "core/task.hpp"
+#include "ir/task.hpp"
 
 #include <cstring>
 

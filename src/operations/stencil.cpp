@@ -1,6 +1,6 @@
 #include "operations/stencil.hpp"
 
-#include "core/arrange.hpp"
+#include "ir/canonicalise.hpp"
 #include "runtime/submit.hpp"
 
 namespace vsip::impl
@@ -9,25 +9,25 @@ namespace
 {
 
 /// Beyond this many taps for each output along an axis, the work that tiles repeat at their edges
-/// costs more than a second pass over memory.
+/// costs more than a second stage over memory.
 constexpr std::int64_t longest_joint_factor = 17;
 
-bool is_long(Stencil_core::Axis const& axis)
+bool is_long(primitive::Stencil::Axis const& axis)
 {
   return ceil_div(axis.length, axis.decimation) > longest_joint_factor;
 }
 
 } // namespace
 
-void submit_stencil(char const* call, Formula const& input, Stencil_core const& stencil,
+void submit_stencil(char const* call, Formula const& input, primitive::Stencil const& stencil,
                     Region const& output)
 {
-  if (!stencil.separable || std::ranges::none_of(stencil.axes, is_long))
-    return submit(call, {{input_pass(input), output_pass(output)}, {stencil}});
+  if (!stencil.separable || std::ranges::none_of(stencil.sides, is_long))
+    return submit(call, {{input_stage(input), output_stage(output)}, {stencil}});
 
   auto const only_along = [&](int d) {
     auto factor = stencil;
-    factor.axes[1 - d] = {
+    factor.sides[1 - d] = {
         .length = 1, .decimation = 1, .phase = 0, .first_tap = 0, .tap_stride = 0};
     factor.separable = false;
     return factor;

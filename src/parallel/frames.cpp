@@ -7,7 +7,7 @@ namespace vsip::impl
 namespace
 {
 
-bool has(Axes axes, dimension_type d) { return (axes >> d & 1U) != 0; }
+bool has(Axis_set axes, dimension_type d) { return (axes >> d & 1U) != 0; }
 
 bool is_broadcast(Ownership const& ownership)
 {
@@ -27,7 +27,7 @@ bool is_better_frame(Ownership const& candidate, Ownership const& other)
   return faults(candidate) < faults(other);
 }
 
-bool suits(Ownership const& ownership, Axes undivided)
+bool suits(Ownership const& ownership, Axis_set undivided)
 {
   for (dimension_type d = 0; d != max_rank; ++d)
   {
@@ -41,7 +41,7 @@ bool suits(Ownership const& ownership, Axes undivided)
   return ownership.division != nullptr;
 }
 
-Ownership frame_like(Ownership const& model, Full_sizes const& sizes, Axes undivided)
+Ownership frame_like(Ownership const& model, Full_sizes const& sizes, Axis_set undivided)
 {
   auto frame = model;
   frame.to_block.sizes = sizes;

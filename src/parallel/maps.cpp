@@ -1,6 +1,6 @@
 // The member functions of <vsip/map.hpp>.
 
-#include "parallel/division.hpp"
+#include "parallel/partition.hpp"
 
 #include <vsip/map.hpp>
 
@@ -29,12 +29,12 @@ Holders local_holders(char const* call, index_type subblock)
   return std::span(impl::all_processors()).subspan(local_processor_index(), 1);
 }
 
-Holders holders(char const* call, impl::Division const& division, index_type subblock)
+Holders holders(char const* call, impl::Partition const& partition, index_type subblock)
 {
   if (subblock == no_subblock)
     return {};
-  impl::require_among(call, "subblock", subblock, division.subblocks);
-  return division.holders(subblock);
+  impl::require_among(call, "subblock", subblock, partition.subblocks);
+  return partition.holders(subblock);
 }
 
 processor_type const* end_of(Holders processors) { return std::to_address(processors.end()); }
@@ -75,37 +75,37 @@ Distribution::Distribution(distribution_type kind, length_type subblocks, length
 Distribution Distributed_map::along(dimension_type d) const
 {
   require_among("Map", "dimension", d, VSIP_MAX_DIMENSION);
-  return division_->distributions[d];
+  return partition_->distributions[d];
 }
 
 length_type Distributed_map::num_subblocks(dimension_type d) const
 {
   auto const count = along(d).num_subblocks();
-  return division_->is_replicated ? num_subblocks() : count;
+  return partition_->is_replicated ? num_subblocks() : count;
 }
 
 length_type Distributed_map::num_subblocks() const
 {
-  return division_->is_replicated && subblock() == no_subblock ? 0 : division_->subblocks;
+  return partition_->is_replicated && subblock() == no_subblock ? 0 : partition_->subblocks;
 }
 
-length_type Distributed_map::num_processors() const { return division_->members.size(); }
+length_type Distributed_map::num_processors() const { return partition_->members.size(); }
 
-Processor_set Distributed_map::processor_set() const { return as_vector(division_->members); }
+Processor_set Distributed_map::processor_set() const { return as_vector(partition_->members); }
 
 index_type Distributed_map::subblock(processor_type processor) const
 {
-  return division_->subblock_of(processor);
+  return partition_->subblock_of(processor);
 }
 
 Distributed_map::processor_iterator Distributed_map::processor_begin(index_type subblock) const
 {
-  return holders("processor_begin", *division_, subblock).data();
+  return holders("processor_begin", *partition_, subblock).data();
 }
 
 Distributed_map::processor_iterator Distributed_map::processor_end(index_type subblock) const
 {
-  return end_of(holders("processor_end", *division_, subblock));
+  return end_of(holders("processor_end", *partition_, subblock));
 }
 
 } // namespace impl

@@ -1,11 +1,11 @@
 // Brings a view's values to the processors of a frame, by following a route.
 
-#include "core/aligned_buffer.hpp"
-#include "core/monitor.hpp"
 #include "parallel/route.hpp"
 #include "parallel/share.hpp"
 #include "parallel/strided_copy.hpp"
 #include "parallel/world.hpp"
+#include "support/aligned_buffer.hpp"
+#include "support/trace.hpp"
 
 #include <vsip/impl/runtime.hpp>
 

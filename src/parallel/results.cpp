@@ -26,27 +26,27 @@ Signature signature_of(Statement statement, Ownership const& ownership, auto con
   return hash;
 }
 
-bool is_outsider(Division const& division)
+bool is_outsider(Partition const& partition)
 {
-  return std::ranges::binary_search(division.outsiders, local_processor());
+  return std::ranges::binary_search(partition.outsiders, local_processor());
 }
 
-bool is_poster(Division const& division)
+bool is_poster(Partition const& partition)
 {
-  return !division.outsiders.empty() && division.members.front() == local_processor();
+  return !partition.outsiders.empty() && partition.members.front() == local_processor();
 }
 
 /// Passes what the members have on to those outsiders that ask.
-void publish(Division const& division, Signature signature, std::span<std::byte> values)
+void publish(Partition const& partition, Signature signature, std::span<std::byte> values)
 {
-  if (is_poster(division))
-    transport().post(signature, division.outsiders, values);
-  else if (is_outsider(division))
-    transport().read(signature, division.members.front(), values);
+  if (is_poster(partition))
+    transport().post(signature, partition.outsiders, values);
+  else if (is_outsider(partition))
+    transport().read(signature, partition.members.front(), values);
 }
 
 /// `records` has one for each speaker. Each fills in its own, and every processor gets them all.
-void tell_all(Division const& division, Signature signature,
+void tell_all(Partition const& partition, Signature signature,
               std::span<processor_type const> speakers, std::span<std::byte> records)
 {
   auto const self = local_processor();
@@ -59,13 +59,13 @@ void tell_all(Division const& division, Signature signature,
     if (speakers[i] != self)
       receives.push_back({speakers[i], record, size});
     else
-      for (auto const member : division.members)
+      for (auto const member : partition.members)
         if (member != self)
           sends.push_back({member, record, size});
   }
-  if (!is_outsider(division))
+  if (!is_outsider(partition))
     transport().exchange(signature, sends, receives);
-  publish(division, signature, records);
+  publish(partition, signature, records);
 }
 
 std::size_t byte_offset(Holding const& holding, Full_point const& at)
@@ -99,36 +99,36 @@ void put_distributed(Holding const& holding, Full_point const& at, void const* v
 void get_distributed(Holding const& holding, Full_point const& at, void* value)
 {
   or_end_job([&] {
-    auto const& division = *holding.ownership.division;
+    auto const& partition = *holding.ownership.partition;
     auto const subblock = subblock_holding(holding.ownership, at);
     if (subblock == own_subblock(holding.ownership))
       read_element(*holding.storage, byte_offset(holding, at), holding.element_size, value);
     auto const signature = signature_of(Statement::get, holding.ownership, at);
     std::span const bytes(static_cast<std::byte*>(value), holding.element_size);
-    if (division.is_replicated)
-      publish(division, signature, bytes);
+    if (partition.is_replicated)
+      publish(partition, signature, bytes);
     else
-      tell_all(division, signature, division.holders(subblock), bytes);
+      tell_all(partition, signature, partition.holders(subblock), bytes);
   });
 }
 
 Local_values gather_whole(Holding const& source)
 {
   return or_end_job([&] {
-    auto const& division = *source.ownership.division;
+    auto const& partition = *source.ownership.partition;
     auto const& sizes = source.ownership.sizes();
-    auto values = fetch(source, Ownership::of_block(&replicate_on(division.members), sizes));
-    if (!is_poster(division) && !is_outsider(division))
+    auto values = fetch(source, Ownership::of_block(&replicate_on(partition.members), sizes));
+    if (!is_poster(partition) && !is_outsider(partition))
       return values;
 
     auto packed = new_on_host(sizes, source.element_size);
-    if (is_poster(division))
+    if (is_poster(partition))
     {
       acquire_for_reading(*values.storage);
       copy_strided(sizes, source.element_size, values.storage->host(), values.layout,
                    packed.storage->host(), packed.layout);
     }
-    publish(division, signature_of(Statement::gather, source.ownership, source.element_size),
+    publish(partition, signature_of(Statement::gather, source.ownership, source.element_size),
             {packed.storage->host(), packed.storage->bytes()});
     return packed;
   });
@@ -139,11 +139,11 @@ Shared_results share_results(Ownership const& ownership, int kind, std::size_t v
 {
   return or_end_job([&] {
     // One holder speaks for a replicated part, so that all agree whatever their devices round to.
-    auto const& division = *ownership.division;
+    auto const& partition = *ownership.partition;
     Processors speakers;
-    for (index_type subblock = 0; subblock != division.subblocks; ++subblock)
+    for (index_type subblock = 0; subblock != partition.subblocks; ++subblock)
       if (!Share(ownership, subblock).is_empty())
-        speakers.push_back(division.holders(subblock).front());
+        speakers.push_back(partition.holders(subblock).front());
 
     auto const record_size = sizeof position + value_size;
     std::vector<std::byte> records(speakers.size() * record_size);
@@ -154,7 +154,7 @@ Shared_results share_results(Ownership const& ownership, int kind, std::size_t v
       std::memcpy(record, &global, sizeof global);
       std::memcpy(record + sizeof global, value, value_size);
     }
-    tell_all(division, signature_of(Statement::reduction, ownership, kind, value_size), speakers,
+    tell_all(partition, signature_of(Statement::reduction, ownership, kind, value_size), speakers,
              records);
 
     std::vector<std::pair<std::int64_t, std::byte const*>> sorted;

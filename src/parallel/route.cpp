@@ -1,7 +1,7 @@
 #include "parallel/route.hpp"
 
-#include "core/monitor.hpp"
 #include "parallel/share.hpp"
+#include "support/trace.hpp"
 
 #include <boost/container_hash/hash.hpp>
 

@@ -1,7 +1,7 @@
 // The plan of a redistribution, for this processor: what it keeps, sends and receives.
 #pragma once
 
-#include "core/transport.hpp"
+#include "backends/transport.hpp"
 
 #include <vsip/impl/parallel/ownership.hpp>
 

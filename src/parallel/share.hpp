@@ -1,8 +1,8 @@
 // What one subblock holds of a view, and where it keeps it.
 #pragma once
 
-#include "parallel/division.hpp"
 #include "parallel/index_set.hpp"
+#include "parallel/partition.hpp"
 
 #include <vsip/impl/parallel/ownership.hpp>
 

@@ -1,7 +1,7 @@
 // The program's processors. They are fixed by the first `vsipl`, or the first question about them.
 #pragma once
 
-#include "core/transport.hpp"
+#include "backends/transport.hpp"
 
 #include <vsip/impl/parallel/transfers.hpp>
 

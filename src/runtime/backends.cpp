@@ -2,9 +2,9 @@
 
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/loss.hpp"
-#include "core/settings.hpp"
 #include "cpu/run.hpp"
 #include "runtime/device_choice.hpp"
+#include "support/settings.hpp"
 
 #include <pthread.h>
 

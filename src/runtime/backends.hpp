@@ -1,7 +1,8 @@
 // The runtime meets its backends only through this. backends.cpp and interop.cpp implement it.
 #pragma once
 
-#include "core/device.hpp"
+#include "backends/device.hpp"
+#include "schedule/placement.hpp"
 
 #include <clvsip/control.hpp>
 
@@ -10,9 +11,7 @@
 namespace vsip::impl
 {
 
-enum class Side : std::uint8_t { host, device };
-
-/// Runs an arranged task whose storages are current on the host.
+/// Runs a canonical task whose storages are current on the host.
 void run_on_host(Task const&);
 
 std::vector<clvsip::Device_info> list_devices();

@@ -1,7 +1,7 @@
 #include "runtime/chain.hpp"
 
-#include "core/fusion.hpp"
 #include "runtime/choose_side.hpp"
+#include "schedule/fusion.hpp"
 
 #include <algorithm>
 
@@ -100,7 +100,7 @@ void Chain::drop_storages() noexcept
   storages_.clear();
 }
 
-void settle(Storage& storage, Use use, Chain const* spared)
+void flush_before(Storage& storage, Use use, Chain const* spared)
 {
   for (auto* chain : Tracked_storage::of(storage).chains_before(use))
     if (chain != spared)

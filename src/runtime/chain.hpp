@@ -1,9 +1,9 @@
 // A thread's pending statements, fused into one task.
 #pragma once
 
-#include "core/padding.hpp"
 #include "runtime/execute.hpp"
-#include "runtime/tracked_storage.hpp"
+#include "runtime/memory/tracked_storage.hpp"
+#include "schedule/padding.hpp"
 
 namespace vsip::impl
 {
@@ -33,6 +33,6 @@ private:
 };
 
 /// Launches the chains, other than `spared`, that must come before this use of the storage.
-void settle(Storage&, Use, Chain const* spared = nullptr);
+void flush_before(Storage&, Use, Chain const* spared = nullptr);
 
 } // namespace vsip::impl

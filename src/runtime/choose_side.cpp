@@ -1,7 +1,7 @@
 #include "runtime/choose_side.hpp"
 
-#include "core/overlap.hpp"
-#include "runtime/tracked_storage.hpp"
+#include "ir/overlap.hpp"
+#include "runtime/memory/tracked_storage.hpp"
 #include "runtime/tuning.hpp"
 
 #include <algorithm>
@@ -41,8 +41,8 @@ bool is_consumed(Task const& task, Storage const* storage)
 {
   bool consumed = false;
   bool left = false;
-  for_each_pass(task, [&](Pass const& pass, int) {
-    for (auto const& store : pass.stores)
+  for_each_stage(task, [&](Stage const& stage, int) {
+    for (auto const& store : stage.stores)
       if (store.target.storage == storage)
         (store.consumed ? consumed : left) = true;
   });
@@ -51,7 +51,7 @@ bool is_consumed(Task const& task, Storage const* storage)
 
 Task_facts facts_of(Task const& task)
 {
-  Task_facts facts{.work = workload_of(task), .is_reduction = task.core<Reduce_core>() != nullptr};
+  Task_facts facts{.work = workload_of(task), .is_reduction = task.reduction() != nullptr};
   for (auto const& role : roles_in(task))
   {
     auto& storage = facts.storages.emplace_back(role.storage->facts());
@@ -86,7 +86,7 @@ Placement choose_side(Task const& task, clvsip::Backend backend)
     return {Side::host, "other threads may be using other parts of its blocks"};
   auto const facts = facts_of(task);
   if (!may_want_device(facts, device_is_started()))
-    return {Side::host, "small work", Lesson{0, 0}};
+    return {Side::host, "small work", Usage_sample{0, 0}};
   // The data may be on a device that `auto` would not pick; it then comes back.
   auto const& chosen = device_for(backend);
   return chosen ? place(facts, tuning_for(*chosen).rates)
@@ -98,19 +98,19 @@ bool must_stay_on_host(std::int64_t elements, clvsip::Backend backend)
   return backend == clvsip::Backend::cpu || (elements >= small_elements && !device_for(backend));
 }
 
-void record_run(Task const& task, Side side, std::optional<Lesson> const& lesson)
+void record_run(Task const& task, Side side, std::optional<Usage_sample> const& sample)
 {
   auto const roles = roles_in(task);
   std::optional<double> least;
   for (auto const& role : roles)
     if (role.needs_values)
     {
-      auto const pull = role.storage->mark_used(side, lesson, role.is_written);
-      least = least && std::abs(*least) < std::abs(pull) ? *least : pull;
+      auto const affinity = role.storage->mark_used(side, sample, role.is_written);
+      least = least && std::abs(*least) < std::abs(affinity) ? *least : affinity;
     }
   for (auto const& role : roles)
     if (role.is_written)
-      role.storage->mark_written(side, lesson ? std::optional(least.value_or(0)) : std::nullopt);
+      role.storage->mark_written(side, sample ? std::optional(least.value_or(0)) : std::nullopt);
 }
 
 } // namespace vsip::impl

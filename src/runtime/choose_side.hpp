@@ -1,7 +1,7 @@
 // Gathers what placement needs to know of a task, and teaches the storages what came of it.
 #pragma once
 
-#include "runtime/placement.hpp"
+#include "schedule/placement.hpp"
 
 namespace vsip::impl
 {
@@ -12,7 +12,7 @@ Placement choose_side(Task const&, clvsip::Backend);
 /// Whether there is no device to choose. It does not look for one on behalf of small work.
 bool must_stay_on_host(std::int64_t elements, clvsip::Backend);
 
-/// Records that the task has run on `side`: where its results are, and its storages' habits.
-void record_run(Task const&, Side, std::optional<Lesson> const&);
+/// Records that the task has run on `side`: where its results are, and its storages' usage.
+void record_run(Task const&, Side, std::optional<Usage_sample> const&);
 
 } // namespace vsip::impl

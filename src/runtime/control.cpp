@@ -1,13 +1,11 @@
-// <clvsip/control.hpp> and <vsip/initfin.hpp>.
+// <clvsip/control.hpp>
 
-#include "core/monitor.hpp"
-#include "core/team.hpp"
-#include "parallel/world.hpp"
 #include "runtime/thread_state.hpp"
 #include "runtime/tuning.hpp"
+#include "support/thread_pool.hpp"
+#include "support/trace.hpp"
 
 #include <clvsip/control.hpp>
-#include <vsip/initfin.hpp>
 
 namespace clvsip
 {
@@ -50,31 +48,3 @@ Tuning_status tuning_status()
 }
 
 } // namespace clvsip
-
-namespace vsip
-{
-namespace
-{
-
-constinit std::atomic<int> library_objects = 0;
-
-} // namespace
-
-vsipl::vsipl() : vsipl(nullptr) {}
-
-vsipl::vsipl(ompi_communicator_t* communicator)
-{
-  impl::this_thread(); // reads the settings
-  impl::join_processors(communicator);
-  ++library_objects;
-}
-
-vsipl::vsipl(int&, char**&) : vsipl() {}
-
-vsipl::~vsipl()
-{
-  if (--library_objects == 0)
-    impl::without_throwing("the last vsipl object", clvsip::sync);
-}
-
-} // namespace vsip

@@ -1,11 +1,11 @@
 #include "runtime/execute.hpp"
 
-#include "core/arrange.hpp"
-#include "core/monitor.hpp"
-#include "core/profile.hpp"
+#include "ir/canonicalise.hpp"
 #include "runtime/choose_side.hpp"
+#include "runtime/memory/tracked_storage.hpp"
 #include "runtime/thread_state.hpp"
-#include "runtime/tracked_storage.hpp"
+#include "support/profile.hpp"
+#include "support/trace.hpp"
 
 #include <fmt/format.h>
 
@@ -16,11 +16,11 @@ namespace vsip::impl
 namespace
 {
 
-bool touches_held_storage(Task const& task)
+bool touches_pinned_storage(Task const& task)
 {
   bool touches = false;
   for_each_access(task, [&](Access const& access) {
-    touches |= Tracked_storage::of(*access.operand.storage).is_held_on_host();
+    touches |= Tracked_storage::of(*access.operand.storage).is_pinned_on_host();
   });
   return touches;
 }
@@ -34,7 +34,7 @@ bool host_has_own_inputs(Task const& task)
   return has;
 }
 
-void bring(Access const& access, Side side)
+void make_resident(Access const& access, Side side)
 {
   auto const need = !access.writes               ? Need::read
                     : overwrites_storage(access) ? Need::overwrite
@@ -43,17 +43,17 @@ void bring(Access const& access, Side side)
       .make_ready(side, need, access.writes ? "a task writes part of it" : "a task reads it");
 }
 
-void bring_all(Task const& task, Side side)
+void make_all_resident(Task const& task, Side side)
 {
-  for_each_access(task, [&](Access const& access) { bring(access, side); });
+  for_each_access(task, [&](Access const& access) { make_resident(access, side); });
 }
 
 /// The host has no other side to fall back on, and a program cannot repeat a deferred statement.
 /// So a download that is refused gets memory, which a driver may need even for that, and a second
 /// try.
-void bring_all_to_host(Task const& task)
+void make_all_resident_on_host(Task const& task)
 {
-  auto const attempt = [&] { making_room([&] { bring_all(task, Side::host); }); };
+  auto const attempt = [&] { making_room([&] { make_all_resident(task, Side::host); }); };
   try
   {
     attempt();
@@ -68,7 +68,7 @@ void run(Task const& task, Placement const& placement)
 {
   auto const side = placement.side;
   auto const* const reason = placement.reason;
-  side == Side::host ? bring_all_to_host(task) : bring_all(task, side);
+  side == Side::host ? make_all_resident_on_host(task) : make_all_resident(task, side);
 
   trace([&] {
     return side == Side::host
@@ -80,7 +80,7 @@ void run(Task const& task, Placement const& placement)
                    [&] { run_on_host(task); });
   else
     this_thread().queue().run(task);
-  record_run(task, side, placement.lesson);
+  record_run(task, side, placement.sample);
 }
 
 /// Throws, before anything is moved or evicted, if the empty device could not hold the task's
@@ -108,7 +108,7 @@ void require_fit(Task const& task)
 /// Returns why the device did not run the task, if it did not.
 std::optional<std::string> try_device(Task const& task, Placement const& placement)
 {
-  if (touches_held_storage(task))
+  if (touches_pinned_storage(task))
     return "a writable dda::Data or a functor holds one of its blocks on the host";
   try
   {
@@ -146,7 +146,7 @@ boost::container::small_vector<Storage const*, 8> storages_in(Task const& task)
 
 Waiting prepare_to_wait(Task const& task, Side side)
 {
-  if (task.core<Reduce_core>() || !settings().fusion || touches_held_storage(task))
+  if (task.reduction() || !settings().fusion || touches_pinned_storage(task))
     return Waiting::not_at_all;
   auto waiting = Waiting::for_either_side;
   for_each_access(task, [&](Access const& access) {
@@ -161,7 +161,7 @@ Waiting prepare_to_wait(Task const& task, Side side)
       if (!is_for_device)
         return;
       require_fit(task);
-      bring(access, side);
+      make_resident(access, side);
     }
     catch (std::runtime_error const&)
     {
@@ -186,7 +186,7 @@ void check_user_functions(Task const& task)
 
 void execute(Task& task, Placement const& placement)
 {
-  arrange(task);
+  canonicalise(task);
   if (placement.side == Side::host)
     return run(task, placement);
 

@@ -1,7 +1,7 @@
 // Runs a task now, on the side that it was placed on or else on the host.
 #pragma once
 
-#include "runtime/placement.hpp"
+#include "schedule/placement.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -22,7 +22,7 @@ void check_user_functions(Task const&);
 
 /// Brings the operands over, runs the task and records where its results are.
 /// If the device is out of memory it frees what it can and tries again; if the device refuses or
-/// fails, or a storage is held on the host, it runs the task on the host.
+/// fails, or a storage is pinned on the host, it runs the task on the host.
 void execute(Task&, Placement const&);
 
 } // namespace vsip::impl

@@ -2,9 +2,9 @@
 
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/queue.hpp"
-#include "core/monitor.hpp"
-#include "core/overlap.hpp"
+#include "ir/overlap.hpp"
 #include "runtime/thread_state.hpp"
+#include "support/trace.hpp"
 
 #include <clvsip/opencl.hpp>
 
@@ -20,7 +20,7 @@ namespace
 using opencl::translating_errors;
 
 opencl::Context& open_context() { return static_cast<opencl::Context&>(device()); }
-opencl::Lane& own_lane() { return static_cast<opencl::Queue&>(this_thread().queue()).lane(); }
+opencl::Stream& own_stream() { return static_cast<opencl::Queue&>(this_thread().queue()).stream(); }
 
 [[noreturn]] void refuse(char const* call, std::string const& cause)
 {
@@ -56,7 +56,7 @@ cl_command_queue enter_queue(cl_command_queue handle)
     refuse(call, "the queue is out of order, but must be in order");
   adopt(call, queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>());
   this_thread().chain.launch();
-  return std::exchange(own_lane().continue_in(queue)(), nullptr);
+  return std::exchange(own_stream().continue_in(queue)(), nullptr);
 }
 
 std::unique_ptr<Device_memory> wrap(cl_mem handle, std::size_t bytes)
@@ -88,16 +88,16 @@ std::unique_ptr<Device_memory> wrap_buffer(User_buffer buffer, std::size_t bytes
 cl_mem lend(Region const& region, bool reads, bool writes)
 {
   auto& storage = Tracked_storage::of(*region.operand.storage);
-  if (storage.is_held_on_host())
+  if (storage.is_pinned_on_host())
     throw std::logic_error("clvsip::opencl::Borrowed_buffer: a writable dda::Data is open on the "
                            "block, and keeps it on the host. Close that first.");
   if (storage.state() & Storage::released)
     storage.require_usable();
-  settle(storage, writes ? Use::write : Use::read);
+  flush_before(storage, writes ? Use::write : Use::read);
   auto const need = !writes                                                  ? Need::read
                     : reads || !covers_storage(region.operand, region.shape) ? Need::update
                                                                              : Need::overwrite;
-  storage.begin_loan();
+  storage.pin_on_device();
   try
   {
     making_room(
@@ -106,11 +106,11 @@ cl_mem lend(Region const& region, bool reads, bool writes)
   }
   catch (...)
   {
-    storage.end_loan();
+    storage.unpin_on_device();
     throw;
   }
   if (writes)
-    storage.begin_borrow();
+    storage.begin_external_write();
   return opencl::buffer_of(storage).handle()();
 }
 
@@ -118,11 +118,11 @@ void take_back(Storage& storage, bool writes) noexcept
 {
   without_throwing("a borrowed buffer", [&] {
     if (writes)
-      Tracked_storage::of(storage).end_borrow();
+      Tracked_storage::of(storage).end_external_write();
     if (auto const& memory = Tracked_storage::of(storage).device_memory)
       this_thread().queue().meet_application(*memory, writes);
   });
-  Tracked_storage::of(storage).end_loan();
+  Tracked_storage::of(storage).unpin_on_device();
 }
 
 } // namespace vsip::impl
@@ -143,7 +143,7 @@ void use_context(cl_context context, cl_device_id device)
 
 cl_context context() { return impl::open_context().handle()(); }
 cl_device_id device() { return impl::open_context().device()(); }
-cl_command_queue queue() { return impl::own_lane().handle()(); }
+cl_command_queue queue() { return impl::own_stream().handle()(); }
 
 Scoped_queue::Scoped_queue(cl_command_queue queue)
   : previous_(impl::translating_errors([&] { return impl::enter_queue(queue); }))
@@ -155,7 +155,7 @@ Scoped_queue::~Scoped_queue()
     return;
   impl::without_throwing("a queue's statements", [] { impl::this_thread().chain.launch(); });
   impl::without_throwing("a queue's scope",
-                         [&] { impl::own_lane().continue_in(cl::CommandQueue(previous_)); });
+                         [&] { impl::own_stream().continue_in(cl::CommandQueue(previous_)); });
 }
 
 } // namespace clvsip::opencl

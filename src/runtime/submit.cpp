@@ -1,11 +1,11 @@
 #include "runtime/submit.hpp"
 
-#include "core/arrange.hpp"
-#include "core/fusion.hpp"
-#include "core/overlap.hpp"
-#include "core/types.hpp"
+#include "ir/canonicalise.hpp"
+#include "ir/overlap.hpp"
+#include "ir/types.hpp"
 #include "runtime/choose_side.hpp"
 #include "runtime/thread_state.hpp"
+#include "schedule/fusion.hpp"
 
 #include <vsip/impl/errors.hpp>
 
@@ -25,16 +25,16 @@ void require_available(char const* call, Access const& access)
     throw std::logic_error(fmt::format("{}: the {} of size {} is on a released block. {}",
                                        qualified(call), access.writes ? "output" : "input",
                                        to_string(access.shape), cure_for_released));
-  if (access.operand.storage->state() & Storage::borrowed)
+  if (access.operand.storage->state() & Storage::external_write)
     Tracked_storage::of(*access.operand.storage).require_usable();
 }
 
 /// Asking may start the device, which light work is not worth.
-bool is_bound_for_device(Task const& task, bool counts_light_work)
+bool is_bound_for_device(Task const& task)
 {
   auto const backend = this_thread().backend();
   return task.shape().count() != 0 &&
-         (counts_light_work || backend == clvsip::Backend::opencl || workload_of(task).is_heavy) &&
+         (backend == clvsip::Backend::opencl || workload_of(task).is_heavy) &&
          choose_side(task, backend).side == Side::device;
 }
 
@@ -53,7 +53,7 @@ void submit(char const* call, Task task)
 
   if (has_hazard(task))
   {
-    auto& last = task.passes.back();
+    auto& last = task.stages.back();
     std::list<std::pair<Operand, Temporary>> detours;
     for (auto& store : last.stores)
       store.target = detours.emplace_back(store.target, Temporary(store.target.type, last.shape))
@@ -67,17 +67,17 @@ void submit(char const* call, Task task)
 
   auto& thread = this_thread();
   for_each_access(task, [&](Access const& access) {
-    settle(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.chain);
+    flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.chain);
   });
   thread.chain.add(std::move(task), thread.backend());
 }
 
 void prepare(Task task)
 {
-  if (!is_bound_for_device(task, /*counts_light_work=*/false))
+  if (!is_bound_for_device(task))
     return;
   auto& thread = this_thread();
-  arrange(task);
+  canonicalise(task);
   try
   {
     if (!device().refusal(task))
@@ -88,23 +88,6 @@ void prepare(Task task)
     // Under `auto`, running the task meets the same failure, reports it and uses the CPU.
     if (thread.backend() == clvsip::Backend::opencl)
       throw;
-  }
-}
-
-bool need_device_scratch(std::span<Task const> tasks)
-{
-  if (!is_bound_for_device(tasks.front(), device_is_started()))
-    return false;
-  try
-  {
-    return std::ranges::any_of(tasks, [](Task task) {
-      arrange(task);
-      return device().needs_scratch(task);
-    });
-  }
-  catch (Device_error const&)
-  {
-    return false; // running them meets the failure again, and handles it
   }
 }
 

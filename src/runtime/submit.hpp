@@ -1,7 +1,7 @@
 // The way in for every operation that is not done inline.
 #pragma once
 
-#include "core/task.hpp"
+#include "ir/task.hpp"
 
 namespace vsip::impl
 {
@@ -12,10 +12,6 @@ void submit(char const* call, Task);
 
 /// If a task like this one would run on the device, builds its kernels. Nothing is read or written.
 void prepare(Task);
-
-/// Whether tasks that follow one another would run on the device, and any of them take scratch
-/// memory there.
-bool need_device_scratch(std::span<Task const>);
 
 /// A packed region in new storage, which lives as long as this does or a task needs it.
 class Temporary

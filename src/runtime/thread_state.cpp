@@ -1,7 +1,7 @@
 #include "runtime/thread_state.hpp"
 
-#include "core/monitor.hpp"
-#include "core/profile.hpp"
+#include "support/profile.hpp"
+#include "support/trace.hpp"
 
 namespace vsip::impl
 {

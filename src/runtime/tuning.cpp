@@ -1,7 +1,7 @@
 #include "runtime/tuning.hpp"
 
-#include "core/monitor.hpp"
-#include "core/team.hpp"
+#include "support/thread_pool.hpp"
+#include "support/trace.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -71,7 +71,7 @@ Rates rates_in(json const& file, clvsip::Device_info const& device, int threads)
               .threads = threads};
   for (std::size_t kind = 0; kind != rates.speeds.size(); ++kind)
   {
-    auto const& speed = member(times, yardstick_names.at(kind));
+    auto const& speed = member(times, cost_class_names.at(kind));
     rates.speeds[kind] = {nanoseconds(speed, "one_thread"), nanoseconds(speed, "all_threads"),
                           nanoseconds(speed, "device")};
   }

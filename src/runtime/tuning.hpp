@@ -1,7 +1,7 @@
 // The rates that placement goes by: those that `clvsip tune` stored, or else the defaults.
 #pragma once
 
-#include "runtime/workload.hpp"
+#include "schedule/workload.hpp"
 
 #include <clvsip/control.hpp>
 

@@ -3,7 +3,7 @@
 //
 // With CLVSIP_LIMITS=narrow_index=0 the views are small, and the kernels are the same 64-bit ones.
 
-#include "core/settings.hpp"
+#include "support/settings.hpp"
 #include "support/test.hpp"
 
 #include <clvsip/arrays.hpp>

@@ -159,18 +159,20 @@ TEST_CASE("a long transform finds room for its scratch memory and tables")
   CHECK(is_ramp(others.front(), 0));
 }
 
-TEST_CASE("a real inverse of two dimensions takes room for one copy of its spectrum")
+TEST_CASE("a real inverse of two dimensions takes room for two copies of its spectrum")
 {
   On_small_device const on_device;
-  // Each has one dimension too long for a work-group, and a spectrum of a quarter of the memory.
-  auto const domain = GENERATE(Domain<2>(8192, 30), Domain<2>(4, 64'000));
+  // Each has one dimension too long for a work-group, and a spectrum of an eighth of the memory.
+  auto const domain = GENERATE(Domain<2>(8192, 14), Domain<2>(4, 32'000));
   Fft<const_Matrix, Cfloat, float, 1, by_reference> const inverse(domain, 1);
   Matrix<Cfloat> spectrum(inverse.input_size()[0].size(), inverse.input_size()[1].size());
   Matrix<float> signal(domain[0].size(), domain[1].size());
   spectrum = Cfloat(1);
   signal = 1.F;
-  // It leaves room for one more quarter, and the tables.
-  Vector<float> const bystander = ramp(0.F, 1.F, device_bytes * 3 / 16 / sizeof(float));
+  // They leave room for two more eighths, and the tables.
+  std::array<Vector<float>, 2> const bystanders{
+      ramp(0.F, 1.F, device_bytes * 7 / 32 / sizeof(float)),
+      ramp(0.F, 1.F, device_bytes * 7 / 32 / sizeof(float))};
   clvsip::sync();
 
   auto const before = clvsip::stats();

@@ -1,4 +1,4 @@
-#include "core/settings.hpp"
+#include "support/settings.hpp"
 #include "support/test.hpp"
 
 #include <vsip/math.hpp>

@@ -1,5 +1,5 @@
-#include "core/monitor.hpp"
 #include "parallel/maps.hpp"
+#include "support/trace.hpp"
 
 #include <vsip/selgen.hpp>
 

@@ -3,7 +3,7 @@
 #include "support/process.hpp"
 #include "support/test.hpp"
 
-#include "core/team.hpp"
+#include "support/thread_pool.hpp"
 
 #include <algorithm>
 #include <cfenv>

@@ -3,10 +3,10 @@
 #include "support/catch.hpp"
 
 #include "codegen/plan.hpp"
-#include "core/arrange.hpp"
-#include "core/overlap.hpp"
-#include "core/settings.hpp"
+#include "ir/canonicalise.hpp"
+#include "ir/overlap.hpp"
 #include "runtime/device_choice.hpp"
+#include "support/settings.hpp"
 
 #include <vsip/math.hpp>
 
@@ -31,7 +31,7 @@ Overlap overlap_of(View auto const& a, View auto const& b)
 Task task_for(View auto const& target, View auto const& source)
 {
   auto task = map_task(target.impl_term().impl_operand(), Described(source.impl_term()));
-  arrange(task);
+  canonicalise(task);
   return task;
 }
 

@@ -1,7 +1,7 @@
 // What the generator plans for devices that need not be here. Nothing is compiled.
 
 #include "codegen/plan.hpp"
-#include "core/postfix.hpp"
+#include "ir/postfix.hpp"
 #include "support/catch.hpp"
 
 #include <numeric>
@@ -27,29 +27,30 @@ Task transforms(std::int64_t length, int count)
   static No_memory input;
   static No_memory output;
   Shape const shape{2, {lines, length}};
-  Task task{{input_pass(Postfix(packed_operand(&input, Type::cf32, shape)).over(shape))}};
+  Task task{{input_stage(Postfix(packed_operand(&input, Type::cf32, shape)).over(shape))}};
   for (int n = 0; n != count; ++n)
   {
-    task.cores.emplace_back(Fft_core{Fft_core::Kind::forward, Type::cf32, 1, length});
-    task.passes.push_back(output_pass({packed_operand(&output, Type::cf32, shape), shape}));
+    task.primitives.emplace_back(
+        primitive::Fft{primitive::Fft::Kind::forward, Type::cf32, 1, length});
+    task.stages.push_back(output_stage({packed_operand(&output, Type::cf32, shape), shape}));
     if (n + 1 != count)
-      task.passes.back().feed = 0;
+      task.stages.back().feed = 0;
   }
   return task;
 }
 
-Task real_transform(Fft_core const& core)
+Task real_transform(primitive::Fft const& primitive)
 {
   static No_memory input;
   static No_memory output;
   auto const side = [&](Storage& storage, bool is_real) {
-    Shape const shape{2, {lines, is_real ? core.length : core.length / 2 + 1}};
+    Shape const shape{2, {lines, is_real ? primitive.length : primitive.length / 2 + 1}};
     return Region{packed_operand(&storage, is_real ? Type::f32 : Type::cf32, shape), shape};
   };
-  auto const from = side(input, !core.is_inverse());
-  return {{input_pass(Postfix(from.operand).over(from.shape)),
-           output_pass(side(output, core.is_inverse()))},
-          {core}};
+  auto const from = side(input, !primitive.is_inverse());
+  return {{input_stage(Postfix(from.operand).over(from.shape)),
+           output_stage(side(output, primitive.is_inverse()))},
+          {primitive}};
 }
 
 std::int64_t scratch_bytes(Plan const& plan)
@@ -76,8 +77,8 @@ TEST_CASE("a transform keeps to the device's limits, and to one copy of scratch 
   {
     CAPTURE(length, limits.max_group_size);
     auto const task = transforms(length, 1);
-    REQUIRE(can_generate(task, limits) == (limits != serial || length <= 16384));
-    if (!can_generate(task, limits))
+    REQUIRE(!refusal(task, limits) == (limits != serial || length <= 16384));
+    if (refusal(task, limits))
       continue;
     auto const plan = plan_task(task, limits);
     for (auto const& kernel : plan.kernels)
@@ -94,16 +95,15 @@ TEST_CASE("a transform keeps to the device's limits, and to one copy of scratch 
   }
 }
 
-TEST_CASE("a long real transform's scratch memory is as large as its real side")
+TEST_CASE("a long real transform's scratch memory is little larger than its real side")
 {
   auto const limits = GENERATE(nvidia, handheld);
-  auto const kind = GENERATE(Fft_core::Kind::real_forward, Fft_core::Kind::real_inverse);
+  auto const kind =
+      GENERATE(primitive::Fft::Kind::real_forward, primitive::Fft::Kind::real_inverse);
   auto const length = GENERATE(as<std::int64_t>(), 40'000, 59'049, 1 << 24, 4'826'809);
   CAPTURE(length, limits.max_group_size);
-  Fft_core core{kind, Type::cf32, 1, length};
-  CHECK(scratch_bytes(plan_task(real_transform(core), limits)) == lines * length * 4);
-  core.halves_scratch = true;
-  CHECK(scratch_bytes(plan_task(real_transform(core), limits)) == lines / 2 * length * 4);
+  primitive::Fft primitive{kind, Type::cf32, 1, length};
+  CHECK(scratch_bytes(plan_task(real_transform(primitive), limits)) <= lines * length * 9 / 2);
 }
 
 TEST_CASE("two transforms share the kernel in which they meet")

@@ -2,7 +2,7 @@
 
 #include "support/catch.hpp"
 
-#include "runtime/placement.hpp"
+#include "schedule/placement.hpp"
 
 using namespace vsip::impl;
 
@@ -21,12 +21,12 @@ Storage_facts input_on(Side side, double floats)
 }
 
 /// `y = f(x)` on floats, where y was last left beside x.
-Task_facts task_of(Yardstick kind, double size, Side data)
+Task_facts task_of(Cost_class kind, double size, Side data)
 {
   auto output = input_on(data, size);
   std::swap(output.is_input, output.is_output);
   Task_facts facts{.work = {}, .storages = {input_on(data, size), output}};
-  facts.work.elements.of(Yardstick::add) = size * 2 / 3;
+  facts.work.elements.of(Cost_class::add) = size * 2 / 3;
   facts.work.elements.of(kind) = std::max(size, facts.work.elements.of(kind));
   return facts;
 }
@@ -41,7 +41,7 @@ int rounds_before_moving(Task_facts facts, Side data)
     if (placement.side != data)
       break;
     auto& input = facts.storages.front();
-    learn(input.habits, placement.lesson.value(), data, input.bytes, false);
+    learn(input.usage, placement.sample.value(), data, input.bytes, false);
   }
   return rounds;
 }
@@ -52,18 +52,18 @@ TEST_CASE("light work stays with its data")
 {
   auto const size = GENERATE(1e3, 1e5, 1e8);
   auto const data = GENERATE(Side::host, Side::device);
-  CHECK(place(task_of(Yardstick::add, size, data), rates).side == data);
+  CHECK(place(task_of(Cost_class::add, size, data), rates).side == data);
 }
 
 TEST_CASE("work that saves more than its transfers goes to the device")
 {
-  CHECK(place(task_of(Yardstick::iir, 1e6, Side::host), rates).side == Side::device);
-  CHECK(place(task_of(Yardstick::iir, 1e3, Side::host), rates).side == Side::host);
+  CHECK(place(task_of(Cost_class::iir, 1e6, Side::host), rates).side == Side::device);
+  CHECK(place(task_of(Cost_class::iir, 1e3, Side::host), rates).side == Side::host);
 }
 
 TEST_CASE("pinned memory lowers the bar")
 {
-  auto facts = task_of(Yardstick::sin, 1e6, Side::host);
+  auto facts = task_of(Cost_class::sin, 1e6, Side::host);
   CHECK(place(facts, rates).side == Side::host);
   for (auto& storage : facts.storages)
     storage.is_pinned = true;
@@ -72,38 +72,38 @@ TEST_CASE("pinned memory lowers the bar")
 
 TEST_CASE("a loop moves to the faster side once staying has cost as much as moving")
 {
-  auto const large = task_of(Yardstick::add, 1e7, Side::host);
+  auto const large = task_of(Cost_class::add, 1e7, Side::host);
   auto const rounds = rounds_before_moving(large, Side::host);
   CHECK(rounds >= 1);
   CHECK(rounds <= 4);
-  CHECK(rounds_before_moving(task_of(Yardstick::add, 100, Side::device), Side::device) <= 4);
+  CHECK(rounds_before_moving(task_of(Cost_class::add, 100, Side::device), Side::device) <= 4);
 
-  CHECK(rounds_before_moving(task_of(Yardstick::add, 1e7, Side::device), Side::device) == 1000);
-  CHECK(rounds_before_moving(task_of(Yardstick::add, 100, Side::host), Side::host) == 1000);
+  CHECK(rounds_before_moving(task_of(Cost_class::add, 1e7, Side::device), Side::device) == 1000);
+  CHECK(rounds_before_moving(task_of(Cost_class::add, 100, Side::host), Side::host) == 1000);
 }
 
 TEST_CASE("data that has gone back and forth is slower to move again")
 {
-  auto facts = task_of(Yardstick::add, 1e7, Side::host);
+  auto facts = task_of(Cost_class::add, 1e7, Side::host);
   auto const at_first = rounds_before_moving(facts, Side::host);
   for (auto& storage : facts.storages)
-    storage.habits.crossings = 10;
+    storage.usage.crossings = 10;
   CHECK(rounds_before_moving(facts, Side::host) > 4 * at_first);
 }
 
 TEST_CASE("heavy work is trusted with a first transfer, and not with a second")
 {
-  auto facts = task_of(Yardstick::sin, 1e6, Side::host);
+  auto facts = task_of(Cost_class::sin, 1e6, Side::host);
   facts.work.is_heavy = true;
   CHECK(place(facts, rates).side == Side::device);
   for (auto& storage : facts.storages)
-    storage.habits.crossings = 1;
+    storage.usage.crossings = 1;
   CHECK(place(facts, rates).side == Side::host);
 }
 
 TEST_CASE("small work on the host does not even ask for a device")
 {
-  auto facts = task_of(Yardstick::sin, 1e4, Side::host);
+  auto facts = task_of(Cost_class::sin, 1e4, Side::host);
   facts.work.is_small = true;
   CHECK_FALSE(may_want_device(facts, true));
   facts.work.outlasts_a_launch = true;
@@ -115,11 +115,11 @@ TEST_CASE("small work on the host does not even ask for a device")
 
 TEST_CASE("a result follows its inputs to the device, until the program turns out to read it")
 {
-  auto facts = task_of(Yardstick::fft, 4096, Side::device);
+  auto facts = task_of(Cost_class::fft, 4096, Side::device);
   auto& output = facts.storages.back();
   output.on_host = true;
   output.on_device = false;
   CHECK(place(facts, rates).side == Side::device);
-  output.habits.was_downloaded = true;
+  output.usage.was_downloaded = true;
   CHECK(place(facts, rates).side == Side::host);
 }

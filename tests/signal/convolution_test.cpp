@@ -1,6 +1,6 @@
 #include "support/test.hpp"
 
-#include "core/separable.hpp"
+#include "operations/separable.hpp"
 
 #include <vsip/math.hpp>
 #include <vsip/signal.hpp>

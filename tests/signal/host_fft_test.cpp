@@ -1,9 +1,9 @@
 // The paths of the CPU backend's FFT. CTest also runs this file with other vector instructions and
 // numbers of threads.
 
-#include "core/aligned_buffer.hpp"
 #include "cpu/fft/line_transform.hpp"
 #include "signal/fft_checks.hpp"
+#include "support/aligned_buffer.hpp"
 
 #include <numbers>
 
@@ -13,7 +13,7 @@ using namespace test;
 namespace
 {
 
-using Fft_kind = impl::Fft_core::Kind;
+using Fft_kind = impl::primitive::Fft::Kind;
 using Plan = std::unique_ptr<impl::cpu::Line_transform>;
 using Forward = Fft<const_Vector, Cfloat, Cfloat, fft_fwd, by_reference>;
 

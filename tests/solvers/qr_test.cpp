@@ -1,4 +1,4 @@
-#include "solvers/algebra.hpp"
+#include "operations/linalg/solvers/algebra.hpp"
 
 using namespace vsip;
 using namespace test;

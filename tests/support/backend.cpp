@@ -1,7 +1,7 @@
 #include "support/backend.hpp"
 
-#include "core/monitor.hpp"
 #include "support/catch.hpp"
+#include "support/trace.hpp"
 
 #if __has_include(<catch2/interfaces/catch_interfaces_capture.hpp>)
 #include <catch2/interfaces/catch_interfaces_capture.hpp>

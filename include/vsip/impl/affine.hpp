@@ -2,8 +2,8 @@
 #pragma once
 
 #include <vsip/domain.hpp>
-#include <vsip/impl/core/operand.hpp>
 #include <vsip/impl/errors.hpp>
+#include <vsip/impl/ir/operand.hpp>
 
 #include <array>
 #include <type_traits>

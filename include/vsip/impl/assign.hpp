@@ -73,7 +73,7 @@ template <Term Target, Term Source>
     if constexpr (Stored<Target>)
     {
       // A functor may run statements of its own on other parts of the block.
-      Host_hold const hold(target.impl_storage());
+      Host_pin const pin(target.impl_storage());
       copy_elements(target, values);
     }
     else

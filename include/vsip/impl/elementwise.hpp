@@ -31,7 +31,7 @@ namespace vsip
   {                                                                                                \
     return impl::apply<impl::fn::name>(a, b);                                                      \
   }
-#include <vsip/impl/core/functions.def>
+#include <vsip/impl/ir/functions.def>
 
 #undef VSIP_IMPL_SCALARS_STD
 #undef VSIP_IMPL_SCALARS_OWN

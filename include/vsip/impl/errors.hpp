@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vsip/domain.hpp>
-#include <vsip/impl/core/operand.hpp>
+#include <vsip/impl/ir/operand.hpp>
 
 namespace vsip::impl
 {

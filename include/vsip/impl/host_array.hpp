@@ -19,7 +19,7 @@ struct Host_array
   bool complex;
   dimension_type dim;
   void* values;
-  /// Axes past `dim` have size 1.
+  /// Axis_set past `dim` have size 1.
   std::array<length_type, 3> size{1, 1, 1};
   /// In values.
   std::array<stride_type, 3> stride{};

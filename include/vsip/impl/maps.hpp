@@ -13,7 +13,7 @@ namespace impl
 {
 
 /// What a map says. Equal maps share one, which lives as long as the program.
-struct Division;
+struct Partition;
 
 using Processors = std::vector<processor_type>;
 
@@ -56,7 +56,7 @@ class Distributed_map
 public:
   using processor_iterator = processor_type const*;
 
-  explicit Distributed_map(Division const& division) : division_(&division) {}
+  explicit Distributed_map(Partition const& partition) : partition_(&partition) {}
 
   distribution_type distribution(dimension_type d) const { return along(d).distribution(); }
   length_type num_subblocks(dimension_type) const;
@@ -79,12 +79,12 @@ public:
   }
   processor_iterator processors_end(index_type subblock) const { return processor_end(subblock); }
 
-  Division const& impl_division() const { return *division_; }
+  Partition const& impl_partition() const { return *partition_; }
 
 private:
   Distribution along(dimension_type) const;
 
-  Division const* division_;
+  Partition const* partition_;
 };
 
 } // namespace exposed
@@ -92,8 +92,8 @@ private:
 using Distributions = std::array<Distribution, VSIP_MAX_DIMENSION>;
 
 // These throw std::invalid_argument if a processor is unknown or repeated, or there are too few.
-Division const& divide_among(Processors const&, Distributions const&);
-Division const& replicate_on(Processors const&);
+Partition const& divide_among(Processors const&, Distributions const&);
+Partition const& replicate_on(Processors const&);
 
 template <typename Map>
 concept Distributing = std::derived_from<Map, Distributed_map>;

@@ -1,8 +1,8 @@
 // The compiled side of the products, the selection functions, Histogram and Rand.
 #pragma once
 
-#include <vsip/impl/core/formula.hpp>
-#include <vsip/impl/core/random_math.hpp>
+#include <vsip/impl/ir/formula.hpp>
+#include <vsip/impl/ir/random_math.hpp>
 
 #include <optional>
 

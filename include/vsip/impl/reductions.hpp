@@ -63,12 +63,7 @@ auto reduce_native(char const* call, Source const& source)
   if (count == 0 || (on_host && count < (packed ? packed_inline_limit : inline_limit)))
     return reduce_inline<Kind>(source);
 
-  auto const result = [&] {
-    if constexpr (Stored<Source>)
-      if (on_host && packed && count < at_once_limit)
-        return reduce_array(Kind, type_of<T>, source.impl_first(), count);
-    return run_reduction(call, Kind, Described(source));
-  }();
+  auto const result = run_reduction(call, Kind, Described(source));
   return Found<T>{result.value.template as<T>(), result.position};
 }
 

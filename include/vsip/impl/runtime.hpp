@@ -1,8 +1,8 @@
 // What inline code asks of the compiled runtime.
 #pragma once
 
-#include <vsip/impl/core/formula.hpp>
-#include <vsip/impl/core/reduction_math.hpp>
+#include <vsip/impl/ir/formula.hpp>
+#include <vsip/impl/ir/reduction_math.hpp>
 
 namespace vsip::impl
 {
@@ -12,8 +12,6 @@ namespace vsip::impl
 extern thread_local constinit length_type inline_limit;
 /// From this size on, the library's vector loops are faster on packed data.
 inline constexpr length_type packed_inline_limit = 64;
-/// Below this size, those loops run at once, with no task. Placement too would choose the host.
-inline constexpr length_type at_once_limit = 1 << 15;
 
 void call_out_of_line(void (*function)(void const*), void const* argument);
 
@@ -36,19 +34,19 @@ void acquire_for_overwriting(Storage&);
 void read_element(Storage&, std::size_t byte_offset, std::size_t size, void* value);
 void write_element(Storage&, std::size_t byte_offset, std::size_t size, void const* value);
 
-void hold_on_host(Storage&);
-void end_hold(Storage&) noexcept;
+void pin_on_host(Storage&);
+void unpin_on_host(Storage&) noexcept;
 
 /// Acquires a storage for writing, and keeps it on the host: tasks that touch it run there, at
 /// once.
-class Host_hold
+class Host_pin
 {
 public:
-  explicit Host_hold(Storage& storage) : storage_(storage) { hold_on_host(storage); }
-  ~Host_hold() { end_hold(*storage_); }
+  explicit Host_pin(Storage& storage) : storage_(storage) { pin_on_host(storage); }
+  ~Host_pin() { unpin_on_host(*storage_); }
 
-  Host_hold(Host_hold const&) = delete;
-  Host_hold& operator=(Host_hold const&) = delete;
+  Host_pin(Host_pin const&) = delete;
+  Host_pin& operator=(Host_pin const&) = delete;
 
   bool is_released() const { return (storage_->state() & Storage::released) != 0; }
 
@@ -89,7 +87,5 @@ struct Reduced
 
 /// Waits for the result. The formula has at least one element.
 Reduced run_reduction(char const* call, Reduction, Formula const&);
-/// Of host memory, on the calling thread. The count is positive, and below `at_once_limit`.
-Reduced reduce_array(Reduction, Type, void const* values, length_type count);
 
 } // namespace vsip::impl

@@ -15,7 +15,7 @@
 #pragma once
 
 #include <vsip/impl/affine.hpp>
-#include <vsip/impl/core/formula.hpp>
+#include <vsip/impl/ir/formula.hpp>
 #include <vsip/impl/local_map.hpp>
 
 namespace vsip::impl

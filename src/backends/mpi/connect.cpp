@@ -1,7 +1,7 @@
 #include "backends/mpi/connect.hpp"
 
 #include "backends/mpi/mpi_transport.hpp"
-#include "core/settings.hpp"
+#include "support/settings.hpp"
 
 #include <vsip/impl/errors.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/transport.hpp"
+#include "backends/transport.hpp"
 
 #include <memory>
 

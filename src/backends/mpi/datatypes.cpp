@@ -1,6 +1,6 @@
 #include "backends/mpi/datatypes.hpp"
 
-#include "core/monitor.hpp"
+#include "support/trace.hpp"
 
 #include <boost/container_hash/hash.hpp>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/mpi/api.hpp"
-#include "core/transport.hpp"
+#include "backends/transport.hpp"
 
 #include <unordered_map>
 

@@ -44,7 +44,7 @@ int size_of(MPI_Comm communicator)
 
 Mpi_transport::Mpi_transport(MPI_Comm given)
   : communicator_(duplicate(given)), size_(size_of(given)),
-    bulletin_(duplicate(given), static_cast<length_type>(size_))
+    mailbox_(duplicate(given), static_cast<length_type>(size_))
 {
   VSIP_MPI(MPI_Comm_rank, communicator_, &rank_);
 
@@ -107,7 +107,7 @@ void Mpi_transport::exchange(Signature signature, std::span<Parcel const> sends,
     await(requests, receives, tag);
     for (auto const parcels : {sends, receives})
       for (auto const& parcel : parcels)
-        bulletin_.begin_epoch(parcel.peer);
+        mailbox_.begin_epoch(parcel.peer);
   });
 }
 
@@ -139,12 +139,12 @@ void Mpi_transport::await(std::span<MPI_Request> requests, std::span<Parcel cons
 void Mpi_transport::post(Signature signature, std::span<processor_type const> readers,
                          std::span<std::byte const> values)
 {
-  communicate([&] { bulletin_.post(signature, readers, values); });
+  communicate([&] { mailbox_.post(signature, readers, values); });
 }
 
 void Mpi_transport::read(Signature signature, processor_type poster, std::span<std::byte> values)
 {
-  communicate([&] { bulletin_.read(signature, poster, values); });
+  communicate([&] { mailbox_.read(signature, poster, values); });
 }
 
 void Mpi_transport::end_job(std::string const& reason) noexcept
@@ -177,10 +177,10 @@ void Mpi_transport::part_from_all()
         peers.push_back(peer);
         VSIP_MPI(MPI_Isend, nullptr, 0, MPI_BYTE, peer, farewell_tag, communicator_,
                  &requests.emplace_back());
-        bulletin_.say_farewell(peer);
+        mailbox_.say_farewell(peer);
       }
     auto const has_parted_from = [&](processor_type peer) {
-      bool const is_silent = bulletin_.has_parted_from(peer);
+      bool const is_silent = mailbox_.has_parted_from(peer);
       if (!has_heard_farewell(peer) || !is_silent)
         return false;
       VSIP_MPI(MPI_Recv, nullptr, 0, MPI_BYTE, peer, farewell_tag, communicator_,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/mpi/bulletin.hpp"
 #include "backends/mpi/datatypes.hpp"
+#include "backends/mpi/mailbox.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -40,7 +40,7 @@ private:
   MPI_Comm communicator_;
   int size_;
   int rank_ = 0;
-  Bulletin bulletin_;
+  Mailbox mailbox_;
   Datatypes datatypes_;
   std::mutex mutex_;
   std::atomic<bool> has_parted_ = false;

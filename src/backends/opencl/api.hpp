@@ -5,7 +5,7 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 
-#include "core/device.hpp"
+#include "backends/device.hpp"
 
 #include <CL/opencl.hpp>
 

@@ -1,6 +1,6 @@
 #include "backends/opencl/buffer.hpp"
 
-#include "core/aligned_buffer.hpp"
+#include "support/aligned_buffer.hpp"
 
 #include <algorithm>
 
@@ -32,43 +32,43 @@ bool Buffer::is_aligned() const
 cl::Event const& Buffer::Use::known_end()
 {
   if (!end())
-    end = lane->mark();
+    end = stream->mark();
   return end;
 }
 
-Buffer::Use* Buffer::reading_by(Lane const& lane)
+Buffer::Use* Buffer::reading_by(Stream const& stream)
 {
-  auto const found = std::ranges::find(readers_, &lane, &Use::lane);
+  auto const found = std::ranges::find(readers_, &stream, &Use::stream);
   return found == readers_.end() ? nullptr : &*found;
 }
 
-cl::Buffer const& Buffer::use(Lane& lane, bool writes)
+cl::Buffer const& Buffer::use(Stream& stream, bool writes)
 {
   std::scoped_lock const lock(mutex_);
-  auto* const reading = reading_by(lane);
-  if (!reading && writer_.lane && writer_.lane != &lane)
-    lane.wait_for(writer_.known_end());
+  auto* const reading = reading_by(stream);
+  if (!reading && writer_.stream && writer_.stream != &stream)
+    stream.wait_for(writer_.known_end());
   if (writes)
   {
     for (auto& reader : readers_)
-      if (reader.lane != &lane)
-        lane.wait_for(reader.known_end());
+      if (reader.stream != &stream)
+        stream.wait_for(reader.known_end());
     readers_.clear();
-    writer_ = {&lane};
+    writer_ = {&stream};
   }
   else if (reading)
     reading->end = cl::Event();
   else
-    readers_.push_back({&lane});
+    readers_.push_back({&stream});
   return handle_;
 }
 
-void Buffer::used_until(Lane const& lane, cl::Event const& end)
+void Buffer::used_until(Stream const& stream, cl::Event const& end)
 {
   std::scoped_lock const lock(mutex_);
-  if (auto* const reading = reading_by(lane))
+  if (auto* const reading = reading_by(stream))
     reading->end = end;
-  else if (writer_.lane == &lane)
+  else if (writer_.stream == &stream)
     writer_.end = end;
 }
 
@@ -76,7 +76,7 @@ std::vector<cl::Event> Buffer::ends()
 {
   std::scoped_lock const lock(mutex_);
   std::vector<cl::Event> events;
-  if (writer_.lane)
+  if (writer_.stream)
     events.push_back(writer_.known_end());
   for (auto& reader : readers_)
     events.push_back(reader.known_end());

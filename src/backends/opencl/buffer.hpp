@@ -1,8 +1,8 @@
-// A buffer that orders the work of different lanes on it. Within one lane that costs nothing.
+// A buffer that orders the work of different streams on it. Within one stream that costs nothing.
 #pragma once
 
-#include "backends/opencl/lane.hpp"
 #include "backends/opencl/memory_budget.hpp"
+#include "backends/opencl/stream.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -29,24 +29,24 @@ public:
   /// Whether it suits vector loads. The user's memory may not.
   bool is_aligned() const;
 
-  /// Makes the lane's next command wait for the conflicting ones of other lanes.
-  cl::Buffer const& use(Lane&, bool writes);
-  /// Says which command that was, so that other lanes need not wait for the lane's later ones.
-  void used_until(Lane const&, cl::Event const&);
-  /// The ends of all work on it so far. From now on, other lanes wait for no more than that.
+  /// Makes the stream's next command wait for the conflicting ones of other streams.
+  cl::Buffer const& use(Stream&, bool writes);
+  /// Says which command that was, so that other streams need not wait for the stream's later ones.
+  void used_until(Stream const&, cl::Event const&);
+  /// The ends of all work on it so far. From now on, other streams wait for no more than that.
   std::vector<cl::Event> ends();
 
 private:
   struct Use // NOLINT(bugprone-exception-escape): the bindings throw if a release fails
   {
-    Lane* lane = nullptr;
+    Stream* stream = nullptr;
     /// Null until somebody asks.
     cl::Event end = {};
 
     cl::Event const& known_end();
   };
 
-  Use* reading_by(Lane const&);
+  Use* reading_by(Stream const&);
 
   Memory_budget::Charge charge_;
   cl::Buffer handle_;

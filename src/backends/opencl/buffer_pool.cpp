@@ -2,8 +2,8 @@
 
 #include "backends/opencl/fence.hpp"
 #include "backends/opencl/loss.hpp"
-#include "core/aligned_buffer.hpp"
-#include "core/monitor.hpp"
+#include "support/aligned_buffer.hpp"
+#include "support/trace.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ std::shared_ptr<Fence> Held_buffer::fence()
   catch (cl::Error const&)
   {
     // The caller may be about to give the memory back to the user, and cannot try again.
-    check_wait("clFinish", Lane::finish_all());
+    check_wait("clFinish", Stream::finish_all());
     return nullptr;
   }
 }
@@ -90,7 +90,7 @@ std::unique_ptr<Buffer> Buffer_pool::create(std::size_t capacity)
   return Buffer::on_host_memory(context_, {memory.get(), capacity}, memory, std::move(room));
 }
 
-std::unique_ptr<Held_buffer> Buffer_pool::borrow(std::size_t bytes, Lane const& lane)
+std::unique_ptr<Held_buffer> Buffer_pool::borrow(std::size_t bytes, Stream const& stream)
 {
   require_fit(bytes);
   auto const capacity = std::min(size_class(bytes), limits_.buffer_bytes);
@@ -99,7 +99,7 @@ std::unique_ptr<Held_buffer> Buffer_pool::borrow(std::size_t bytes, Lane const& 
   bool holds_too_much = false;
   {
     std::scoped_lock const lock(mutex_);
-    if (auto& idle = idle_[{&lane, capacity}]; !idle.empty())
+    if (auto& idle = idle_[{&stream, capacity}]; !idle.empty())
     {
       buffer = std::move(idle.back());
       idle.pop_back();
@@ -117,14 +117,14 @@ std::unique_ptr<Held_buffer> Buffer_pool::borrow(std::size_t bytes, Lane const& 
     buffer = create(capacity);
     ++counters.device_allocations;
   }
-  return std::make_unique<Held_buffer>(std::move(buffer), this, &lane);
+  return std::make_unique<Held_buffer>(std::move(buffer), this, &stream);
 }
 
-void Buffer_pool::give_back(std::unique_ptr<Buffer> buffer, Lane const* lane) noexcept
+void Buffer_pool::give_back(std::unique_ptr<Buffer> buffer, Stream const* stream) noexcept
 {
   std::scoped_lock const lock(mutex_);
   idle_bytes_ += buffer->capacity();
-  idle_[{lane, buffer->capacity()}].push_back(std::move(buffer));
+  idle_[{stream, buffer->capacity()}].push_back(std::move(buffer));
 }
 
 /// The driver is called when the result goes, outside the lock.

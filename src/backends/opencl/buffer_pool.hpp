@@ -15,7 +15,7 @@ class Held_buffer final : public Device_memory
 {
 public:
   explicit Held_buffer(std::unique_ptr<Buffer> buffer, Buffer_pool* lender = nullptr,
-                       Lane const* borrower = nullptr)
+                       Stream const* borrower = nullptr)
     : buffer_(std::move(buffer)), lender_(lender), borrower_(borrower)
   {}
   ~Held_buffer() override;
@@ -29,7 +29,7 @@ public:
 private:
   std::unique_ptr<Buffer> buffer_;
   Buffer_pool* lender_;
-  Lane const* borrower_;
+  Stream const* borrower_;
 };
 
 inline Buffer& buffer_of(Device_memory& memory)
@@ -62,15 +62,16 @@ public:
 
   /// For a new buffer. Frees the idle ones if it must, and throws if there is still no room.
   Memory_budget::Charge charge(std::size_t bytes);
-  /// A lane gets back only its own buffers: another's would make it wait for that one's work.
-  std::unique_ptr<Held_buffer> borrow(std::size_t bytes, Lane const&);
+  /// A stream gets back only its own buffers: another's would make it wait for that one's work.
+  std::unique_ptr<Held_buffer> borrow(std::size_t bytes, Stream const&);
   /// Calls no driver, so it is safe in a static destructor.
-  void give_back(std::unique_ptr<Buffer>, Lane const*) noexcept;
+  void give_back(std::unique_ptr<Buffer>, Stream const*) noexcept;
   /// Frees every idle buffer, and waits for their last commands: until then the driver keeps them.
   void trim();
 
 private:
-  using Idle = std::map<std::pair<Lane const*, std::size_t>, std::vector<std::unique_ptr<Buffer>>>;
+  using Idle =
+      std::map<std::pair<Stream const*, std::size_t>, std::vector<std::unique_ptr<Buffer>>>;
 
   void require_fit(std::size_t bytes) const;
   std::unique_ptr<Buffer> create(std::size_t capacity);

@@ -1,8 +1,8 @@
 #include "backends/opencl/clblast.hpp"
 
 #include "backends/opencl/clblast_tuning.hpp"
-#include "core/monitor.hpp"
-#include "core/types.hpp"
+#include "ir/types.hpp"
+#include "support/trace.hpp"
 
 #include <clblast.h>
 
@@ -88,17 +88,17 @@ std::size_t scratch_bytes(Gemm const& g, cl_command_queue queue)
   return bytes;
 }
 
-void enqueue(Gemm const& g, Buffer& scratch, Lane& lane)
+void enqueue(Gemm const& g, Buffer& scratch, Stream& stream)
 {
-  auto* queue = lane.handle()();
+  auto* queue = stream.handle()();
   auto const memory = [&](Blas_matrix const& matrix, bool writes) {
-    return buffer_of(*matrix.storage).use(lane, writes)();
+    return buffer_of(*matrix.storage).use(stream, writes)();
   };
   call("clblast::Gemm", g.type, [&]<typename T>() {
     auto const status = clblast::Gemm<T>(
         g.layout, g.a.transpose, g.b.transpose, g.m, g.n, g.k, T(1), memory(g.a, false), g.a.offset,
         g.a.leading, memory(g.b, false), g.b.offset, g.b.leading, T(0), memory(g.c, true),
-        g.c.offset, g.c.leading, &queue, nullptr, scratch.use(lane, true)());
+        g.c.offset, g.c.leading, &queue, nullptr, scratch.use(stream, true)());
     call_before_driver_exits<drop_programs>(); // a call that fails may have built some
     return status;
   });
@@ -138,15 +138,15 @@ void run_with_clblast(Task const& task, Matrix_product const& product, Launcher&
   staged.allocate(launcher);
   auto const launches = staged.build(launcher);
   auto const gemm = gemm_for(staged, tuning.tile().has_value());
-  auto& lane = launcher.lane();
-  auto const scratch = launcher.borrow(scratch_bytes(gemm, lane.handle()()));
+  auto& stream = launcher.stream();
+  auto const scratch = launcher.borrow(scratch_bytes(gemm, stream.handle()()));
 
   // The launcher need not hear of CLBlast's write: its target is none of the task's inputs.
   for (auto const& launch : std::views::take(launches, staged.leading_maps))
     launcher.enqueue(launch);
-  lane.enqueue_several(
+  stream.enqueue_several(
       [&] { return profile::Activity{"kernel", "CLBlast, for " + describe(task)}; },
-      [&] { enqueue(gemm, scratch->buffer(), lane); });
+      [&] { enqueue(gemm, scratch->buffer(), stream); });
   for (auto const& launch : std::views::drop(launches, staged.leading_maps))
     launcher.enqueue(launch);
 }

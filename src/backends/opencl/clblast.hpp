@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/opencl/launcher.hpp"
+#include "ir/matrix_product.hpp"
 
 namespace vsip::impl::opencl
 {

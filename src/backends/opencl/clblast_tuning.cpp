@@ -1,6 +1,6 @@
 #include "backends/opencl/clblast_tuning.hpp"
 
-#include "core/types.hpp"
+#include "ir/types.hpp"
 
 #include <clblast.h>
 
@@ -34,7 +34,7 @@ constexpr std::array nvidia_shapes{
 /// The cube root of the work from which the tiled kernel repays the packing.
 constexpr std::size_t nvidia_least_tiled_size = 768;
 
-clblast::Precision precision_of(Type type)
+clblast::Precision blas_precision(Type type)
 {
   using enum clblast::Precision;
   if (is_complex(type))
@@ -101,7 +101,7 @@ Gemm_shape const* shape_for(Type type, Product_sizes const& sizes,
 Parameters in_force(cl_device_id device, char const* kernel, Type type)
 {
   Parameters parameters;
-  clblast::RetrieveParameters(device, kernel, precision_of(type), parameters);
+  clblast::RetrieveParameters(device, kernel, blas_precision(type), parameters);
   return parameters;
 }
 
@@ -113,8 +113,8 @@ void replace_unsafe_parameters(cl_device_id device, Type type)
   if (auto row = in_force(device, "Xgemm", type); row["GEMMK"] == 0 || row["MWG"] == row["NWG"])
     return;
   Gemm_shape const cautious{type, {32, 32, 16}, 8, 8, 2, 0};
-  if (auto const status =
-          clblast::OverrideParameters(device, "Xgemm", precision_of(type), parameters_of(cautious));
+  if (auto const status = clblast::OverrideParameters(device, "Xgemm", blas_precision(type),
+                                                      parameters_of(cautious));
       status != clblast::StatusCode::kSuccess)
     throw device_error("clblast::OverrideParameters", static_cast<cl_int>(status));
 }
@@ -131,7 +131,7 @@ struct Current
 
 Current change_to(Gemm_shape const* shape, cl_device_id device, Type type)
 {
-  auto const precision = precision_of(type);
+  auto const precision = blas_precision(type);
   if (shape && clblast::OverrideParameters(device, "Xgemm", precision, parameters_of(*shape)) ==
                    clblast::StatusCode::kSuccess)
     clblast::OverrideParameters(device, "GemmRoutine", precision,

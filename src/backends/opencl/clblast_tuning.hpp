@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/opencl/staging.hpp"
+#include "ir/matrix_product.hpp"
 
 #include <mutex>
 

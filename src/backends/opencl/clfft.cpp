@@ -1,9 +1,9 @@
 #include "backends/opencl/clfft.hpp"
 
 #include "backends/opencl/quiet_compiler.hpp"
-#include "core/chirp.hpp"
-#include "core/monitor.hpp"
-#include "core/types.hpp"
+#include "ir/numerics/chirp.hpp"
+#include "ir/types.hpp"
+#include "support/trace.hpp"
 
 #include <clFFT.h>
 #include <fmt/format.h>
@@ -44,7 +44,7 @@ void end_library()
   clfftTeardown();
 }
 
-void configure(clfftPlanHandle plan, Fft_core const& fft, std::int64_t lines)
+void configure(clfftPlanHandle plan, primitive::Fft const& fft, std::int64_t lines)
 {
   auto const length = static_cast<std::size_t>(fft.length);
   VSIP_IMPL_CLFFT(clfftSetPlanPrecision, plan, is_double(fft.type) ? CLFFT_DOUBLE : CLFFT_SINGLE);
@@ -57,7 +57,7 @@ void configure(clfftPlanHandle plan, Fft_core const& fft, std::int64_t lines)
 
 } // namespace
 
-bool Clfft::supports(Fft_core const& fft, std::int64_t lines)
+bool Clfft::supports(primitive::Fft const& fft, std::int64_t lines)
 {
   // The limits on the length are those of clFFT's manual. Its kernels index with 32 bits.
   return !has_factor_above(fft.length, 13) && fft.length > 1 &&
@@ -65,14 +65,14 @@ bool Clfft::supports(Fft_core const& fft, std::int64_t lines)
          lines * fft.length <= std::numeric_limits<std::int32_t>::max();
 }
 
-Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
+Clfft::Plan const& Clfft::plan_for(primitive::Fft const& fft, std::int64_t lines)
 {
   std::tuple const key{fft.type, fft.length, lines};
   if (auto const found = plans_.find(key); found != plans_.end())
     return found->second;
 
   // Baking waits for the queue, and would take an earlier command's failure for its own.
-  lane_.finish();
+  stream_.finish();
   std::scoped_lock const lock(library_mutex);
   start_library();
   auto const name = [&] { return fmt::format("a clFFT plan of {} x {}", lines, fft.length); };
@@ -83,7 +83,7 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
   {
     configure(plan.handle, fft, lines);
     Quiet_compiler const quiet;
-    auto* queue = lane_.handle()();
+    auto* queue = stream_.handle()();
     profile::timed(
         [&] { return profile::Activity{"build", name()}; },
         [&] { VSIP_IMPL_CLFFT(clfftBakePlan, plan.handle, 1, &queue, nullptr, nullptr); });
@@ -101,18 +101,18 @@ Clfft::Plan const& Clfft::plan_for(Fft_core const& fft, std::int64_t lines)
   return plans_[key] = plan;
 }
 
-std::size_t Clfft::prepare(Fft_core const& fft, std::int64_t lines)
+std::size_t Clfft::prepare(primitive::Fft const& fft, std::int64_t lines)
 {
   return plan_for(fft, lines).scratch_bytes;
 }
 
-void Clfft::enqueue(Fft_core const& fft, std::int64_t lines, cl::Buffer const& input,
+void Clfft::enqueue(primitive::Fft const& fft, std::int64_t lines, cl::Buffer const& input,
                     cl::Buffer const& output, cl::Buffer const& scratch)
 {
   auto const& plan = plan_for(fft, lines);
   cl_mem from = input();
   cl_mem to = output();
-  auto* queue = lane_.handle()();
+  auto* queue = stream_.handle()();
   std::scoped_lock const lock(library_mutex);
   VSIP_IMPL_CLFFT(clfftEnqueueTransform, plan.handle,
                   fft.is_inverse() ? CLFFT_BACKWARD : CLFFT_FORWARD, 1, &queue, 0, nullptr, nullptr,

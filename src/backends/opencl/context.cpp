@@ -4,9 +4,9 @@
 #include "backends/opencl/loss.hpp"
 #include "backends/opencl/pinned_memory.hpp"
 #include "backends/opencl/queue.hpp"
-#include "core/aligned_buffer.hpp"
-#include "core/arrange.hpp"
-#include "core/settings.hpp"
+#include "ir/canonicalise.hpp"
+#include "support/aligned_buffer.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -60,7 +60,7 @@ Context::Context(cl::Context context, cl::Device const& device, clvsip::Device_i
 
 bool Context::uses_clfft(Task const& task) const
 {
-  auto const* fft = task.core<Fft_core>();
+  auto const* fft = task.transform();
   return fft && settings().fft == Fft_engine::clfft &&
          Clfft::supports(*fft, line_count(task.shape()));
 }
@@ -71,17 +71,9 @@ std::optional<std::string> Context::refusal(Task const& task) const
     return "the device has failed";
   if (!limits_.has_double && uses_double(task))
     return "the device has no double precision";
-  if (auto const* iir = task.core<Iir_core>(); iir && !iir->power_layout.is_usable)
-    return "the filter's response grows so fast that only its serial form is exact";
-  if (!codegen::can_generate(task, limits_) && !uses_clfft(task))
-    return "it is too large for the device's work-groups";
+  if (auto const* const reason = codegen::refusal(task, limits_); reason && !uses_clfft(task))
+    return reason;
   return std::nullopt;
-}
-
-bool Context::needs_scratch(Task const& task) const
-{
-  return !refusal(task) && !uses_clfft(task) &&
-         !codegen::plan_task(task, limits_).scratch_bytes.empty();
 }
 
 void Context::check(Function_definition const& function)

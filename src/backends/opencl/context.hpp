@@ -16,7 +16,6 @@ public:
   clvsip::Device_info const& info() const override { return info_; }
   std::size_t largest_buffer() const override { return pool_.largest_buffer(); }
   std::optional<std::string> refusal(Task const&) const override;
-  bool needs_scratch(Task const&) const override;
   void check(Function_definition const&) override;
   std::unique_ptr<Device_queue> open_queue() override;
   std::unique_ptr<Device_memory> share(std::span<std::byte>, std::shared_ptr<void>) override;

@@ -1,7 +1,7 @@
 #include "backends/opencl/discovery.hpp"
 
 #include "backends/opencl/context.hpp"
-#include "core/monitor.hpp"
+#include "support/trace.hpp"
 
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // The OpenCL backend's front door. It includes no OpenCL header.
 #pragma once
 
-#include "core/device.hpp"
+#include "backends/device.hpp"
 
 #include <clvsip/control.hpp>
 

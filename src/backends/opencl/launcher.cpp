@@ -1,7 +1,7 @@
 #include "backends/opencl/launcher.hpp"
 
-#include "core/monitor.hpp"
-#include "core/types.hpp"
+#include "ir/types.hpp"
+#include "support/trace.hpp"
 
 #include <fmt/format.h>
 
@@ -27,7 +27,7 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
       context_.programs().find(codegen::structure_key(later), later);
     }));
 
-  cl::Kernel const kernel(context_.programs().find(key, plan), plan.skeleton->kernel_name);
+  cl::Kernel const kernel(context_.programs().find(key, plan), plan.kernel_template->kernel_name);
   // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.
   auto const allowed =
       is_nvidia ? plan.group_size
@@ -38,7 +38,7 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
 
 Launcher::Launch Launcher::build(Task const& task)
 {
-  for (auto limits = context_.limits(); codegen::can_generate(task, limits);)
+  for (auto limits = context_.limits(); !codegen::refusal(task, limits);)
   {
     Launch launch{.plan = codegen::plan_task(task, limits)};
     for (auto const& plan : launch.plan.kernels)
@@ -74,7 +74,7 @@ Launcher::Scratch Launcher::enqueue(Launch const& launch)
 
   auto table = tables.cbegin();
   for (std::size_t n = 0; n != launch.kernels.size(); ++n)
-    insist([&] { table = enqueue(launch, n, scratch, table); });
+    retry([&] { table = enqueue(launch, n, scratch, table); });
   return scratch;
 }
 
@@ -101,10 +101,10 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
     {
       if (buffer.written)
         outputs.push_back(*storage);
-      return buffer_of(**storage).use(lane_, buffer.written);
+      return buffer_of(**storage).use(stream_, buffer.written);
     }
     if (auto const* own = std::get_if<codegen::Scratch>(&buffer.source))
-      return scratch[own->number]->buffer().use(lane_, true);
+      return scratch[own->number]->buffer().use(stream_, true);
     return (*table++)->handle();
   };
 
@@ -134,10 +134,10 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
                              describe(*plan.task) +
                                  (count == 1 ? "" : fmt::format(" ({} of {})", number + 1, count))};
   };
-  lane_.enqueue(activity, [&](cl::Event* event) {
-    lane_.handle().enqueueNDRangeKernel(kernel, cl::NullRange,
-                                        cl::NDRange(plan.groups * plan.group_size),
-                                        cl::NDRange(plan.group_size), nullptr, event);
+  stream_.enqueue(activity, [&](cl::Event* event) {
+    stream_.handle().enqueueNDRangeKernel(kernel, cl::NullRange,
+                                          cl::NDRange(plan.groups * plan.group_size),
+                                          cl::NDRange(plan.group_size), nullptr, event);
   });
   written_.insert(written_.end(), outputs.begin(), outputs.end());
   ++counters.kernel_launches;

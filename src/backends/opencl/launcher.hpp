@@ -27,7 +27,7 @@ public:
 
   using Scratch = std::vector<std::unique_ptr<Held_buffer>>;
 
-  Launcher(Context& context, Lane& lane) : context_(context), lane_(lane) {}
+  Launcher(Context& context, Stream& stream) : context_(context), stream_(stream) {}
 
   /// Says which task the launches that follow are for. It must outlive them.
   void begin(Task const& task)
@@ -46,7 +46,7 @@ public:
 
   /// Runs a step of the task. If that fails when the task can no longer start again, it frees the
   /// idle buffers and tries once more.
-  void insist(auto const& step)
+  void retry(auto const& step)
   {
     try
     {
@@ -63,11 +63,11 @@ public:
 
   std::unique_ptr<Held_buffer> borrow(std::size_t bytes) const
   {
-    return context_.pool().borrow(bytes, lane_);
+    return context_.pool().borrow(bytes, stream_);
   }
 
   Context& context() const { return context_; }
-  Lane& lane() const { return lane_; }
+  Stream& stream() const { return stream_; }
 
 private:
   using Tables = codegen::small_vector<std::shared_ptr<Buffer const>, 8>;
@@ -78,7 +78,7 @@ private:
                                  Tables::const_iterator table);
 
   Context& context_;
-  Lane& lane_;
+  Stream& stream_;
   std::unordered_map<std::string, Kernel> kernels_;
   bool went_backwards_ = false;
   Task const* task_ = nullptr;

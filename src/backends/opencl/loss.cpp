@@ -1,7 +1,7 @@
 #include "backends/opencl/loss.hpp"
 
-#include "backends/opencl/lane.hpp"
-#include "core/monitor.hpp"
+#include "backends/opencl/stream.hpp"
+#include "support/trace.hpp"
 
 #include <fmt/format.h>
 
@@ -36,7 +36,7 @@ void lose_device(char const* call, std::int32_t status)
     std::ignore = error.release();
     trace([&] { return "give up the device: " + cause; });
   }
-  Lane::finish_all();
+  Stream::finish_all();
   throw Device_error(*loss);
 }
 

@@ -13,7 +13,7 @@ bool device_is_lost();
 void require_device();
 
 /// Records the loss, lets every command that still runs come to its end, and throws. The caller
-/// must hold no lane's lock.
+/// must hold no stream's lock.
 [[noreturn]] void lose_device(char const* call, std::int32_t status);
 
 /// For the status of a call that sends earlier commands to the device.

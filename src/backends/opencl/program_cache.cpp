@@ -1,8 +1,8 @@
 #include "backends/opencl/program_cache.hpp"
 
 #include "codegen/forms.hpp"
-#include "core/monitor.hpp"
-#include "core/profile.hpp"
+#include "support/profile.hpp"
+#include "support/trace.hpp"
 
 #include <fmt/format.h>
 

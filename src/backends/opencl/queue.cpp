@@ -3,21 +3,21 @@
 #include "backends/opencl/clblast.hpp"
 #include "backends/opencl/loss.hpp"
 #include "backends/opencl/staging.hpp"
-#include "core/accumulator.hpp"
-#include "core/arrange.hpp"
-#include "core/monitor.hpp"
-#include "core/types.hpp"
+#include "ir/canonicalise.hpp"
+#include "ir/numerics/accumulator.hpp"
+#include "ir/types.hpp"
+#include "support/trace.hpp"
 
 namespace vsip::impl::opencl
 {
 
 Queue::Queue(Context& context)
-  : context_(context), lane_(context.handle(), context.device(), "device"),
-    transfers_(context, lane_), launcher_(context, lane_), repeated_(launcher_),
-    clfft_(context.handle(), lane_)
+  : context_(context), stream_(context.handle(), context.device(), "device"),
+    transfers_(context, stream_), launcher_(context, stream_), repeated_(launcher_),
+    clfft_(context.handle(), stream_)
 {}
 
-void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
+void Queue::run_reduction(Task const& task, primitive::Reduce const& reduce)
 {
   auto const launch = launcher_.build(task);
   auto const groups = launch.plan.kernels.back().groups;
@@ -25,7 +25,7 @@ void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
   auto const bytes = std::as_writable_bytes(std::span(results));
 
   auto const scratch = launcher_.enqueue(launch);
-  launcher_.insist([&] { download(*scratch.back(), 0, bytes); });
+  launcher_.retry([&] { download(*scratch.back(), 0, bytes); });
   counters.bytes_to_host += bytes.size();
 
   auto const accumulator = Accumulator::create(reduce.kind, reduce.type);
@@ -35,25 +35,27 @@ void Queue::run_reduction(Task const& task, Reduce_core const& reduce)
 
 void Queue::run_with_clfft(Task const& task)
 {
-  Staged_task staged(task, *task.core<Fft_core>());
+  Staged_task staged(task, *task.transform());
   staged.allocate(launcher_);
   auto const launches = staged.build(launcher_);
   auto const lines = line_count(task.shape());
   std::size_t scratch_bytes = 0;
-  for (auto const& core : task.cores)
-    scratch_bytes = std::max(scratch_bytes, clfft_.prepare(std::get<Fft_core>(core), lines));
+  for (auto const& primitive : task.primitives)
+    scratch_bytes =
+        std::max(scratch_bytes, clfft_.prepare(std::get<primitive::Fft>(primitive), lines));
   auto const scratch = launcher_.borrow(scratch_bytes);
 
   auto const activity = [&] { return profile::Activity{"kernel", "clFFT, for " + describe(task)}; };
-  auto const leading = launches.size() - task.cores.size();
+  auto const leading = launches.size() - task.primitives.size();
   for (std::size_t n = 0; n != leading; ++n)
     launcher_.enqueue(launches[n]);
-  for (std::size_t n = 0; n != task.cores.size(); ++n)
+  for (std::size_t n = 0; n != task.primitives.size(); ++n)
   {
-    lane_.enqueue_several(activity, [&] {
-      clfft_.enqueue(std::get<Fft_core>(task.cores[n]), lines,
-                     buffer_of(staged.input).use(lane_, true),
-                     buffer_of(staged.output).use(lane_, true), scratch->buffer().use(lane_, true));
+    stream_.enqueue_several(activity, [&] {
+      clfft_.enqueue(std::get<primitive::Fft>(task.primitives[n]), lines,
+                     buffer_of(staged.input).use(stream_, true),
+                     buffer_of(staged.output).use(stream_, true),
+                     scratch->buffer().use(stream_, true));
     });
     ++counters.kernel_launches;
     launcher_.enqueue(launches[leading + n]);
@@ -62,7 +64,7 @@ void Queue::run_with_clfft(Task const& task)
 
 void Queue::start(Task const& task)
 {
-  if (auto const* reduce = task.core<Reduce_core>())
+  if (auto const* reduce = task.reduction())
     return run_reduction(task, *reduce);
   if (context_.uses_clfft(task))
     run_with_clfft(task);
@@ -75,7 +77,7 @@ void Queue::start(Task const& task)
     launcher_.enqueue(launcher_.build(task));
   // NVIDIA's driver starts a kernel at once, and a flush would only cost time.
   if (context_.limits().family != codegen::Device_family::nvidia)
-    lane_.flush();
+    stream_.flush();
 }
 
 void Queue::run(Task const& task)
@@ -98,8 +100,8 @@ void Queue::prepare(Task const& task)
   translating_errors([&] {
     if (!context_.uses_clfft(task))
       return void(launcher_.build(task));
-    Staged_task(task, *task.core<Fft_core>()).build(launcher_);
-    clfft_.prepare(*task.core<Fft_core>(), line_count(task.shape()));
+    Staged_task(task, *task.transform()).build(launcher_);
+    clfft_.prepare(*task.transform(), line_count(task.shape()));
   });
 }
 
@@ -136,14 +138,14 @@ std::shared_ptr<Fence> Queue::start_download(Device_memory& memory, std::span<st
 void Queue::meet_application(Device_memory& memory, bool writes)
 {
   require_device();
-  translating_errors([&] { buffer_of(memory).use(lane_, writes); });
-  lane_.expect_commands();
+  translating_errors([&] { buffer_of(memory).use(stream_, writes); });
+  stream_.expect_commands();
 }
 
 void Queue::finish()
 {
   translating_errors([&] {
-    lane_.finish();
+    stream_.finish();
     transfers_.finish();
   });
 }

@@ -25,15 +25,15 @@ public:
   void finish() override;
 
   /// Where the kernels go.
-  Lane& lane() { return lane_; }
+  Stream& stream() { return stream_; }
 
 private:
   void start(Task const&);
-  void run_reduction(Task const&, Reduce_core const&);
+  void run_reduction(Task const&, primitive::Reduce const&);
   void run_with_clfft(Task const&);
 
   Context& context_;
-  Lane lane_;
+  Stream stream_;
   Transfers transfers_;
   Launcher launcher_;
   Repeated_launches repeated_;

@@ -10,7 +10,7 @@ namespace
 {
 
 /// These are planned from the task's own values alone. A stencil's plan, for one, is not.
-bool is_map_or_transform(Task const& task) { return task.cores.empty() || task.core<Fft_core>(); }
+bool is_map_or_transform(Task const& task) { return task.primitives.empty() || task.transform(); }
 
 /// Of what usually tells such tasks apart.
 std::size_t hash_of(Task const& task)
@@ -20,30 +20,23 @@ std::size_t hash_of(Task const& task)
   for_each_operand(task, [&](Operand const& operand) {
     add(operand.storage, operand.offset, operand.stride[0]);
   });
-  for (auto const& pass : task.passes)
+  for (auto const& stage : task.stages)
   {
-    add(pass.shape.count());
-    for (auto const& node : pass.nodes)
+    add(stage.shape.count());
+    for (auto const& node : stage.nodes)
       add(node.op);
   }
-  for (auto const& core : task.cores)
-    add(std::get<Fft_core>(core).kind);
+  for (auto const& primitive : task.primitives)
+    add(std::get<primitive::Fft>(primitive).kind);
   return hash;
 }
 
 void copy_constants(Task const& from, Task& to)
 {
-  for (std::size_t n = 0; n != std::min(from.passes.size(), to.passes.size()); ++n)
-    to.passes[n].constants = from.passes[n].constants;
+  for (std::size_t n = 0; n != std::min(from.stages.size(), to.stages.size()); ++n)
+    to.stages[n].constants = from.stages[n].constants;
   if (from.padding && to.padding)
     to.padding->constants = from.padding->constants;
-}
-
-bool are_same(Task const& a, Task const& b)
-{
-  auto const transform = [](Core const& core) { return std::get<Fft_core>(core); };
-  return a.passes == b.passes && a.padding == b.padding && a.statements == b.statements &&
-         std::ranges::equal(a.cores, b.cores, {}, transform, transform);
 }
 
 } // namespace
@@ -58,7 +51,7 @@ Launcher::Launch const* Repeated_launches::find(Task const& task)
   if (slot.kept)
   {
     copy_constants(task, slot.kept->task);
-    if (are_same(slot.kept->task, task))
+    if (slot.kept->task == task)
     {
       codegen::rebind_constants(slot.kept->launch.plan);
       return &slot.kept->launch;

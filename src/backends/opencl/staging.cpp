@@ -1,9 +1,9 @@
 #include "backends/opencl/staging.hpp"
 
-#include "core/arrange.hpp"
-#include "core/overlap.hpp"
-#include "core/postfix.hpp"
-#include "core/types.hpp"
+#include "ir/canonicalise.hpp"
+#include "ir/overlap.hpp"
+#include "ir/postfix.hpp"
+#include "ir/types.hpp"
 
 #include <limits>
 #include <numeric>
@@ -13,43 +13,43 @@ namespace vsip::impl::opencl
 namespace
 {
 
-/// A pass that reads the library's result from memory.
-Pass reading(Operand const& result, Pass pass)
+/// A stage that reads the library's result from memory.
+Stage reading(Operand const& result, Stage stage)
 {
-  pass.nodes.front() = {Op::load, result.type, 0, {static_cast<int>(pass.loads.size())}};
-  pass.loads.push_back(result);
-  return pass;
+  stage.nodes.front() = {Op::load, result.type, 0, {static_cast<int>(stage.loads.size())}};
+  stage.loads.push_back(result);
+  return stage;
 }
 
-/// A pass that leaves the library's input in memory.
-Pass feeding(Operand const& input, Pass pass)
+/// A stage that leaves the library's input in memory.
+Stage feeding(Operand const& input, Stage stage)
 {
-  auto value = std::exchange(pass.feed, std::nullopt).value();
-  if (pass.nodes[value].type != input.type)
-    value = pass.add({Op::cast, input.type, 1, {value}});
-  pass.stores.push_back({input, value});
-  return pass;
+  auto value = std::exchange(stage.feed, std::nullopt).value();
+  if (stage.nodes[value].type != input.type)
+    value = stage.add({Op::cast, input.type, 1, {value}});
+  stage.stores.push_back({input, value});
+  return stage;
 }
 
 /// A real signal is the real part of the inverse transform of its one-sided spectrum: zeros above
-/// Nyquist, and twice the value at each frequency that has a mirror image. The pass starts at bin
+/// Nyquist, and twice the value at each frequency that has a mirror image. The stage starts at bin
 /// `first`.
-Pass one_sided(Pass pass, Fft_core const& fft, std::int64_t first)
+Stage one_sided(Stage stage, primitive::Fft const& fft, std::int64_t first)
 {
   Operand frequency{nullptr, Type::i64, first};
-  frequency.stride[pass.shape.rank - 1] = 1;
+  frequency.stride[stage.shape.rank - 1] = 1;
   auto const is_at = [&](std::int64_t bin) {
-    return pass.add(
-        {Op::eq, Type::boolean, 2, {pass.load(frequency), pass.constant(Scalar::of(bin))}});
+    return stage.add(
+        {Op::eq, Type::boolean, 2, {stage.load(frequency), stage.constant(Scalar::of(bin))}});
   };
-  auto const has_no_mirror = pass.add(
+  auto const has_no_mirror = stage.add(
       {Op::lor, Type::boolean, 2, {is_at(0), is_at(fft.length % 2 == 0 ? fft.length / 2 : 0)}});
-  auto const value = pass.feed.value();
+  auto const value = stage.feed.value();
   auto const real =
-      pass.add({Op::cast, fft.type, 1, {pass.add({Op::real, real_type(fft.type), 1, {value}})}});
-  auto const twice = pass.add({Op::add, fft.type, 2, {value, value}});
-  pass.feed = pass.add({Op::select, fft.type, 3, {has_no_mirror, real, twice}});
-  return pass;
+      stage.add({Op::cast, fft.type, 1, {stage.add({Op::real, real_type(fft.type), 1, {value}})}});
+  auto const twice = stage.add({Op::add, fft.type, 2, {value, value}});
+  stage.feed = stage.add({Op::select, fft.type, 3, {has_no_mirror, real, twice}});
+  return stage;
 }
 
 Operand real_parts(Operand operand)
@@ -85,12 +85,12 @@ std::optional<Operand> as_blas_matrix(Region matrix, Type type)
   return std::nullopt;
 }
 
-/// Where the pass puts the core's output, if that is all that it does and it does so by rows.
-std::optional<Operand> plain_target(Pass const& pass, Type type)
+/// Where the stage puts the primitive's output, if that is all that it does and it does so by rows.
+std::optional<Operand> plain_target(Stage const& stage, Type type)
 {
-  if (pass.nodes.size() != 1 || pass.stores.size() != 1)
+  if (stage.nodes.size() != 1 || stage.stores.size() != 1)
     return std::nullopt;
-  auto const target = as_blas_matrix({pass.stores.front().target, pass.shape}, type);
+  auto const target = as_blas_matrix({stage.stores.front().target, stage.shape}, type);
   return target && target->stride[1] == 1 ? target : std::nullopt;
 }
 
@@ -102,29 +102,32 @@ Product_sizes sizes_of(Matrix_product const& product, std::int64_t parts)
 
 } // namespace
 
-void Staged_task::add_map(Pass pass) { arrange(maps.emplace_back(Task{{std::move(pass)}})); }
+void Staged_task::add_map(Stage stage)
+{
+  canonicalise(maps.emplace_back(Task{{std::move(stage)}}));
+}
 
-Staged_task::Staged_task(Task const& task, Fft_core const& fft)
+Staged_task::Staged_task(Task const& task, primitive::Fft const& fft)
 {
   auto lines = task.shape();
   lines.size[lines.rank - 1] = fft.length;
   auto const to = packed_in(input, fft.type, lines);
   auto const from = packed_in(output, fft.type, lines);
 
-  bool const has_real_output = fft.kind == Fft_core::Kind::real_inverse;
-  auto const feed = [&](Pass const& pass, std::int64_t first) {
+  bool const has_real_output = fft.kind == primitive::Fft::Kind::real_inverse;
+  auto const feed = [&](Stage const& stage, std::int64_t first) {
     add_map(feeding({to.storage, to.type, first, to.stride},
-                    has_real_output ? one_sided(pass, fft, first) : pass));
+                    has_real_output ? one_sided(stage, fft, first) : stage));
   };
 
   if (has_real_output)
-    add_map(feeding(to, input_pass(Postfix(Scalar{fft.type}).over(lines))));
-  feed(task.passes.front(), 0);
+    add_map(feeding(to, input_stage(Postfix(Scalar{fft.type}).over(lines))));
+  feed(task.stages.front(), 0);
   if (task.padding)
     feed(*task.padding, line_length(task.shape()));
-  if (task.cores.size() == 2)
-    add_map(feeding(to, reading(from, task.passes[1])));
-  add_map(reading(has_real_output ? real_parts(from) : from, task.passes.back()));
+  if (task.primitives.size() == 2)
+    add_map(feeding(to, reading(from, task.stages[1])));
+  add_map(reading(has_real_output ? real_parts(from) : from, task.stages.back()));
 }
 
 void Staged_task::allocate(Launcher const& launcher)
@@ -188,45 +191,45 @@ Staged_product::Staged_product(Task const& task, Matrix_product const& product,
     clear_from(exact.inner);
   leading_maps = std::ssize(maps);
 
-  auto const& last = task.passes.back();
+  auto const& last = task.stages.back();
   if (!adopt(plain_target(last, type), result, output, more_rows || more_columns))
     add_map(reading({&output, own_type, 0, {sizes.columns / parts, 1}}, last));
 }
 
 void Staged_product::pack_left(Region const& factor)
 {
-  Pass pass{factor.shape};
-  auto const value = pass.load(factor.operand);
+  Stage stage{factor.shape};
+  auto const value = stage.load(factor.operand);
   auto target = left;
   if (factor.operand.type != left.type)
   {
     target.stride[1] *= 2;
-    pass.stores.push_back({target, pass.add({Op::real, left.type, 1, {value}})});
+    stage.stores.push_back({target, stage.add({Op::real, left.type, 1, {value}})});
     target.offset = left.stride[1];
-    pass.stores.push_back({target, pass.add({Op::imag, left.type, 1, {value}})});
+    stage.stores.push_back({target, stage.add({Op::imag, left.type, 1, {value}})});
   }
   else
-    pass.stores.push_back({target, value});
-  add_map(std::move(pass));
+    stage.stores.push_back({target, value});
+  add_map(std::move(stage));
 }
 
 void Staged_product::pack_right(Region const& factor)
 {
-  Pass pass{factor.shape};
+  Stage stage{factor.shape};
   auto const type = factor.operand.type;
-  auto const value = pass.load(factor.operand);
+  auto const value = stage.load(factor.operand);
   // For complex values in a real matrix, the same strides take every other row.
   Operand target{right.storage, type, 0, right.stride};
-  pass.stores.push_back({target, value});
+  stage.stores.push_back({target, value});
   if (type != right.type)
   {
-    auto const part = [&](Op op, Node_id of) { return pass.add({op, right.type, 1, {of}}); };
-    auto const times_i = pass.add(
+    auto const part = [&](Op op, Node_id of) { return stage.add({op, right.type, 1, {of}}); };
+    auto const times_i = stage.add(
         {Op::cmplx, type, 2, {part(Op::neg, part(Op::imag, value)), part(Op::real, value)}});
     target.offset = sizes.columns / 2;
-    pass.stores.push_back({target, times_i});
+    stage.stores.push_back({target, times_i});
   }
-  add_map(std::move(pass));
+  add_map(std::move(stage));
 }
 
 /// Zeroes both factors from that inner index on. The rest of the padding may hold anything, because
@@ -235,15 +238,15 @@ void Staged_product::clear_from(std::int64_t inner)
 {
   // One launch does both, so the narrower factor needs room past its end.
   auto const count = (sizes.inner - inner) * std::max(sizes.rows, sizes.columns);
-  Pass pass{vector_shape(count)};
-  auto const zero = pass.constant(Scalar{left.type});
+  Stage stage{vector_shape(count)};
+  auto const zero = stage.constant(Scalar{left.type});
   for (auto const& [factor, start] :
        {std::pair(&input, inner * sizes.rows), std::pair(&second_input, inner * sizes.columns)})
   {
     factor->needed_bytes = (start + count) * size_of(left.type);
-    pass.stores.push_back({{factor, left.type, start, {1}}, zero});
+    stage.stores.push_back({{factor, left.type, start, {1}}, zero});
   }
-  add_map(std::move(pass));
+  add_map(std::move(stage));
 }
 
 } // namespace vsip::impl::opencl

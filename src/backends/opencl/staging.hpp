@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/opencl/launcher.hpp"
+#include "ir/matrix_product.hpp"
 
 #include <deque>
 
@@ -20,7 +21,7 @@ public:
   /// For transforms from `input` to `output`, which hold whole complex lines: clFFT's real
   /// transforms take two lines as one, so a NaN or a large value would leak into the other.
   /// The last maps each follow a transform, and the others come before the first.
-  Staged_task(Task const&, Fft_core const&);
+  Staged_task(Task const&, primitive::Fft const&);
 
   void allocate(Launcher const&);
   /// One for each of the maps.
@@ -33,7 +34,7 @@ public:
 
 protected:
   Staged_task() = default;
-  void add_map(Pass);
+  void add_map(Stage);
 };
 
 /// The sizes of a matrix product, or of the tiles that it is done in.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/opencl/api.hpp"
-#include "core/profile.hpp"
+#include "support/profile.hpp"
 
 #include <deque>
 

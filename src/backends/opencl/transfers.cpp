@@ -3,8 +3,8 @@
 #include "backends/opencl/fence.hpp"
 #include "backends/opencl/loss.hpp"
 #include "backends/opencl/pinned_memory.hpp"
-#include "core/team.hpp"
-#include "core/types.hpp"
+#include "ir/types.hpp"
+#include "support/thread_pool.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -31,7 +31,7 @@ std::span<Byte> part_of(std::span<Byte> whole, std::size_t number, std::size_t s
   return rest.first(std::min(size, rest.size()));
 }
 
-void copy_with_team(std::span<std::byte const> from, std::byte* to)
+void copy_with_threads(std::span<std::byte const> from, std::byte* to)
 {
   constexpr std::size_t piece_bytes = 1 << 16;
   constexpr double nanoseconds_per_byte = 0.2;
@@ -68,58 +68,58 @@ void check_transfer(char const* call, cl_int status, bool has_blocked)
 cl_event* slot_of(cl::Event* event) { return event ? &(*event)() : nullptr; }
 
 /// Each blocks unless it is asked for its event.
-void write(Lane& lane, Buffer& buffer, std::size_t offset, std::span<std::byte const> from,
+void write(Stream& stream, Buffer& buffer, std::size_t offset, std::span<std::byte const> from,
            cl::Event* end = nullptr)
 {
-  auto const& handle = buffer.use(lane, true);
+  auto const& handle = buffer.use(stream, true);
   auto const command = [&](cl::Event* event) {
-    auto const status = clEnqueueWriteBuffer(lane.handle()(), handle(), !end, offset, from.size(),
+    auto const status = clEnqueueWriteBuffer(stream.handle()(), handle(), !end, offset, from.size(),
                                              from.data(), 0, nullptr, slot_of(event));
     check_transfer("clEnqueueWriteBuffer", status, !end);
   };
-  lane.enqueue(describing("upload", buffer, from), command, end);
+  stream.enqueue(describing("upload", buffer, from), command, end);
 }
 
-void read(Lane& lane, Buffer& buffer, std::size_t offset, std::span<std::byte> to,
+void read(Stream& stream, Buffer& buffer, std::size_t offset, std::span<std::byte> to,
           cl::Event* end = nullptr)
 {
-  auto const& handle = buffer.use(lane, false);
+  auto const& handle = buffer.use(stream, false);
   auto const command = [&](cl::Event* event) {
-    auto const status = clEnqueueReadBuffer(lane.handle()(), handle(), !end, offset, to.size(),
+    auto const status = clEnqueueReadBuffer(stream.handle()(), handle(), !end, offset, to.size(),
                                             to.data(), 0, nullptr, slot_of(event));
     check_transfer("clEnqueueReadBuffer", status, !end);
   };
-  lane.enqueue(describing("download", buffer, to), command, end);
+  stream.enqueue(describing("download", buffer, to), command, end);
 }
 
 profile::Activity describe_fill() { return {"kernel", "fill"}; }
 
 /// The C call, because the bindings take the pattern's size from its type.
-void fill_start(Lane& lane, Buffer& buffer, std::size_t bytes, Scalar const& value)
+void fill_start(Stream& stream, Buffer& buffer, std::size_t bytes, Scalar const& value)
 {
-  auto const& handle = buffer.use(lane, true);
-  lane.enqueue(describe_fill, [&](cl::Event* event) {
+  auto const& handle = buffer.use(stream, true);
+  stream.enqueue(describe_fill, [&](cl::Event* event) {
     auto const status =
-        clEnqueueFillBuffer(lane.handle()(), handle(), value.bytes, size_of(value.type), 0, bytes,
+        clEnqueueFillBuffer(stream.handle()(), handle(), value.bytes, size_of(value.type), 0, bytes,
                             0, nullptr, slot_of(event));
     check_transfer("clEnqueueFillBuffer", status, false);
   });
 }
 
-void repeat_start(Lane& lane, Buffer& buffer, std::size_t bytes, std::size_t offset)
+void repeat_start(Stream& stream, Buffer& buffer, std::size_t bytes, std::size_t offset)
 {
-  auto const& handle = buffer.use(lane, true);
-  lane.enqueue(describe_fill, [&](cl::Event* event) {
-    auto const status = clEnqueueCopyBuffer(lane.handle()(), handle(), handle(), 0, offset, bytes,
+  auto const& handle = buffer.use(stream, true);
+  stream.enqueue(describe_fill, [&](cl::Event* event) {
+    auto const status = clEnqueueCopyBuffer(stream.handle()(), handle(), handle(), 0, offset, bytes,
                                             0, nullptr, slot_of(event));
     check_transfer("clEnqueueCopyBuffer", status, false);
   });
 }
 
-std::shared_ptr<Fence> send_off(Lane& lane, Buffer& buffer, cl::Event const& end)
+std::shared_ptr<Fence> send_off(Stream& stream, Buffer& buffer, cl::Event const& end)
 {
-  lane.flush();
-  buffer.used_until(lane, end);
+  stream.flush();
+  buffer.used_until(stream, end);
   return fence_of({end});
 }
 
@@ -167,7 +167,7 @@ void Transfers::staged_upload(Buffer& buffer, std::size_t offset, std::span<std:
     auto& [memory, transfer] = stages_[n % stages_.size()];
     if (auto const earlier = std::exchange(transfer, {}); earlier())
       wait_for(earlier);
-    copy_with_team(part, memory.get());
+    copy_with_threads(part, memory.get());
     write(kernels_, buffer, offset + n * size, {memory.get(), part.size()}, &transfer);
     kernels_.flush();
   }
@@ -193,7 +193,7 @@ void Transfers::staged_download(Buffer& buffer, std::size_t offset, std::span<st
     auto const part = part_of(to, n, size);
     auto const& [memory, transfer] = stages_[n % stages_.size()];
     wait_for(transfer);
-    copy_with_team({memory.get(), part.size()}, part.data());
+    copy_with_threads({memory.get(), part.size()}, part.data());
   }
 }
 
@@ -210,8 +210,8 @@ void Transfers::fill(Buffer& buffer, std::size_t bytes, Scalar const& value)
 }
 
 /// A transfer from a buffer's own memory only tells the driver whose turn it is.
-Lane& Transfers::lane_for(Buffer const& buffer, void const* host, std::optional<Lane>& own,
-                          char const* role)
+Stream& Transfers::stream_for(Buffer const& buffer, void const* host, std::optional<Stream>& own,
+                              char const* role)
 {
   if (host == buffer.host())
     return kernels_;
@@ -220,14 +220,14 @@ Lane& Transfers::lane_for(Buffer const& buffer, void const* host, std::optional<
 
 /// Shared memory outlives its block until the device has read it. A host that never waited could
 /// fill all memory with such blocks.
-void Transfers::limit_lead(std::size_t bytes, cl::Event const& handover)
+void Transfers::limit_lead(std::size_t bytes, cl::Event const& async_release)
 {
   constexpr std::size_t checkpoint_bytes = 1 << 26;
   bytes_past_checkpoint_ += bytes;
   if (bytes_past_checkpoint_ < checkpoint_bytes)
     return;
   bytes_past_checkpoint_ = 0;
-  if (auto const earlier = std::exchange(checkpoint_, handover); earlier())
+  if (auto const earlier = std::exchange(checkpoint_, async_release); earlier())
     wait_for(earlier);
 }
 
@@ -235,10 +235,10 @@ std::shared_ptr<Fence> Transfers::start_upload(Buffer& buffer, std::span<std::by
 {
   if (from.empty())
     return nullptr;
-  auto& lane = lane_for(buffer, from.data(), uploads_, "uploads");
+  auto& stream = stream_for(buffer, from.data(), uploads_, "uploads");
   cl::Event end;
-  write(lane, buffer, 0, from, &end);
-  auto fence = send_off(lane, buffer, end);
+  write(stream, buffer, 0, from, &end);
+  auto fence = send_off(stream, buffer, end);
   if (from.data() == buffer.host())
     limit_lead(from.size(), end);
   return fence;
@@ -248,17 +248,17 @@ std::shared_ptr<Fence> Transfers::start_download(Buffer& buffer, std::span<std::
 {
   if (to.empty())
     return nullptr;
-  auto& lane = lane_for(buffer, to.data(), downloads_, "downloads");
+  auto& stream = stream_for(buffer, to.data(), downloads_, "downloads");
   cl::Event end;
-  read(lane, buffer, 0, to, &end);
-  return send_off(lane, buffer, end);
+  read(stream, buffer, 0, to, &end);
+  return send_off(stream, buffer, end);
 }
 
 void Transfers::finish()
 {
-  for (auto* lane : {&uploads_, &downloads_})
-    if (*lane)
-      (*lane)->finish();
+  for (auto* stream : {&uploads_, &downloads_})
+    if (*stream)
+      (*stream)->finish();
 }
 
 } // namespace vsip::impl::opencl

@@ -10,7 +10,7 @@ namespace vsip::impl::opencl
 class Transfers
 {
 public:
-  Transfers(Context& context, Lane& kernels) : context_(context), kernels_(kernels) {}
+  Transfers(Context& context, Stream& kernels) : context_(context), kernels_(kernels) {}
 
   void upload(Buffer&, std::size_t offset, std::span<std::byte const>);
   void download(Buffer&, std::size_t offset, std::span<std::byte>);
@@ -33,16 +33,16 @@ private:
   bool prepare_stages(std::size_t bytes);
   void staged_upload(Buffer&, std::size_t offset, std::span<std::byte const>);
   void staged_download(Buffer&, std::size_t offset, std::span<std::byte>);
-  void limit_lead(std::size_t bytes, cl::Event const& handover);
-  Lane& lane_for(Buffer const&, void const* host, std::optional<Lane>& own, char const* role);
+  void limit_lead(std::size_t bytes, cl::Event const& async_release);
+  Stream& stream_for(Buffer const&, void const* host, std::optional<Stream>& own, char const* role);
 
   Context& context_;
-  Lane& kernels_;
+  Stream& kernels_;
   // One for each direction, so that both overlap with kernels and with each other.
-  std::optional<Lane> uploads_;
-  std::optional<Lane> downloads_;
+  std::optional<Stream> uploads_;
+  std::optional<Stream> downloads_;
   std::array<Stage, 2> stages_;
-  /// A recent handover of shared memory, and the bytes of those since.
+  /// A recent async_release of shared memory, and the bytes of those since.
   cl::Event checkpoint_;
   std::size_t bytes_past_checkpoint_ = 0;
 };

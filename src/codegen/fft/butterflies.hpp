@@ -8,7 +8,7 @@
 namespace vsip::impl::codegen::fft
 {
 
-/// As far as times_powers in kernels/rotations.cl goes.
+/// As far as times_powers in kernels/fft/rotations.cl goes.
 inline constexpr int max_radix = 32;
 
 /// Writes `void dft(C* x, int radix)` for those radices: forward, in place and in natural order.

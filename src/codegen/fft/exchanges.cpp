@@ -24,24 +24,24 @@ struct Place
   int rest;
 };
 
-/// As find_place in kernels/fft_stages.cl has it. An idle item has none.
-std::vector<std::optional<Place>> first_places(Group const& group, Stage const& stage,
-                                               Stage const& maker)
+/// As find_place in kernels/fft/fft_passes.cl has it. An idle item has none.
+std::vector<std::optional<Place>> first_places(Group const& group, Pass const& pass,
+                                               Pass const& maker)
 {
   std::vector<std::optional<Place>> places(std::min(group.size(), sampled_items));
   for (int id = 0; auto& place : places)
   {
-    int const j = stage.across ? id / group.strands : id % group.items;
-    int const slot = stage.across ? id % group.strands : id / group.items;
-    if (j < group.length / stage.radix)
-      place = {slot, j / stage.span, j / stage.span * maker.span * maker.radix + j % stage.span};
+    int const j = pass.across ? id / group.subtransforms : id % group.items;
+    int const slot = pass.across ? id % group.subtransforms : id / group.items;
+    if (j < group.length / pass.radix)
+      place = {slot, j / pass.span, j / pass.span * maker.span * maker.radix + j % pass.span};
     ++id;
   }
   return places;
 }
 
 /// As many items as there are banks go at once, and those on one bank take turns.
-int cycles(std::vector<std::optional<Place>> const& places, Stage const& maker, int banks)
+int cycles(std::vector<std::optional<Place>> const& places, Pass const& maker, int banks)
 {
   int total = 0;
   for (std::size_t first = 0; first < places.size(); first += banks)
@@ -56,22 +56,22 @@ int cycles(std::vector<std::optional<Place>> const& places, Stage const& maker, 
   return total;
 }
 
-void lay_out(Group const& group, Stage& maker, Stage const& next, Device_limits const& limits)
+void lay_out(Group const& group, Pass& maker, Pass const& next, Device_limits const& limits)
 {
   int const banks = bytes_over_all_banks / group.place_bytes();
   auto const written = first_places(group, maker, maker);
   auto const read = first_places(group, next, maker);
-  bool const mixes_strands =
-      group.strands > 1 && (maker.across || next.across || group.items % banks != 0);
+  bool const mixes_subtransforms =
+      group.subtransforms > 1 && (maker.across || next.across || group.items % banks != 0);
 
   auto trial = maker;
   int fewest = std::numeric_limits<int>::max();
   // The gaps may add a quarter at most.
   for (trial.gap = 0; trial.gap < banks && 4 * trial.gap <= std::max(next.span, 4); ++trial.gap)
-    for (int spare = 0; spare != (mixes_strands ? banks : 1); ++spare)
+    for (int spare = 0; spare != (mixes_subtransforms ? banks : 1); ++spare)
     {
       trial.pitch = group.extent(trial) + spare;
-      if (std::int64_t{group.strands} * trial.pitch > group.room(limits))
+      if (std::int64_t{group.subtransforms} * trial.pitch > group.room(limits))
         break;
       if (int const total = cycles(written, trial, banks) + cycles(read, trial, banks);
           total < fewest)
@@ -86,8 +86,8 @@ void lay_out(Group const& group, Stage& maker, Stage const& next, Device_limits 
 
 void lay_out_exchanges(Group& group, Device_limits const& limits)
 {
-  for (std::size_t s = 0; s + 1 < group.stages.size(); ++s)
-    lay_out(group, group.stages[s], group.stages[s + 1], limits);
+  for (std::size_t s = 0; s + 1 < group.passes.size(); ++s)
+    lay_out(group, group.passes[s], group.passes[s + 1], limits);
 }
 
 } // namespace vsip::impl::codegen::fft

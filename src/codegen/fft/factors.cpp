@@ -2,9 +2,9 @@
 
 #include "codegen/fft/butterflies.hpp"
 #include "codegen/fft/tuning.hpp"
-#include "core/chirp.hpp"
-#include "core/memo.hpp"
-#include "core/types.hpp"
+#include "ir/numerics/chirp.hpp"
+#include "ir/types.hpp"
+#include "support/memo.hpp"
 
 #include <algorithm>
 #include <array>
@@ -17,7 +17,7 @@ namespace
 {
 
 /// A trip through scratch memory, in the units of Group::cost.
-constexpr double pass_cost = 150;
+constexpr double stage_cost = 150;
 constexpr int splits_to_try = 5;
 
 using Lengths = std::vector<std::int64_t>;
@@ -50,17 +50,18 @@ double misalignment_cost(Type type, std::int64_t row_length)
 std::optional<Factors> factors_for(Type type, Lengths const& lengths, Sides sides,
                                    Device_limits const& limits)
 {
-  Factors factors{{}, lengths.size() > 1 && sides.time_is_across, -pass_cost};
+  Factors factors{{}, lengths.size() > 1 && sides.time_is_across, -stage_cost};
   for (auto const& length : lengths)
   {
-    // Only the last factor's strands are rows of scratch memory. Their frequencies interleave.
+    // Only the last factor's sub-transforms are rows of scratch memory. Their frequencies
+    // interleave.
     if (lengths.size() > 1)
       sides = {factors.interleaved || &length != &lengths.back(), true};
     auto group = remembered(std::tuple(type, length, sides, limits),
                             [&] { return best_group(type, length, sides, limits); });
     if (!group)
       return std::nullopt;
-    factors.cost += group->cost + pass_cost;
+    factors.cost += group->cost + stage_cost;
     factors.groups.push_back(std::move(*group));
   }
   if (lengths.size() > 1 && !factors.interleaved)
@@ -129,7 +130,7 @@ std::optional<Factors> best_factors(Type type, std::int64_t length, Sides sides,
   };
   // Rows that fit a group stay in one. Long columns would use little of each cache line.
   if (!best || (sides.any() && length > tuning(limits).max_unsplit_column &&
-                best->groups.front().strands * size_of(type) < 64))
+                best->groups.front().subtransforms * size_of(type) < 64))
     try_splits(2, tuning(limits).max_factor);
   if (!best)
     try_splits(3, sure_length(type, limits));

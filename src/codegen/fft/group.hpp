@@ -1,10 +1,10 @@
 // How a work-group does its transforms: the radices, its items, and its use of local memory.
-// kernels/fft_stages.cl explains the terms.
+// kernels/fft/fft_passes.cl explains the terms.
 #pragma once
 
 #include "codegen/limits.hpp"
 
-#include <vsip/impl/core/value_type.hpp>
+#include <vsip/impl/ir/value_type.hpp>
 
 #include <optional>
 #include <vector>
@@ -12,7 +12,7 @@
 namespace vsip::impl::codegen::fft
 {
 
-/// Whether the strands lie across one another in memory, at the first and at the last stage.
+/// Whether the sub-transforms lie across one another in memory, at the first and at the last pass.
 struct Sides
 {
   bool time_is_across;
@@ -22,7 +22,7 @@ struct Sides
   friend auto operator<=>(Sides const&, Sides const&) = default;
 };
 
-struct Stage
+struct Pass
 {
   int radix;
   int span;
@@ -35,20 +35,20 @@ struct Group
 {
   Type type;
   int length;
-  std::vector<Stage> stages;
+  std::vector<Pass> passes;
   int items;
-  int strands = 1;
+  int subtransforms = 1;
   int parts = 1;
   int halves = 1;
   /// Roughly the instructions for each value, with waits counted as instructions.
   double cost = 0;
 
-  int size() const { return items * strands; }
-  /// The values that an item holds in a stage, and in its fullest stage.
-  int points(Stage const&) const;
+  int size() const { return items * subtransforms; }
+  /// The values that an item holds in a pass, and in its fullest pass.
+  int points(Pass const&) const;
   int points() const;
-  /// The places in local memory that a strand of that stage's results needs.
-  int extent(Stage const&) const;
+  /// The places in local memory that a sub-transform of that pass's results needs.
+  int extent(Pass const&) const;
   /// How many places the group may have.
   std::int64_t room(Device_limits const&) const;
   int place_bytes() const;
@@ -57,7 +57,7 @@ struct Group
 };
 
 /// The cheapest way, unless the length does not fit a group or has a large prime factor.
-/// Its stages have no gaps or pitches yet.
+/// Its passes have no gaps or pitches yet.
 std::optional<Group> best_group(Type, std::int64_t length, Sides, Device_limits const&);
 
 /// Sets the gaps and pitches that give the fewest bank conflicts.

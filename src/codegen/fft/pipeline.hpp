@@ -1,4 +1,4 @@
-// Transforms of one length, one after another on each line, with junctions around them.
+// Transforms of one length, one after another on each line, with callbacks around them.
 // Plain and real transforms, fast convolution, Bluestein's algorithm and overlap-save are all that.
 #pragma once
 
@@ -8,22 +8,22 @@
 namespace vsip::impl::codegen::fft
 {
 
-/// See kernels/junction.cl.
-struct Junction
+/// See kernels/fft/callback.cl.
+struct Callback
 {
   std::string_view name;
-  /// The task's passes that it runs, as in Kernel_plan.
-  unsigned passes = 0;
+  /// The task's stages that it runs, as in Kernel_plan.
+  unsigned stages = 0;
   bool has_edges = false;
-  /// Macros of the pipeline's `guard`, to run before and after it. They take the stage.
+  /// Macros of the pipeline's `guard`, to run before and after it. They take the pass.
   std::string_view before = {};
   std::string_view after = {};
 
-  friend auto operator<=>(Junction const&, Junction const&) = default;
+  friend auto operator<=>(Callback const&, Callback const&) = default;
 };
 
 /// The middle of a circular convolution with the argument `spectrum`.
-inline constexpr Junction filter{"filter"};
+inline constexpr Callback filter{"filter"};
 
 /// All that shapes the source.
 struct Pipeline
@@ -36,25 +36,19 @@ struct Pipeline
   std::int64_t length;
   Sides sides;
   Symmetry symmetry;
-  /// The files that define the junctions. Nulls are skipped.
+  /// The files that define the callbacks. Nulls are skipped.
   std::array<std::string_view const*, 3> files;
   /// There is a transform between each two. Unused ones have no name.
-  std::array<Junction, 5> junctions;
+  std::array<Callback, 5> callbacks;
   /// A file whose steps see all of an item's values at once.
   std::string_view const* guard = nullptr;
 
   friend auto operator<=>(Pipeline const&, Pipeline const&) = default;
 };
 
-struct Lines
-{
-  std::int64_t count;
-  /// If that is fewer, they take turns at the scratch memory.
-  std::int64_t most_in_scratch = count;
-};
-
 /// Adds the pipeline's kernels for the lines. Each starts as a copy of `common`, which has the
-/// task, and the constants and arguments that the junctions need.
-void add_kernels(Plan&, Pipeline const&, Lines, Kernel_plan const& common, Device_limits const&);
+/// task, and the constants and arguments that the callbacks need.
+void add_kernels(Plan&, Pipeline const&, std::int64_t lines, Kernel_plan const& common,
+                 Device_limits const&);
 
 } // namespace vsip::impl::codegen::fft

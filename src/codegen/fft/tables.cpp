@@ -1,7 +1,7 @@
 #include "codegen/fft/tables.hpp"
 
-#include "core/chirp.hpp"
-#include "core/types.hpp"
+#include "ir/numerics/chirp.hpp"
+#include "ir/types.hpp"
 
 #include <numbers>
 
@@ -89,11 +89,11 @@ Twiddles twiddles_of(Group const& group)
 {
   Twiddles twiddles{{compute_twiddles, group.type, {}}, {}};
   std::int64_t digit = 1;
-  for (int start = 0; auto const& stage : group.stages)
+  for (int start = 0; auto const& pass : group.passes)
   {
     twiddles.starts.push_back(start);
-    start += stage.span * static_cast<int>(tabulated_powers(stage.radix).size());
-    twiddles.table.parameters[0] += std::exchange(digit, digit * radix_base) * stage.radix;
+    start += pass.span * static_cast<int>(tabulated_powers(pass.radix).size());
+    twiddles.table.parameters[0] += std::exchange(digit, digit * radix_base) * pass.radix;
   }
   return twiddles;
 }
@@ -101,7 +101,7 @@ Twiddles twiddles_of(Group const& group)
 Table turns_of(Group const& group, std::int64_t stride)
 {
   return {
-      compute_turns, group.type, {group.length, stride, group.length / group.stages.back().radix}};
+      compute_turns, group.type, {group.length, stride, group.length / group.passes.back().radix}};
 }
 
 Table chirp_of(Type type, std::int64_t length) { return {compute_chirp, type, {length}}; }

@@ -10,16 +10,16 @@ namespace vsip::impl::codegen::fft
 struct Twiddles
 {
   Table table;
-  /// Where each stage's rows start.
+  /// Where each pass's rows start.
   std::vector<int> starts;
 };
 
-/// For run_stage in kernels/fft_stages.cl.
+/// For run_pass in kernels/fft/fft_passes.cl.
 Twiddles twiddles_of(Group const&);
-/// For turn_columns in kernels/fft.cl.
+/// For turn_columns in kernels/fft/fft.cl.
 Table turns_of(Group const&, std::int64_t stride);
 
-// See core/chirp.hpp.
+// See ir/numerics/chirp.hpp.
 Table chirp_of(Type, std::int64_t length);
 Table chirp_spectrum_of(Type, std::int64_t length, std::int64_t padded);
 

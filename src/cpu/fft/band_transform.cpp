@@ -1,8 +1,8 @@
 #include "cpu/fft/band_transform.hpp"
 
-#include "core/chirp.hpp"
 #include "cpu/fft/plan_cache.hpp"
 #include "cpu/fft/roots.hpp"
+#include "ir/numerics/chirp.hpp"
 
 #include <span>
 
@@ -11,13 +11,13 @@ namespace vsip::impl::cpu
 namespace
 {
 
-/// A block up to this size goes through its remaining stages in the first-level cache.
+/// A block up to this size goes through its remaining passes in the first-level cache.
 constexpr std::int64_t cached_block_bytes = 1 << 14;
 
 /// The widest row of a band that has more room than columns.
 constexpr std::int64_t widest_ragged_row = 8;
 
-/// The stages' radices, and then the leaves'. Those have no twiddles, so take the largest they can.
+/// The passes' radices, and then the leaves'. Those have no twiddles, so take the largest they can.
 std::vector<std::int64_t> radices_of(std::int64_t rows)
 {
   std::vector<std::int64_t> radices;
@@ -61,45 +61,45 @@ Band_transform<R>::Band_transform(std::int64_t rows) : leaf_rows_{0}
     auto const blocks = std::ssize(leaf_rows_);
     auto const distance = rows / blocks / radix;
     auto& twiddles =
-        stages_.emplace_back(Stage{&kernels.radix[radix], radix, distance, {}}).twiddles;
+        passes_.emplace_back(Pass{&kernels.radix[radix], radix, distance, {}}).twiddles;
     twiddles.reserve(distance * (radix - 1));
     for (std::int64_t j = 0; j != distance; ++j)
       for (std::int64_t q = 1; q != radix; ++q)
         twiddles.push_back(root(j * q * blocks));
-    // Output q of a stage has the frequencies whose next digit is q.
+    // Output q of a pass has the frequencies whose next digit is q.
     for (std::int64_t q = 1; q != radix; ++q)
       for (std::int64_t block = 0; block != blocks; ++block)
         leaf_rows_.push_back(leaf_rows_[block] + q * distance);
   }
 }
 
-/// Takes `blocks` neighbouring blocks through the stages from `first` on. It goes depth first, so
-/// that each level of the cache sees as many stages as it can.
+/// Takes `blocks` neighbouring blocks through the passes from `first` on. It goes depth first, so
+/// that each level of the cache sees as many passes as it can.
 template <typename R>
 template <bool Inverse>
-void Band_transform<R>::run_stages(Band const& band, std::size_t first, std::int64_t blocks) const
+void Band_transform<R>::run_passes(Band const& band, std::size_t first, std::int64_t blocks) const
 {
-  if (first == stages_.size())
+  if (first == passes_.size())
     return;
-  auto const& stage = stages_[first];
-  auto const block_size = stage.radix * stage.distance * band.width;
+  auto const& pass = passes_[first];
+  auto const block_size = pass.radix * pass.distance * band.width;
   bool const splits = band.threads == 1 ? blocks > 1 && block_size * std::int64_t{sizeof(C)} * 2 >
                                                             cached_block_bytes
                                         : blocks >= ranges_per_thread / 2 * band.threads;
   if (splits)
     return for_each_range(blocks, band.threads, [&](Range range) {
       for (auto block = range.first; block != range.end; ++block)
-        run_stages<Inverse>({band.data + block * block_size, band.width, band.columns}, first, 1);
+        run_passes<Inverse>({band.data + block * block_size, band.width, band.columns}, first, 1);
     });
 
   if constexpr (Inverse)
-    run_stages<Inverse>(band, first + 1, blocks * stage.radix);
-  auto const kernel = Inverse ? stage.kernels->inverse_stage : stage.kernels->forward_stage;
-  for_each_range(stage.distance, band.threads, [&](Range butterflies) {
-    kernel({band.data, band.width, blocks, stage.distance, stage.twiddles.data()}, butterflies);
+    run_passes<Inverse>(band, first + 1, blocks * pass.radix);
+  auto const kernel = Inverse ? pass.kernels->inverse_pass : pass.kernels->forward_pass;
+  for_each_range(pass.distance, band.threads, [&](Range butterflies) {
+    kernel({band.data, band.width, blocks, pass.distance, pass.twiddles.data()}, butterflies);
   });
   if constexpr (!Inverse)
-    run_stages<Inverse>(band, first + 1, blocks * stage.radix);
+    run_passes<Inverse>(band, first + 1, blocks * pass.radix);
 }
 
 /// A kernel takes the band's whole width from each row of the spectrum, and so runs over into the
@@ -133,7 +133,7 @@ void Band_transform<R>::run_leaves(Band const& band, Value* spectrum, std::int64
 template <typename R>
 void Band_transform<R>::forward(Band const& band, C* spectrum, std::int64_t stride, R scale) const
 {
-  run_stages<false>(band, 0, 1);
+  run_passes<false>(band, 0, 1);
   run_leaves(band, spectrum, stride, [&](typename Kernels::Leaves const& leaves, C* to) {
     leaf_kernels_->forward_leaves(leaves, to, scale);
   });
@@ -143,15 +143,15 @@ template <typename R>
 void Band_transform<R>::inverse(Band const& band, C const* spectrum, std::int64_t stride) const
 {
   run_leaves(band, spectrum, stride, leaf_kernels_->inverse_leaves);
-  run_stages<true>(band, 0, 1);
+  run_passes<true>(band, 0, 1);
 }
 
 template <typename R>
 void Band_transform<R>::filter(Band const& band, C const* response, std::int64_t stride) const
 {
-  run_stages<false>(band, 0, 1);
+  run_passes<false>(band, 0, 1);
   run_leaves(band, response, stride, leaf_kernels_->filter_leaves);
-  run_stages<true>(band, 0, 1);
+  run_passes<true>(band, 0, 1);
 }
 
 template class Band_transform<float>;

@@ -43,7 +43,7 @@ public:
 private:
   using Kernels = Fft_kernels<R>;
 
-  struct Stage
+  struct Pass
   {
     typename Kernels::Of_radix const* kernels;
     std::int64_t radix;
@@ -52,11 +52,11 @@ private:
   };
 
   template <bool Inverse>
-  void run_stages(Band const&, std::size_t first, std::int64_t blocks) const;
+  void run_passes(Band const&, std::size_t first, std::int64_t blocks) const;
   template <typename Value>
   void run_leaves(Band const&, Value* spectrum, std::int64_t stride, auto const& kernel) const;
 
-  std::vector<Stage> stages_;
+  std::vector<Pass> passes_;
   typename Kernels::Of_radix const* leaf_kernels_;
   std::int64_t leaf_radix_;
   std::vector<std::int64_t> leaf_rows_;

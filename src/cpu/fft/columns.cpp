@@ -1,10 +1,10 @@
 // Complex transforms of lines that lie side by side in memory. They stay that way: each is a lane
-// of the vector instructions, and the passes run along the rows that they make together.
+// of the vector instructions, and the stages run along the rows that they make together.
 
 #include "cpu/evaluator.hpp"
 #include "cpu/fft/band_transform.hpp"
 #include "cpu/fft/bands.hpp"
-#include "cpu/plain_pass.hpp"
+#include "cpu/plain_stage.hpp"
 #include "cpu/scratch.hpp"
 
 namespace vsip::impl::cpu
@@ -16,12 +16,13 @@ namespace
 constexpr std::int64_t narrowest_row = 128;
 constexpr std::int64_t band_bytes = 1 << 14;
 
-/// Exchanges the last two dimensions of every pass.
+/// Exchanges the last two dimensions of every stage.
 Task transposed(Task task)
 {
   int const last = task.shape().rank - 1;
-  for_each_pass(
-      task, [&](Pass& pass, int) { std::swap(pass.shape.size[last - 1], pass.shape.size[last]); });
+  for_each_stage(task, [&](Stage& stage, int) {
+    std::swap(stage.shape.size[last - 1], stage.shape.size[last]);
+  });
   for_each_operand(
       task, [&](Operand& operand) { std::swap(operand.stride[last - 1], operand.stride[last]); });
   return task;
@@ -34,16 +35,16 @@ class Columns
 
 public:
   Columns(Task const& task, int threads)
-    : task_(transposed(task)), last_(task.shape().rank - 1), rows_(task.core<Fft_core>()->length),
+    : task_(transposed(task)), last_(task.shape().rank - 1), rows_(task.transform()->length),
       threads_(threads), transform_(Band_transform<R>::of(rows_))
   {
     auto const size = rows_ * columns_per_band(task);
     band_ = reinterpret_cast<C*>(thread_scratch(2 * size * sizeof(C)));
     staging_ = band_ + size;
-    if (auto const plain = plain_source(task_.passes.front());
+    if (auto const plain = plain_source(task_.stages.front());
         plain && plain->stride[last_] == 1 && !task.padding)
       source_ = plain;
-    if (auto const plain = plain_target(task_.passes.back());
+    if (auto const plain = plain_target(task_.stages.back());
         plain && plain->operand.stride[last_] == 1 && !task.crops_transform())
       target_ = plain;
   }
@@ -63,16 +64,16 @@ public:
     if (task_.padding)
       evaluate(padding_, *task_.padding, task_.shape().size[last_ - 1]);
     if (from.data == staging_)
-      evaluate(first_, task_.passes.front());
-    if (task_.cores.size() == 2)
+      evaluate(first_, task_.stages.front());
+    if (task_.primitives.size() == 2)
     {
-      transform(task_.cores.front(), std::exchange(from, staged), staged, 1);
-      evaluate(middle_, task_.passes[1]);
+      transform(task_.primitives.front(), std::exchange(from, staged), staged, 1);
+      evaluate(middle_, task_.stages[1]);
     }
     if (target_ && is_whole)
-      return transform(task_.cores.back(), from, rows_of(target_->operand), target_->scale);
-    transform(task_.cores.back(), from, staged, 1);
-    evaluate(last_pass_, task_.passes.back());
+      return transform(task_.primitives.back(), from, rows_of(target_->operand), target_->scale);
+    transform(task_.primitives.back(), from, staged, 1);
+    evaluate(last_stage_, task_.stages.back());
   }
 
 private:
@@ -88,7 +89,7 @@ private:
     return {reinterpret_cast<C*>(window.data), window.line_stride};
   }
 
-  void transform(Core const& core, Rows from, Rows to, double scale) const
+  void transform(Primitive const& primitive, Rows from, Rows to, double scale) const
   {
     typename Band_transform<R>::Band const band{band_, width_, width_, threads_};
     auto const copy = [&](Rows target, Rows source, R factor) {
@@ -97,7 +98,7 @@ private:
                            factor);
       });
     };
-    if (std::get<Fft_core>(core).is_inverse())
+    if (std::get<primitive::Fft>(primitive).is_inverse())
     {
       transform_.inverse(band, from.data, from.stride);
       copy(to, {band_, width_}, static_cast<R>(scale));
@@ -109,19 +110,19 @@ private:
     }
   }
 
-  /// Runs a pass over the staging rows, from row `start` on.
-  void evaluate(std::optional<Evaluator>& evaluator, Pass const& pass, std::int64_t start = 0)
+  /// Runs a stage over the staging rows, from row `start` on.
+  void evaluate(std::optional<Evaluator>& evaluator, Stage const& stage, std::int64_t start = 0)
   {
     if (!evaluator)
-      evaluator.emplace(pass);
+      evaluator.emplace(stage);
     auto tile = tile_;
-    auto const rows = pass.shape.size[last_ - 1];
+    auto const rows = stage.shape.size[last_ - 1];
     for (auto& row = tile.origin[last_ - 1]; row != rows; row += tile.lines)
     {
       tile.lines = std::min(tile_capacity / tile.count, rows - row);
       auto const window = window_on(staging_ + (start + row) * width_, width_);
       evaluator->run(tile, window);
-      if (pass.feed)
+      if (stage.feed)
         evaluator->feed(window, tile);
     }
   }
@@ -133,7 +134,7 @@ private:
   Fft_kernels<R> const& kernels_ = Fft_kernels<R>::get();
   Band_transform<R> const& transform_;
 
-  // Each is set if the transforms can do the work of its pass.
+  // Each is set if the transforms can do the work of its stage.
   std::optional<Operand> source_;
   std::optional<Plain_target> target_;
 
@@ -145,7 +146,7 @@ private:
   std::optional<Evaluator> padding_;
   std::optional<Evaluator> first_;
   std::optional<Evaluator> middle_;
-  std::optional<Evaluator> last_pass_;
+  std::optional<Evaluator> last_stage_;
 };
 
 template <typename R>
@@ -160,7 +161,7 @@ void run_typed(Task const& task, std::span<Tile const> bands, int threads)
 
 std::int64_t columns_per_band(Task const& task)
 {
-  auto const& fft = *task.core<Fft_core>();
+  auto const& fft = *task.transform();
   auto const& shape = task.shape();
   auto const size = size_of(fft.type);
   auto const step = narrowest_row / size;
@@ -182,8 +183,7 @@ std::int64_t columns_per_band(Task const& task)
 
 void transform_as_columns(Task const& task, std::span<Tile const> bands, int threads)
 {
-  (is_double(task.core<Fft_core>()->type) ? run_typed<double> : run_typed<float>)(task, bands,
-                                                                                  threads);
+  (is_double(task.transform()->type) ? run_typed<double> : run_typed<float>)(task, bands, threads);
 }
 
 } // namespace vsip::impl::cpu

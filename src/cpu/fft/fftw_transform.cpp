@@ -1,9 +1,9 @@
 // Line_transform on FFTW. Its plans are estimated: timing them takes up to seconds, and the limit
 // on that time is one for the whole process, the application's own plans included.
 
-#include "core/aligned_buffer.hpp"
 #include "cpu/fft/smooth_transform.hpp"
 #include "cpu/simd.hpp"
+#include "support/aligned_buffer.hpp"
 
 #include <fftw3.h>
 
@@ -37,10 +37,10 @@ VSIP_IMPL_FFTW(Double, double, fftw);
 template <typename Fftw>
 class Fftw_transform final : public Line_transform
 {
-  using Kind = Fft_core::Kind;
+  using Kind = primitive::Fft::Kind;
 
 public:
-  explicit Fftw_transform(Fft_core const& fft)
+  explicit Fftw_transform(primitive::Fft const& fft)
     : kind_(fft.kind), input_reals_(reals_of(fft, !fft.is_inverse())),
       output_reals_(reals_of(fft, fft.is_inverse())),
       room_(Aligned_buffer::round_up(fft.length * size_of(fft.type)))
@@ -87,7 +87,7 @@ public:
 private:
   using Real = typename Fftw::Real;
 
-  static std::int64_t reals_of(Fft_core const& fft, bool is_signal)
+  static std::int64_t reals_of(primitive::Fft const& fft, bool is_signal)
   {
     if (!fft.is_real())
       return 2 * fft.length;
@@ -118,7 +118,7 @@ private:
 
 } // namespace
 
-bool suits_fftw(Fft_core const& fft)
+bool suits_fftw(primitive::Fft const& fft)
 {
   // Our own transform gains by wide vectors, which a line must split into enough columns to fill.
   constexpr std::int64_t longest_codelet = 64;
@@ -126,7 +126,7 @@ bool suits_fftw(Fft_core const& fft)
          (is_smooth(fft.length) && !Smooth_transform<float>::takes(fft.length));
 }
 
-std::unique_ptr<Line_transform> fftw_transform(Fft_core const& fft)
+std::unique_ptr<Line_transform> fftw_transform(primitive::Fft const& fft)
 {
   // Other threads may be planning, the application's too.
   [[maybe_unused]] static bool const is_safe = [] {

@@ -17,7 +17,7 @@ struct Loops
   using Kernels = Fft_kernels<R>;
   using C = std::complex<R>;
   using P = Pack<R, vector_bytes(Level)>;
-  using Stage = typename Kernels::Stage;
+  using Pass = typename Kernels::Pass;
   using Leaves = typename Kernels::Leaves;
   using Edge = typename Kernels::Edge;
   static constexpr std::int64_t lanes = lanes_in<P>;
@@ -49,9 +49,9 @@ struct Loops
   }
 
   template <int Radix, bool Inverse>
-  VSIP_IMPL_INLINED static void stage(Stage const& stage, Range butterflies)
+  VSIP_IMPL_INLINED static void pass(Pass const& pass, Range butterflies)
   {
-    auto const [band, width, blocks, distance, all_twiddles] = stage;
+    auto const [band, width, blocks, distance, all_twiddles] = pass;
     auto const stride = distance * width;
     for (auto* block = band; block != band + blocks * Radix * stride; block += Radix * stride)
     {
@@ -215,8 +215,8 @@ struct Loops
     auto& of = kernels.radix[Radix];
     if constexpr (Radix != 1)
     {
-      of.forward_stage = compiled<Level, stage<Radix, false>>;
-      of.inverse_stage = compiled<Level, stage<Radix, true>>;
+      of.forward_pass = compiled<Level, pass<Radix, false>>;
+      of.inverse_pass = compiled<Level, pass<Radix, true>>;
     }
     if constexpr (Radix <= Kernels::largest_leaf)
     {

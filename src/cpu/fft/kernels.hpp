@@ -1,7 +1,7 @@
 // The vector loops of the host's FFT.
 //
 // They work on a *band*: packed rows, each a whole number of packs wide, whose columns are
-// transformed side by side. Forwards, *stages* decimate it in frequency in place, and the *leaves*
+// transformed side by side. Forwards, *passes* decimate it in frequency in place, and the *leaves*
 // are the last butterflies, which also put the rows in order. An *edge* makes a band of one line.
 // Each inverse loop undoes its forward one, with the same tables.
 #pragma once
@@ -21,7 +21,7 @@ struct Fft_kernels
   using C = std::complex<R>;
 
   /// In each of `blocks` of `radix * distance` rows, butterfly j takes rows j, j + distance, ...
-  struct Stage
+  struct Pass
   {
     C* band;
     std::int64_t width;
@@ -56,8 +56,8 @@ struct Fft_kernels
   /// Null where a radix does not serve.
   struct Of_radix
   {
-    void (*forward_stage)(Stage const&, Range butterflies);
-    void (*inverse_stage)(Stage const&, Range butterflies);
+    void (*forward_pass)(Pass const&, Range butterflies);
+    void (*inverse_pass)(Pass const&, Range butterflies);
     void (*forward_leaves)(Leaves const&, C* spectrum, R scale);
     void (*inverse_leaves)(Leaves const&, C const* spectrum);
     /// Forwards, times the response, and back.

@@ -5,7 +5,7 @@
 namespace vsip::impl::cpu
 {
 
-Line_transform const& line_transform(Fft_core const& fft)
+Line_transform const& line_transform(primitive::Fft const& fft)
 {
   return cached_plan(std::tuple(fft.kind, fft.type, fft.length), [&] {
 #ifdef CLVSIP_WITH_FFTW

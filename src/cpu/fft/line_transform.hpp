@@ -1,8 +1,8 @@
 // The host's FFT of one contiguous line, of any kind and length.
 #pragma once
 
-#include "core/cores.hpp"
-#include "core/team.hpp"
+#include "ir/primitive.hpp"
+#include "support/thread_pool.hpp"
 
 #include <memory>
 
@@ -12,20 +12,6 @@ namespace vsip::impl::cpu
 /// Up to this many points, making a task costs a good part of the transform, and neither a device
 /// nor a second thread would repay its start.
 inline constexpr std::int64_t small_transform = 1 << 13;
-
-/// Roughly, for a complex line.
-inline double nanoseconds_per_transform(Type type, std::int64_t length)
-{
-  return 0.008 * static_cast<double>(size_of(type) * length *
-                                     std::bit_width(static_cast<std::uint64_t>(length)));
-}
-
-/// Threads that share a line meet a few times, and each meeting must be worth their while.
-inline int threads_for_line(double nanoseconds)
-{
-  constexpr double meetings = 4;
-  return threads_for(nanoseconds / meetings);
-}
 
 /// What one call may use. Its result does not depend on the number of threads.
 struct Workspace
@@ -52,13 +38,13 @@ protected:
 };
 
 /// Planned on first use. Nothing is timed, so a plan is the same in every run.
-Line_transform const& line_transform(Fft_core const&);
+Line_transform const& line_transform(primitive::Fft const&);
 
 /// The plan of a build without FFTW.
-std::unique_ptr<Line_transform> own_transform(Fft_core const&);
+std::unique_ptr<Line_transform> own_transform(primitive::Fft const&);
 
 /// Whether FFTW is the faster, even with a plan that it has not timed.
-bool suits_fftw(Fft_core const&);
-std::unique_ptr<Line_transform> fftw_transform(Fft_core const&);
+bool suits_fftw(primitive::Fft const&);
+std::unique_ptr<Line_transform> fftw_transform(primitive::Fft const&);
 
 } // namespace vsip::impl::cpu

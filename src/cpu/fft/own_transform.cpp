@@ -1,15 +1,15 @@
 // Reduces a line of any kind and length to smooth complex transforms.
 
-#include "core/chirp.hpp"
 #include "cpu/fft/roots.hpp"
 #include "cpu/fft/smooth_transform.hpp"
+#include "ir/numerics/chirp.hpp"
 
 namespace vsip::impl::cpu
 {
 namespace
 {
 
-using Kind = Fft_core::Kind;
+using Kind = primitive::Fft::Kind;
 
 template <typename R>
 std::int64_t room_for(std::int64_t complex_values)
@@ -18,7 +18,7 @@ std::int64_t room_for(std::int64_t complex_values)
 }
 
 /// The complex transform in the direction of a real one.
-Line_transform const& complex_transform(Fft_core fft, std::int64_t length)
+Line_transform const& complex_transform(primitive::Fft fft, std::int64_t length)
 {
   fft.kind = fft.is_inverse() ? Kind::inverse : Kind::forward;
   fft.length = length;
@@ -31,7 +31,7 @@ class Smooth_line final : public Line_transform
   using C = complex<R>;
 
 public:
-  explicit Smooth_line(Fft_core const& fft)
+  explicit Smooth_line(primitive::Fft const& fft)
     : smooth_(Smooth_transform<R>::of(fft.length)), is_inverse_(fft.is_inverse())
   {
     scratch_bytes_ = smooth_.scratch_bytes();
@@ -58,7 +58,7 @@ class Lone_column final : public Line_transform
   using C = complex<R>;
 
 public:
-  explicit Lone_column(Fft_core const& fft) : fft_(fft), column_(fft.length)
+  explicit Lone_column(primitive::Fft const& fft) : fft_(fft), column_(fft.length)
   {
     scratch_bytes_ = room_for<R>(fft.length * width_);
   }
@@ -83,19 +83,19 @@ public:
   }
 
 private:
-  Fft_core fft_;
+  primitive::Fft fft_;
   Band_transform<R> column_;
   std::int64_t width_ = Fft_kernels<R>::get().lanes;
 };
 
-/// See core/chirp.hpp. The inverse has the conjugate tables.
+/// See ir/numerics/chirp.hpp. The inverse has the conjugate tables.
 template <typename R>
 class Bluestein final : public Line_transform
 {
   using C = complex<R>;
 
 public:
-  explicit Bluestein(Fft_core const& fft)
+  explicit Bluestein(primitive::Fft const& fft)
     : length_(fft.length), padded_(padded_length(fft.length)),
       smooth_(Smooth_transform<R>::of(padded_)), chirp_(table(fft, chirp(length_))),
       response_(table(fft, chirp_spectrum(length_, padded_)))
@@ -125,7 +125,7 @@ private:
     return best;
   }
 
-  static Aligned_buffer table(Fft_core const& fft, std::vector<complex<double>> const& values)
+  static Aligned_buffer table(primitive::Fft const& fft, std::vector<complex<double>> const& values)
   {
     Aligned_buffer table(values.size() * sizeof(C));
     std::ranges::transform(values, table.as<C>(), [&](complex<double> value) {
@@ -153,7 +153,7 @@ public:
     return length % 2 == 0 && length >= 4 * Fft_kernels<R>::get().lanes;
   }
 
-  explicit Paired_reals(Fft_core const& fft)
+  explicit Paired_reals(primitive::Fft const& fft)
     : half_(fft.length / 2), is_inverse_(fft.is_inverse()), pairs_(complex_transform(fft, half_))
   {
     scratch_bytes_ = room_for<R>(half_) + pairs_.scratch_bytes();
@@ -202,7 +202,7 @@ class Widened_reals final : public Line_transform
   using C = complex<R>;
 
 public:
-  explicit Widened_reals(Fft_core const& fft)
+  explicit Widened_reals(primitive::Fft const& fft)
     : fft_(fft), whole_(complex_transform(fft, fft.length))
   {
     scratch_bytes_ = room_for<R>(fft.length) + whole_.scratch_bytes();
@@ -238,12 +238,12 @@ public:
   }
 
 private:
-  Fft_core fft_;
+  primitive::Fft fft_;
   Line_transform const& whole_;
 };
 
 template <typename R>
-std::unique_ptr<Line_transform> plan(Fft_core const& fft)
+std::unique_ptr<Line_transform> plan(primitive::Fft const& fft)
 {
   if (fft.is_real() && Paired_reals<R>::takes(fft.length))
     return std::make_unique<Paired_reals<R>>(fft);
@@ -258,7 +258,7 @@ std::unique_ptr<Line_transform> plan(Fft_core const& fft)
 
 } // namespace
 
-std::unique_ptr<Line_transform> own_transform(Fft_core const& fft)
+std::unique_ptr<Line_transform> own_transform(primitive::Fft const& fft)
 {
   return is_double(fft.type) ? plan<double>(fft) : plan<float>(fft);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vsip/impl/core/scalar_math.hpp>
+#include <vsip/impl/ir/scalar_math.hpp>
 
 #include <bit>
 #include <numbers>

@@ -1,10 +1,10 @@
 // Transforms of whole lines. They go from and to the operands' own memory where they can, and
-// otherwise through staging lines that the passes fill and empty.
+// otherwise through staging lines that the stages fill and empty.
 
 #include "cpu/evaluator.hpp"
 #include "cpu/fft/bands.hpp"
 #include "cpu/fft/smooth_transform.hpp"
-#include "cpu/plain_pass.hpp"
+#include "cpu/plain_stage.hpp"
 #include "cpu/scratch.hpp"
 
 namespace vsip::impl::cpu
@@ -32,18 +32,18 @@ class Rows
 
 public:
   Rows(Task const& task, std::int64_t band_lines, int threads)
-    : task_(task), fft_(*task.core<Fft_core>()), rank_(task.shape().rank)
+    : task_(task), fft_(*task.transform()), rank_(task.shape().rank)
   {
     if (!task.padding)
-      source_ = if_contiguous(plain_source(task.passes.front()));
-    if (auto const plain = plain_target(task.passes.back());
+      source_ = if_contiguous(plain_source(task.stages.front()));
+    if (auto const plain = plain_target(task.stages.back());
         plain && if_contiguous(plain->operand) && !task.crops_transform())
     {
       target_ = plain->operand;
       scale_ = plain->scale;
     }
     if (is_fast_convolution())
-      response_ = if_contiguous(plain_factor(task.passes[1]));
+      response_ = if_contiguous(plain_factor(task.stages[1]));
 
     std::int64_t scratch_bytes = 0;
     if (response_)
@@ -51,9 +51,9 @@ public:
       filter_ = &Smooth_transform<R>::of(fft_.length);
       scratch_bytes = filter_->scratch_bytes();
     }
-    for (std::size_t c = 0; !filter_ && c != task.cores.size(); ++c)
+    for (std::size_t c = 0; !filter_ && c != task.primitives.size(); ++c)
     {
-      transforms_.at(c) = &line_transform(std::get<Fft_core>(task.cores[c]));
+      transforms_.at(c) = &line_transform(std::get<primitive::Fft>(task.primitives[c]));
       scratch_bytes = std::max(scratch_bytes, transforms_[c]->scratch_bytes());
     }
     // One cache line more, or lines of 2^n values would all compete for the same cache sets.
@@ -67,13 +67,13 @@ public:
     if (task_.padding)
       evaluate(padding_, *task_.padding, band, line_length(task_.shape()));
     if (!source_)
-      evaluate(first_, task_.passes.front(), band);
+      evaluate(first_, task_.stages.front(), band);
 
     auto const from = source_ ? lines_of(*source_, band) : staging_;
     auto const to = target_ ? lines_of(*target_, band) : staging_;
-    auto const transform = [&](int core, Lines input, Lines output, double scale) {
+    auto const transform = [&](int primitive, Lines input, Lines output, double scale) {
       for (std::int64_t line = 0; line != band.lines; ++line)
-        transforms_[core]->run(input.at(line), output.at(line), scale, workspace_);
+        transforms_[primitive]->run(input.at(line), output.at(line), scale, workspace_);
     };
     if (filter_)
     {
@@ -82,17 +82,17 @@ public:
         filter_->filter(from.template at<C>(line), responses.template at<C>(line),
                         to.template at<C>(line), static_cast<R>(scale_), workspace_);
     }
-    else if (task_.cores.size() == 1)
+    else if (task_.primitives.size() == 1)
       transform(0, from, to, scale_);
     else
     {
       transform(0, from, staging_, 1);
-      evaluate(middle_, task_.passes[1], band);
+      evaluate(middle_, task_.stages[1], band);
       transform(1, staging_, to, scale_);
     }
 
     if (!target_)
-      evaluate(last_, task_.passes.back(), band);
+      evaluate(last_, task_.stages.back(), band);
   }
 
 private:
@@ -104,9 +104,9 @@ private:
   /// A small one may also run statement by statement, and must then give the same bits.
   bool is_fast_convolution() const
   {
-    return task_.cores.size() == 2 && !fft_.is_inverse() &&
-           std::get<Fft_core>(task_.cores[1]).is_inverse() &&
-           task_.passes[1].shape.count() > small_transform &&
+    return task_.primitives.size() == 2 && !fft_.is_inverse() &&
+           std::get<primitive::Fft>(task_.primitives[1]).is_inverse() &&
+           task_.stages[1].shape.count() > small_transform &&
            Smooth_transform<R>::takes(fft_.length);
   }
 
@@ -116,28 +116,28 @@ private:
     return {window.data, window.line_stride * size_of(operand.type)};
   }
 
-  /// Runs a pass over the staging lines, from element `start` on.
-  void evaluate(std::optional<Evaluator>& evaluator, Pass const& pass, Tile const& band,
+  /// Runs a stage over the staging lines, from element `start` on.
+  void evaluate(std::optional<Evaluator>& evaluator, Stage const& stage, Tile const& band,
                 std::int64_t start = 0)
   {
     if (!evaluator)
-      evaluator.emplace(pass);
-    bool const is_real =
-        fft_.kind == (pass.feed ? Fft_core::Kind::real_forward : Fft_core::Kind::real_inverse);
+      evaluator.emplace(stage);
+    bool const is_real = fft_.kind == (stage.feed ? primitive::Fft::Kind::real_forward
+                                                  : primitive::Fft::Kind::real_inverse);
     std::int64_t const size = is_real ? sizeof(R) : sizeof(C);
-    for_each_tile(band, 0, line_length(pass.shape), [&](Tile const& tile) {
+    for_each_tile(band, 0, line_length(stage.shape), [&](Tile const& tile) {
       Window const window{staging_.data + (start + tile.first) * size, staging_.pitch / size};
       evaluator->run(tile, window);
-      if (pass.feed)
+      if (stage.feed)
         evaluator->feed(window, tile);
     });
   }
 
   Task const& task_;
-  Fft_core fft_;
+  primitive::Fft fft_;
   int rank_;
 
-  // Each is set if the transforms do the work of its pass.
+  // Each is set if the transforms do the work of its stage.
   std::optional<Operand> source_;
   std::optional<Operand> response_;
   std::optional<Operand> target_;
@@ -165,8 +165,7 @@ void run_typed(Task const& task, std::span<Tile const> bands, int threads)
 
 void transform_as_rows(Task const& task, std::span<Tile const> bands, int threads)
 {
-  (is_double(task.core<Fft_core>()->type) ? run_typed<double> : run_typed<float>)(task, bands,
-                                                                                  threads);
+  (is_double(task.transform()->type) ? run_typed<double> : run_typed<float>)(task, bands, threads);
 }
 
 } // namespace vsip::impl::cpu

@@ -1,9 +1,9 @@
 // Complex transforms of a contiguous line whose length has only small prime factors.
 #pragma once
 
-#include "core/aligned_buffer.hpp"
 #include "cpu/fft/band_transform.hpp"
 #include "cpu/fft/line_transform.hpp"
+#include "support/aligned_buffer.hpp"
 
 namespace vsip::impl::cpu
 {

@@ -1,8 +1,8 @@
 // Raw memory in each storage format. Offsets count values, even where a value is two numbers.
 #pragma once
 
-#include <vsip/impl/core/value_type.hpp>
 #include <vsip/impl/dda/geometry.hpp>
+#include <vsip/impl/ir/value_type.hpp>
 
 #include <memory>
 #include <utility>

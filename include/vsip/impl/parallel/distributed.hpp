@@ -60,8 +60,8 @@ public:
   using impl_part_type = Distributed<D, Real_of<T>>;
 
   /// On one processor there is no holding. On several, only the sizes of `undivided` count.
-  Distributed(Division const& division, Strided<D, T> undivided, Shared_holding holding = {})
-    : division_(&division), undivided_(std::move(undivided)), holding_(std::move(holding))
+  Distributed(Partition const& partition, Strided<D, T> undivided, Shared_holding holding = {})
+    : partition_(&partition), undivided_(std::move(undivided)), holding_(std::move(holding))
   {}
 
   /// New values on several processors, unspecified until an operation writes them.
@@ -69,12 +69,12 @@ public:
     : Distributed(allocate_holding(ownership, sizeof(T)))
   {}
 
-  map_type map() const { return map_type(*division_); }
+  map_type map() const { return map_type(*partition_); }
   Sizes<D> const& impl_sizes() const { return undivided_.impl_sizes(); }
 
   Ownership impl_ownership() const
   {
-    return holding_ ? holding_->ownership : Ownership::of_block(division_, impl_sizes());
+    return holding_ ? holding_->ownership : Ownership::of_block(partition_, impl_sizes());
   }
 
   /// For one processor, which holds every element.
@@ -115,24 +115,24 @@ public:
   template <dimension_type E>
   impl_mapped<E> impl_map(Affine<E, D> const& map) const
   {
-    return {*division_, undivided_.impl_map(map),
+    return {*partition_, undivided_.impl_map(map),
             holding_ ? subview_of(*holding_, resized<max_rank, max_rank>(map)) : nullptr};
   }
 
   template <Part P>
   impl_part_type<P> impl_part() const
   {
-    return {*division_, undivided_.template impl_part<P>(),
+    return {*partition_, undivided_.template impl_part<P>(),
             holding_ ? part_of(*holding_, P == Part::imag) : nullptr};
   }
 
 private:
   explicit Distributed(Shared_holding const& holding)
-    : Distributed(*holding->ownership.division,
+    : Distributed(*holding->ownership.partition,
                   as_strided<D, T>({holding->storage, holding->ownership.sizes(), {}}), holding)
   {}
 
-  Division const* division_;
+  Partition const* partition_;
   Strided<D, T> undivided_;
   Shared_holding holding_;
 };
@@ -156,7 +156,7 @@ Ownership ownership_of(Source const& source)
 {
   auto best = Ownership::of_block(nullptr, source.impl_sizes());
   for_each_ownership(source, [&](Ownership const& candidate) {
-    if (!best.division || is_better_frame(candidate, best))
+    if (!best.partition || is_better_frame(candidate, best))
       best = candidate;
   });
   return best;
@@ -165,7 +165,7 @@ Ownership ownership_of(Source const& source)
 template <Term Source>
 Distributed_map map_of_term(Source const& source)
 {
-  return Distributed_map(*ownership_of(source).division);
+  return Distributed_map(*ownership_of(source).partition);
 }
 
 } // namespace vsip::impl

@@ -41,15 +41,16 @@ Affine<To, ToParent> resized(Affine<From, Parent> const& map)
 struct Ownership
 {
   /// Null for a local view, of which each processor has its own.
-  Division const* division = nullptr;
+  Partition const* partition = nullptr;
   Full_sizes block_sizes{};
   /// Each index of the block follows at most one of the view.
   Affine<max_rank, max_rank> to_block{};
 
   template <std::size_t D>
-  static Ownership of_block(Division const* division, std::array<length_type, D> const& sizes)
+  static Ownership of_block(Partition const* partition, std::array<length_type, D> const& sizes)
   {
-    return {division, resized<max_rank>(sizes, 1), resized<max_rank, max_rank>(identity<D>(sizes))};
+    return {partition, resized<max_rank>(sizes, 1),
+            resized<max_rank, max_rank>(identity<D>(sizes))};
   }
 
   Full_sizes const& sizes() const { return to_block.sizes; }
@@ -101,11 +102,11 @@ index_type global_index(char const* call, Ownership const&, index_type subblock,
 bool is_better_frame(Ownership const& candidate, Ownership const& other);
 
 /// A bit for each dimension.
-using Axes = unsigned;
+using Axis_set = unsigned;
 
 /// Whether new values can have this ownership, and it keeps the axes undivided.
-bool suits(Ownership const&, Axes undivided);
+bool suits(Ownership const&, Axis_set undivided);
 /// One that suits, on the model's processors. It is like the model, if that suits.
-Ownership frame_like(Ownership const& model, Full_sizes const&, Axes undivided);
+Ownership frame_like(Ownership const& model, Full_sizes const&, Axis_set undivided);
 
 } // namespace vsip::impl

@@ -93,7 +93,7 @@ private:
   {
     auto const sizes = sizes_of(output_size_);
     if constexpr (Source::impl_distributed)
-      return is_alone ? Distributed<D, Out>(input.map().impl_division(), Strided<D, Out>(sizes))
+      return is_alone ? Distributed<D, Out>(input.map().impl_partition(), Strided<D, Out>(sizes))
                       : Distributed<D, Out>(frame_like(ownership_of(input),
                                                        resized<max_rank>(sizes, 1), plan_.axes()));
     else

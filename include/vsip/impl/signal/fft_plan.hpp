@@ -1,7 +1,7 @@
 // The compiled part of Fft and Fftm.
 #pragma once
 
-#include <vsip/impl/core/formula.hpp>
+#include <vsip/impl/ir/formula.hpp>
 
 namespace vsip::impl
 {

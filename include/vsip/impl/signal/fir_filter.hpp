@@ -1,7 +1,7 @@
 // The compiled part of Fir, and of clvsip's Multichannel_fir and Resampler.
 #pragma once
 
-#include <vsip/impl/core/formula.hpp>
+#include <vsip/impl/ir/formula.hpp>
 #include <vsip/impl/signal/types.hpp>
 
 namespace vsip::impl

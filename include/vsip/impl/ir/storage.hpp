@@ -1,0 +1,105 @@
+// The memory behind a block, as far as inline code needs to know it.
+#pragma once
+
+#include <vsip/impl/ir/inlining.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace vsip::impl
+{
+
+/// Counts the users of an object that any thread may hold.
+class Use_count
+{
+public:
+  void add() noexcept { count_.fetch_add(1, std::memory_order_relaxed); }
+  /// True if that was the last user.
+  bool remove() noexcept { return count_.fetch_sub(1, std::memory_order_acq_rel) == 1; }
+  bool is_one() const noexcept { return count_.load(std::memory_order_acquire) == 1; }
+
+private:
+  std::atomic<std::size_t> count_ = 1;
+};
+
+/// Bytes that may have a copy on the host, on the device or on both. The runtime creates storages
+/// and keeps the copies coherent; inline code asks it for help unless the state allows the access.
+class Storage
+{
+public:
+  enum State : unsigned {
+    host_stale = 1,
+    device_current = 2,
+    write_pending = 4,
+    read_pending = 8,
+    released = 16,
+    lost = 32,
+    /// The application may be writing its buffer.
+    external_write = 64
+  };
+
+  Storage(Storage const&) = delete;
+  Storage& operator=(Storage const&) = delete;
+
+  unsigned state() const noexcept { return state_.load(std::memory_order_acquire); }
+  bool host_may_read() const noexcept { return (state() & ~(device_current | read_pending)) == 0; }
+  bool host_may_write() const noexcept { return state() == 0; }
+
+  std::byte* host() const noexcept { return host_; }
+  std::size_t bytes() const noexcept { return bytes_; }
+
+protected:
+  Storage() = default;
+  virtual ~Storage() = default;
+
+  std::atomic<unsigned> state_ = 0;
+  std::byte* host_ = nullptr;
+  std::size_t bytes_ = 0;
+
+private:
+  friend class Storage_ref;
+  Use_count users_;
+};
+
+/// Shared ownership of a storage.
+class Storage_ref
+{
+public:
+  /// Takes over a count, and so adds none.
+  struct Adopt
+  {};
+
+  Storage_ref() = default;
+  Storage_ref(Storage* fresh, Adopt) noexcept : storage_(fresh) {}
+  explicit Storage_ref(Storage& shared) noexcept : storage_(&shared) { shared.users_.add(); }
+  Storage_ref(Storage_ref const& other) noexcept : storage_(other.storage_)
+  {
+    if (storage_)
+      storage_->users_.add();
+  }
+  Storage_ref(Storage_ref&& other) noexcept : storage_(std::exchange(other.storage_, nullptr)) {}
+  Storage_ref& operator=(Storage_ref other) noexcept
+  {
+    std::swap(storage_, other.storage_);
+    return *this;
+  }
+  VSIP_IMPL_INLINE ~Storage_ref()
+  {
+    if (storage_ && storage_->users_.remove())
+      destroy(storage_);
+  }
+
+  Storage* get() const noexcept { return storage_; }
+  Storage* operator->() const noexcept { return storage_; }
+  Storage& operator*() const noexcept { return *storage_; }
+  bool is_sole_owner() const noexcept { return storage_->users_.is_one(); }
+
+private:
+  static void destroy(Storage*) noexcept;
+
+  Storage* storage_ = nullptr;
+};
+
+} // namespace vsip::impl

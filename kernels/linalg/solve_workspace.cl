@@ -1,0 +1,106 @@
+// What the batched solvers share. LANES neighbouring items solve one system, in a workspace that is
+// in local memory or IN_SCRATCH. A method leaves these at its start, and may use the rest:
+//
+//   the factor    L, with L herm(L) equal to A or to herm(A) A. Under it is a row for each right
+//                 side: the conjugate of the y that has herm(L) x = y.
+//   the inverses  1 / L(k, k), or NaN for a pivot that fails, which then shows in the solution.
+
+#define WIDTH (COLUMNS + SIDES)
+#define INVERSES FACTOR_SIZE
+
+#if LANES == 1
+#define SHARE()
+#else
+#define SHARE() barrier(CLK_LOCAL_MEM_FENCE | (IN_SCRATCH ? CLK_GLOBAL_MEM_FENCE : 0))
+#endif
+
+#if IN_SCRATCH
+typedef __global T* Workspace;
+
+// By columns, so that the items of neighbouring rows share cache lines.
+INLINE int place(int row, int column) { return column * WIDTH + row; }
+#else
+typedef __local T* Workspace;
+
+// Packed by rows. The triangular numbers of an aligned run of 2^n rows all differ modulo 2^n, so a
+// column has no more bank conflicts than a row.
+INLINE int place(int row, int column)
+{
+  int const above = min(row, COLUMNS);
+  return (above * (above + 1) >> 1) + (row - above) * (COLUMNS | 1) + column;
+}
+#endif
+
+DEFINE_MULTIPLY_ADD(T)
+
+#if COMPLEX
+INLINE T conjugate(T a) { return (T)(a.x, -a.y); }
+INLINE T from_real(R a) { return (T)(a, 0); }
+INLINE R real_part(T a) { return a.x; }
+INLINE R larger_part(T a) { return fmax(fabs(a.x), fabs(a.y)); }
+INLINE R less_square(R sum, T a) { return sum - a.x * a.x - a.y * a.y; }
+INLINE bool is_finite(T a) { return isfinite(a.x) && isfinite(a.y); }
+INLINE T shifted(T a, int exponent) { return ldexp(a, (int2)exponent); }
+#else
+INLINE T conjugate(T a) { return a; }
+INLINE T from_real(R a) { return a; }
+INLINE R real_part(T a) { return a; }
+INLINE R larger_part(T a) { return fabs(a); }
+INLINE R less_square(R sum, T a) { return sum - a * a; }
+INLINE bool is_finite(T a) { return isfinite(a); }
+INLINE T shifted(T a, int exponent) { return ldexp(a, exponent); }
+#endif
+
+// See ir/numerics/pivots.hpp.
+INLINE R inverse_root(PARAMETERS, R pivot, R before)
+{
+  return pivot > tolerance * fabs(before) ? 1 / sqrt(pivot) : NAN;
+}
+
+typedef struct
+{
+  int row;
+  int column;
+} Entry;
+
+// The entries of A in the order in which they lie in memory.
+INLINE Entry nth_entry(uint n)
+{
+  Entry const entry = {BY_COLUMNS ? n % ROWS : n / COLUMNS, BY_COLUMNS ? n / ROWS : n % COLUMNS};
+  return entry;
+}
+
+// The method's: copies an entry of A, or one of B as a further column, into the workspace.
+INLINE void put(Workspace space, Entry entry, T value);
+
+INLINE void load_system(PARAMETERS, Workspace space, idx matrix, int lane)
+{
+#pragma unroll 1
+  for (int first = lane; first < ROWS * COLUMNS; first += UNROLL * LANES)
+  {
+    // An unwanted entry repeats a wanted one, so that no branch keeps the loads from overlapping.
+    T values[UNROLL];
+#pragma unroll
+    for (int k = 0; k < UNROLL; ++k)
+    {
+      Entry const entry = nth_entry(min(first + k * LANES, ROWS * COLUMNS - 1));
+      int const column = LOWER_ONLY ? min(entry.column, entry.row) : entry.column;
+      values[k] = evaluate0(ARGUMENTS, matrix * ROWS + entry.row, column).feed;
+    }
+#pragma unroll
+    for (int k = 0; k < UNROLL; ++k)
+    {
+      Entry const entry = nth_entry(first + k * LANES);
+      if (first + k * LANES < ROWS * COLUMNS && (!LOWER_ONLY || entry.column <= entry.row))
+        put(space, entry, values[k]);
+    }
+  }
+
+  for (int n = lane; n < ROWS * SIDES; n += LANES)
+  {
+    Entry const entry = {n / SIDES, COLUMNS + n % SIDES};
+    put(space, entry,
+        right_sides[right_offset + matrix * right_stride0 + entry.row * right_stride1 +
+                    n % SIDES * right_stride2]);
+  }
+}

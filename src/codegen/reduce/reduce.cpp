@@ -1,0 +1,39 @@
+// Each work-group reduces its share of the tiles, and the host folds their results.
+
+#include "codegen/map/tiles.hpp"
+#include "ir/numerics/accumulator.hpp"
+
+namespace vsip::impl::codegen
+{
+namespace
+{
+
+constexpr Tuned<Tiling> reduce_tiling{.other = {256, 16, 8}, .nvidia = {1024, 64, 1}};
+
+} // namespace
+
+Plan plan_primitive(Task const& task, primitive::Reduce const& reduce, Device_limits const& limits)
+{
+  static constexpr Kernel_template code{
+      "reduce", {&files::tiles, &files::partial, &files::pairwise, &files::reduce}};
+  // Each item leaves two values in local memory, or a value and a position.
+  auto tiling = reduce_tiling(limits);
+  auto const partial_bytes = 2 * std::max(size_of(reduce.type), size_of(Type::i64));
+  tiling.group_size = std::min(tiling.group_size, limits.local_memory / partial_bytes);
+  auto plan = plan_tile_loop(task, code, reduce.type, tiling, limits);
+  plan.constants.insert(plan.constants.end(), {{"EXTREMUM", is_extremum(reduce.kind)},
+                                               {"MAXIMUM", reduce.kind == Reduction::maximum},
+                                               {"ALL", reduce.kind == Reduction::all},
+                                               {"ANY", reduce.kind == Reduction::any},
+                                               {"COMPENSATED", is_inexact(reduce.type)}});
+  Plan whole;
+  auto const slots = partial_slots(plan.groups);
+  auto const partials =
+      whole.add_scratch(Type::i64, slots + ceil_div(slots * size_of(reduce.type), 8));
+  plan.arguments.insert(plan.arguments.end(),
+                        {{{"partials"}, partials}, {{"partial_slots"}, Argument::Index{slots}}});
+  whole.kernels.push_back(std::move(plan));
+  return whole;
+}
+
+} // namespace vsip::impl::codegen

@@ -1,3 +1,0 @@
-#include <vsip/impl/core/scalar_math.hpp>
-
-float const vsip::impl::hidden_zero = -0.F;

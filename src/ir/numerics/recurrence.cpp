@@ -1,0 +1,152 @@
+#include "ir/numerics/recurrence.hpp"
+
+#include <vsip/impl/ir/functions.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace vsip::impl
+{
+namespace
+{
+
+constexpr std::size_t pitch = Power_layout::pitch;
+
+/// Each squaring doubles the error, so it is done with more digits than the result keeps.
+template <typename W>
+using Extended = Like<W, long double>;
+
+template <typename X>
+using Transition = std::array<std::array<X, pitch>, pitch>;
+
+/// Where one section's zeros cancel another's growing response, as in a CIC filter, the serial form
+/// may be exact while a jump is a small difference of terms this many times larger.
+constexpr long double most_growth = 0x1p32L;
+/// Of a stable cascade. It leaves room for the state that an entry multiplies.
+constexpr long double most_gain = 0x1p500L;
+
+/// p^2 - a, which nearly cancels when a section's poles are close together.
+long double square_less(long double p, long double a) { return std::fma(p, p, -a); }
+
+complex<long double> square_less(complex<long double> p, complex<long double> a)
+{
+  return {std::fma(p.real(), p.real(), -std::fma(p.imag(), p.imag(), a.real())),
+          std::fma(2 * p.real(), p.imag(), -a.imag())};
+}
+
+long double largest_part(auto entry)
+{
+  return std::max(std::abs(std::real(entry)), std::abs(std::imag(entry)));
+}
+
+template <typename W>
+bool decays(Section<W> const& section)
+{
+  auto const centre = complex<long double>(section.a1) / -2.0L;
+  auto const spread = std::sqrt(square_less(centre, complex<long double>(section.a2)));
+  return std::max(std::abs(centre + spread), std::abs(centre - spread)) < 1 - 1e-12L;
+}
+
+template <typename W>
+auto one_step(std::span<Section<W> const> stage)
+{
+  using X = Extended<W>;
+  Transition<X> step{};
+  // The section's input, in terms of the states before it.
+  std::array<X, pitch> input{};
+  for (std::size_t row = 0; auto const& section : stage)
+  {
+    X const b0 = section.b0;
+    X const a2 = section.a2;
+    X const centre = X(section.a1) / -2.0L;
+    X const gain0 = X(section.b1) + 2.0L * centre * b0;
+    X const gain1 = X(section.b2) - a2 * b0 + centre * gain0;
+    for (std::size_t column = 0; column != row; ++column)
+    {
+      step[row][column] = gain0 * input[column];
+      step[row + 1][column] = gain1 * input[column];
+      input[column] *= b0;
+    }
+    step[row][row] = step[row + 1][row + 1] = centre;
+    step[row][row + 1] = 1;
+    step[row + 1][row] = square_less(centre, a2);
+    input[row] = 1;
+    row += 2;
+  }
+  return step;
+}
+
+/// No section depends on a later one, so the matrix is triangular in blocks of two.
+template <typename X>
+Transition<X> squared(Transition<X> const& matrix, std::size_t order)
+{
+  Transition<X> square{};
+  for (std::size_t row = 0; row != order; ++row)
+    for (std::size_t column = 0; column <= (row | 1); ++column)
+    {
+      auto& entry = square[row][column];
+      for (auto k = column - column % 2; k <= (row | 1); ++k)
+        entry += matrix[row][k] * matrix[k][column];
+      if (largest_part(entry) < std::numeric_limits<double>::min()) // denormals are slow
+        entry = 0;
+    }
+  return square;
+}
+
+} // namespace
+
+template <typename W>
+void run_sections(std::span<Section<W> const> sections, Section_state<W>* states,
+                  std::span<W> samples)
+{
+  // With the sections innermost, the processor overlaps their recurrences.
+  for (auto& sample : samples)
+  {
+    W x = sample;
+    for (auto* state = states; auto const& [b0, b1, b2, a1, a2] : sections)
+    {
+      W const y = multiply(b0, x) + (*state)[0];
+      *state = {multiply(b1, x) - multiply(a1, y) + (*state)[1], multiply(b2, x) - multiply(a2, y)};
+      x = y;
+      ++state;
+    }
+    sample = x;
+  }
+}
+
+template <typename W>
+Power_table<W> power_table(std::span<Section<W> const> sections, std::int64_t length)
+{
+  Power_table<W> table;
+  table.layout.levels = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)));
+  auto const most = std::ranges::all_of(sections, decays<W>) ? most_gain : most_growth;
+  std::vector<Transition<Extended<W>>> powers;
+  while (!sections.empty())
+  {
+    auto const stage = sections.first(std::min(sections.size(), pitch / 2));
+    sections = sections.subspan(stage.size());
+    for (std::int64_t level = 0; level != table.layout.levels; ++level)
+      powers.push_back(level == 0 ? one_step(stage) : squared(powers.back(), 2 * stage.size()));
+  }
+  table.values.reserve(powers.size() * Power_layout::level_size);
+  for (auto const& power : powers)
+    for (auto const& row : power)
+      for (auto const& entry : row)
+      {
+        table.layout.is_usable &= largest_part(entry) <= most;
+        table.values.push_back(table.layout.is_usable ? W(entry) : W());
+      }
+  return table;
+}
+
+using Cdouble = complex<double>;
+template void run_sections(std::span<Section<double> const>, Section_state<double>*,
+                           std::span<double>);
+template void run_sections(std::span<Section<Cdouble> const>, Section_state<Cdouble>*,
+                           std::span<Cdouble>);
+template Power_table<double> power_table(std::span<Section<double> const>, std::int64_t);
+template Power_table<Cdouble> power_table(std::span<Section<Cdouble> const>, std::int64_t);
+
+} // namespace vsip::impl

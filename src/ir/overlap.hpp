@@ -1,0 +1,33 @@
+// How two strided accesses relate.
+#pragma once
+
+#include <vsip/impl/ir/operand.hpp>
+
+namespace vsip::impl
+{
+
+enum class Overlap : std::uint8_t {
+  /// They provably share no byte.
+  none,
+  /// At each index they name one element, which neither names at another index.
+  same,
+  /// Anything else.
+  partial
+};
+
+Overlap overlap(Operand const& a, Shape const& a_shape, Operand const& b, Shape const& b_shape);
+
+/// The least and the greatest element number that an operand names. The shape is not empty.
+struct Reach
+{
+  std::int64_t first;
+  std::int64_t last;
+};
+
+Reach reach_of(Operand const&, Shape const&);
+
+/// Whether an operand that is written, or is a view or its broadcast, names every byte of its
+/// storage.
+bool covers_storage(Operand const&, Shape const&);
+
+} // namespace vsip::impl

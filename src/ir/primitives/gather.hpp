@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ir/interface.hpp"
+
+namespace vsip::impl::primitive
+{
+
+/// Takes element numbers in the storage of `source`, and gives those elements.
+struct Gather
+{
+  Type type;
+  Region source;
+
+  std::string name() const { return "gather"; }
+  Accesses accesses() const { return {{source}}; }
+  Axes axes(int) const { return {}; }
+  void move_axes(Dimensions const&, int) {}
+  Reads reads() const { return Reads::once; }
+  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, elements(in)}; }
+  bool operator==(Gather const&) const = default;
+};
+
+} // namespace vsip::impl::primitive

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ir/interface.hpp"
+
+namespace vsip::impl::primitive
+{
+
+/// As a Sum, but gives the greatest value, which is NaN only if all are, and its `primitive_index`.
+struct Maximum
+{
+  Type type;
+  std::optional<int> along = {};
+
+  std::string name() const { return "maximum"; }
+  Accesses accesses() const { return {}; }
+  Axes axes(int rank) const { return {{along.value_or(rank - 1)}, true}; }
+  void move_axes(Dimensions const&, int) { along.reset(); }
+  Reads reads() const { return Reads::once; }
+  Cost cost(Shape const&, Shape const&) const { return {}; }
+  bool operator==(Maximum const&) const = default;
+};
+
+} // namespace vsip::impl::primitive

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ir/interface.hpp"
+
+#include <vsip/impl/ir/random_math.hpp>
+
+namespace vsip::impl::primitive
+{
+
+/// Takes a number n, and gives the nth value of a sequence after the first `drawn` draws.
+struct Random
+{
+  Type type;
+  Deviate deviate;
+  Random_sequence sequence;
+  std::uint64_t drawn;
+
+  std::string name() const { return "random"; }
+  Accesses accesses() const { return {}; }
+  Axes axes(int) const { return {}; }
+  void move_axes(Dimensions const&, int) {}
+  Reads reads() const { return Reads::once; }
+  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, elements(in)}; }
+  bool operator==(Random const&) const = default;
+};
+
+} // namespace vsip::impl::primitive

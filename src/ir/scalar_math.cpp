@@ -1,0 +1,3 @@
+#include <vsip/impl/ir/scalar_math.hpp>
+
+float const vsip::impl::hidden_zero = -0.F;

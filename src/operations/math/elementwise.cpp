@@ -1,0 +1,47 @@
+// Assignments and reductions: eagerly if they are small and on the host, or else as tasks.
+
+#include "ir/numerics/accumulator.hpp"
+#include "operations/bounded_formula.hpp"
+#include "runtime/eager.hpp"
+
+namespace vsip::impl
+{
+namespace
+{
+
+[[gnu::noinline]] void assign_by_task(Operand const& target, Formula const& formula)
+{
+  char const* const call = "assignment";
+  submit(call, map_task(target, Bounded_formula(call, formula)));
+}
+
+[[gnu::noinline]] Reduced reduce_by_task(char const* call, Reduction kind, Formula const& formula)
+{
+  Bounded_formula const input(call, formula);
+  auto stage = input_stage(input);
+  if (is_extremum(kind))
+    stage.position = stage.load(packed_operand(nullptr, Type::i64, formula.shape));
+  Reduced result;
+  submit(call,
+         {{std::move(stage)}, {primitive::Reduce{kind, formula.tokens.back().type, &result}}});
+  return result;
+}
+
+} // namespace
+
+void submit_assignment(Operand const& target, Formula const& formula)
+{
+  if (!run_eagerly({formula, target}))
+    assign_by_task(target, formula);
+}
+
+Reduced run_reduction(char const* call, Reduction kind, Formula const& formula)
+{
+  Reduced result;
+  auto const& fold = cpu::fold_for(kind, formula.tokens.back().type);
+  if (run_eagerly({.input = formula, .fold = &fold, .result = &result}))
+    return result;
+  return reduce_by_task(call, kind, formula);
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,148 @@
+// The storage functions of <vsip/impl/runtime.hpp>.
+
+#include "runtime/thread_state.hpp"
+#include "support/trace.hpp"
+
+#include <clvsip/streaming.hpp>
+#include <vsip/impl/errors.hpp>
+#include <vsip/impl/runtime.hpp>
+
+#include <limits>
+
+namespace vsip::impl
+{
+namespace
+{
+
+std::size_t bytes_of(Shape const& shape, std::size_t element_size)
+{
+  std::size_t bytes = element_size;
+  bool overflowed = false;
+  for (int d = 0; d != shape.rank; ++d)
+    overflowed |= __builtin_mul_overflow(bytes, static_cast<std::size_t>(shape.size[d]), &bytes);
+  if (overflowed || bytes > std::size_t{std::numeric_limits<std::int64_t>::max()})
+    throw std::bad_array_new_length();
+  return bytes;
+}
+
+Tracked_storage& flushed(Storage& storage, Use use)
+{
+  flush_before(storage, use);
+  return Tracked_storage::of(storage);
+}
+
+Tracked_storage& rebindable(Storage& storage)
+{
+  if (!(storage.state() & Storage::released))
+    throw std::logic_error("vsip::Dense::rebind: the block is admitted, or has no user storage. "
+                           "Only a released block can be rebound.");
+  return Tracked_storage::of(storage);
+}
+
+} // namespace
+
+void Storage_ref::destroy(Storage* storage) noexcept { delete storage; }
+
+void call_out_of_line(void (*function)(void const*), void const* argument) { function(argument); }
+
+Storage_ref create_temporary_storage(Shape const& shape, std::size_t element_size)
+{
+  this_thread(); // sets inline_limit
+  return {new Tracked_storage(bytes_of(shape, element_size)), Storage_ref::Adopt()};
+}
+
+Storage_ref create_storage(Shape const& shape, std::size_t element_size)
+{
+  // Large allocations take address space only, until the host touches them.
+  auto storage = create_temporary_storage(shape, element_size);
+  Tracked_storage::of(*storage).allocate_host();
+  return storage;
+}
+
+Storage_ref create_user_storage()
+{
+  auto storage = create_temporary_storage({1, {0}}, 1);
+  Tracked_storage::of(*storage).release(false);
+  return storage;
+}
+
+void set_initial_value(Storage& storage, Scalar const& value)
+{
+  Tracked_storage::of(storage).set_initial_value(value);
+}
+
+void acquire_for_reading(Storage& storage)
+{
+  flushed(storage, Use::read).make_ready(Side::host, Need::read, "the host reads it");
+}
+
+void acquire_for_writing(Storage& storage)
+{
+  auto& tracked = flushed(storage, Use::write);
+  tracked.make_ready(Side::host, Need::update, "the host may write it");
+  tracked.mark_written(Side::host);
+}
+
+void acquire_for_overwriting(Storage& storage)
+{
+  auto& tracked = flushed(storage, Use::write);
+  if (tracked.state() & (Storage::released | Storage::external_write))
+    tracked.require_usable();
+  tracked.make_ready(Side::host, Need::overwrite, "the host writes all of it");
+  tracked.mark_written(Side::host);
+}
+
+void read_element(Storage& storage, std::size_t offset, std::size_t size, void* value)
+{
+  flushed(storage, Use::read).read_element(offset, {static_cast<std::byte*>(value), size});
+}
+
+void write_element(Storage& storage, std::size_t offset, std::size_t size, void const* value)
+{
+  flushed(storage, Use::write).write_element(offset, {static_cast<std::byte const*>(value), size});
+}
+
+void pin_on_host(Storage& storage)
+{
+  if (!storage.host_may_write())
+    acquire_for_writing(storage);
+  Tracked_storage::of(storage).pin_on_host();
+}
+
+void unpin_on_host(Storage& storage) noexcept { Tracked_storage::of(storage).unpin_on_host(); }
+
+void bind_storage(Storage& storage, Host_memory owner, void* memory, Shape const& shape,
+                  std::size_t element_size)
+{
+  rebindable(storage).bind(owner, memory, bytes_of(shape, element_size));
+}
+
+void bind_storage(Storage& storage, User_buffer buffer, Shape const& shape,
+                  std::size_t element_size)
+{
+  auto& tracked = rebindable(storage);
+  auto const bytes = bytes_of(shape, element_size);
+  tracked.bind(wrap_buffer(buffer, bytes), bytes);
+}
+
+void admit_storage(Storage& storage) { Tracked_storage::of(storage).admit(); }
+
+void release_storage(Storage& storage, bool update)
+{
+  flushed(storage, Use::write).release(update);
+}
+
+std::shared_ptr<Async_release> start_release(Storage& storage, bool update)
+{
+  return flushed(storage, Use::write).start_release(update);
+}
+
+void unbind_storage(Storage_ref const& storage) noexcept
+{
+  auto& tracked = Tracked_storage::of(*storage);
+  without_throwing("a block's statements", [&] { flush_before(tracked, Use::write); });
+  // A subview or an expression may outlive the block, and with it the user's memory.
+  without_throwing("a block", [&] { tracked.leave_users_memory(!storage.is_sole_owner()); });
+}
+
+} // namespace vsip::impl
