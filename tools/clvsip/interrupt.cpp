@@ -33,6 +33,15 @@ struct Signal_state
   std::array<struct sigaction, ending_signals.size()> former{};
 } signal_state;
 
+/// As SIGHUP is under nohup. It is asked before main, since an OpenCL driver may install handlers.
+auto const ignored_at_start = [] {
+  std::array<bool, ending_signals.size()> ignored{};
+  for (std::size_t i = 0; i != ending_signals.size(); ++i)
+    if (struct sigaction action{}; sigaction(ending_signals[i], nullptr, &action) == 0)
+      ignored[i] = action.sa_handler == SIG_IGN;
+  return ignored;
+}();
+
 std::vector<int> pipes_of(clvsip::Recording const& recording)
 {
   namespace fs = std::filesystem;
@@ -98,8 +107,7 @@ Interrupt::Interrupt(clvsip::Recording const& recording)
   for (std::size_t i = 0; i != ending_signals.size(); ++i)
   {
     sigaction(ending_signals[i], nullptr, &signal_state.former[i]);
-    // As under nohup.
-    if (signal_state.former[i].sa_handler != SIG_IGN)
+    if (!ignored_at_start[i])
       install_handler(ending_signals[i], handle_on_reader<end_input>);
   }
 }
