@@ -19,7 +19,7 @@ namespace
 class Wired_run
 {
 public:
-  explicit Wired_run(std::vector<std::string> const& options = {})
+  explicit Wired_run(std::vector<std::string> const& options = {}, bool ignores_hangup = false)
   {
     // Unlike a pipe, a socket can be made to fail a read.
     REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input_.data()) == 0);
@@ -43,15 +43,19 @@ public:
     posix_spawn_file_actions_adddup2(&actions, output_[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, path("err").c_str(),
                                      O_WRONLY | O_CREAT, 0600);
-    // The test itself may ignore some.
+    // A program inherits the signals that are ignored.
     sigset_t all;
     sigfillset(&all);
+    auto* const on_hangup = std::signal(SIGHUP, SIG_IGN);
+    if (ignores_hangup)
+      sigdelset(&all, SIGHUP);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
     REQUIRE(posix_spawn(&process_, arguments[0], &actions, &attributes, arguments.data(),
                         environ) == 0);
+    std::signal(SIGHUP, on_hangup);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(output_[1]);
@@ -130,6 +134,17 @@ TEST_CASE("a signal ends a run that waits for samples")
   run.signal(number);
   CHECK(run.status() == 128 + number);
   run.check_kept(3);
+}
+
+TEST_CASE("under nohup, the run outlives its terminal")
+{
+  Wired_run run({}, true);
+  run.finish_frames(1);
+  run.signal(SIGHUP);
+  run.send_frame();
+  run.end_input();
+  CHECK(run.status() == 0);
+  CHECK(std::ranges::count(read_file(run.path("out.csv")), '\n') == 1 + 2);
 }
 
 TEST_CASE("a closed standard output ends the run at the next frame")

@@ -19,8 +19,9 @@ Places targets_in(clvsip::Range_doppler& process, length_type samples, auto cons
 {
   auto const pulses = process.map_size()[0].length();
   auto values = random_values(pulses * samples, is_complex, -1, 1);
-  for (std::size_t i = 0; i != values.size(); ++i)
-    values[i] += echo(i / samples, i % samples);
+  for (std::size_t p = 0; p != pulses; ++p)
+    for (std::size_t n = 0; n != samples; ++n)
+      values[p * samples + n] += echo(p, n);
   Tensor<Cfloat> const frame(1, pulses, samples);
   set_values(frame, values);
   Matrix<float> map(pulses, process.map_size()[1].length());
