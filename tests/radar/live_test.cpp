@@ -87,7 +87,12 @@ public:
   {
     for (int n = 0; n != count; ++n)
       send_frame();
-    for (char c = 0; count >= 0; count -= c == '\n')
+    await_lines(1 + count);
+  }
+
+  void await_lines(int count) const
+  {
+    for (char c = 0; count != 0; count -= c == '\n')
       REQUIRE(read(output_[0], &c, 1) == 1);
   }
 
@@ -142,9 +147,10 @@ TEST_CASE("under nohup, the run outlives its terminal")
   run.finish_frames(1);
   run.signal(SIGHUP);
   run.send_frame();
-  run.end_input();
-  CHECK(run.status() == 0);
-  CHECK(std::ranges::count(read_file(run.path("out.csv")), '\n') == 1 + 2);
+  run.await_lines(1);
+  run.signal(SIGTERM);
+  CHECK(run.status() == 128 + SIGTERM);
+  run.check_kept(2);
 }
 
 TEST_CASE("a closed standard output ends the run at the next frame")

@@ -107,8 +107,8 @@ Interrupt::Interrupt(clvsip::Recording const& recording)
   for (std::size_t i = 0; i != ending_signals.size(); ++i)
   {
     sigaction(ending_signals[i], nullptr, &signal_state.former[i]);
-    if (!ignored_at_start[i])
-      install_handler(ending_signals[i], handle_on_reader<end_input>);
+    // A driver's handler must not stay, because it would remove all of ours when it runs.
+    install_handler(ending_signals[i], ignored_at_start[i] ? SIG_IGN : handle_on_reader<end_input>);
   }
 }
 
