@@ -22,7 +22,7 @@ bool is_broadcast(Ownership const& ownership)
 bool is_better_frame(Ownership const& candidate, Ownership const& other)
 {
   auto const faults = [](Ownership const& frame) {
-    return std::pair(is_broadcast(frame), frame.division->is_replicated);
+    return std::pair(is_broadcast(frame), frame.partition->is_replicated);
   };
   return faults(candidate) < faults(other);
 }
@@ -38,7 +38,7 @@ bool suits(Ownership const& ownership, Axis_set undivided)
         (has(undivided, d) && Dealing(ownership, of_block[0]).ways != 1))
       return false;
   }
-  return ownership.division != nullptr;
+  return ownership.partition != nullptr;
 }
 
 Ownership frame_like(Ownership const& model, Full_sizes const& sizes, Axis_set undivided)
@@ -58,7 +58,7 @@ Ownership frame_like(Ownership const& model, Full_sizes const& sizes, Axis_set u
   if (is_like)
     return frame;
 
-  auto const& members = model.division->members;
+  auto const& members = model.partition->members;
   Distributions distributions{Block_dist(), Block_dist(), Block_dist()};
   for (dimension_type d = 0; d != distributions.size(); ++d)
     if (sizes[d] > 1 && !has(undivided, d))

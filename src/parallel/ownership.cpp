@@ -15,7 +15,7 @@ Share checked_share(char const* call, Ownership const& ownership, index_type sub
   // Index arithmetic is signed, and needs room for a block's size times its subblocks.
   auto const most =
       length_type{std::numeric_limits<std::int64_t>::max()} / 4 / count_subblocks(ownership);
-  if (ownership.division && std::ranges::max(ownership.block_sizes) > most)
+  if (ownership.partition && std::ranges::max(ownership.block_sizes) > most)
     throw std::bad_array_new_length();
   if (subblock != no_subblock)
     require_among(call, "subblock", subblock, count_subblocks(ownership));
@@ -41,7 +41,7 @@ Full_sizes patch_grid(Share const& share)
 
 index_type own_subblock(Ownership const& ownership)
 {
-  return ownership.division ? ownership.division->subblock_of(local_processor()) : 0;
+  return ownership.partition ? ownership.partition->subblock_of(local_processor()) : 0;
 }
 
 Full_sizes part_sizes(char const* call, Ownership const& ownership, index_type subblock)

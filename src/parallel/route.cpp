@@ -102,7 +102,7 @@ private:
   bool is_broadcast(dimension_type d) const
   {
     auto const& source = journey_.source;
-    return source.division ? followers(source, d).empty() : journey_.layout.stride[d] == 0;
+    return source.partition ? followers(source, d).empty() : journey_.layout.stride[d] == 0;
   }
 
   void plan_arrivals()
@@ -112,7 +112,7 @@ private:
     for (index_type subblock = 0; subblock != count_subblocks(source); ++subblock)
     {
       auto const lattices = overlap(Share(source, subblock), own_part_);
-      auto const sender = source.division ? source.division->supplier(subblock, self) : self;
+      auto const sender = source.partition ? source.partition->supplier(subblock, self) : self;
       if (sender != self)
         add_messages(&Round::receives, sender, lattices);
       else
@@ -126,12 +126,12 @@ private:
     auto const& [source, layout, element_size, frame] = journey_;
     auto const self = local_processor();
     auto const held = own_subblock(source);
-    if (!source.division || held == no_subblock)
+    if (!source.partition || held == no_subblock)
       return;
     Share const own(source, held);
     for (index_type subblock = 0; subblock != count_subblocks(frame); ++subblock)
-      for (auto const receiver : frame.division->holders(subblock))
-        if (receiver != self && source.division->supplier(held, receiver) == self)
+      for (auto const receiver : frame.partition->holders(subblock))
+        if (receiver != self && source.partition->supplier(held, receiver) == self)
           add_messages(&Round::sends, receiver, overlap(own, Share(frame, subblock)));
   }
 

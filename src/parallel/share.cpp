@@ -9,9 +9,9 @@ namespace vsip::impl
 
 Dealing::Dealing(Ownership const& ownership, dimension_type of_block)
 {
-  if (!ownership.division || of_block >= VSIP_MAX_DIMENSION)
+  if (!ownership.partition || of_block >= VSIP_MAX_DIMENSION)
     return;
-  auto const& distribution = ownership.division->distributions[of_block];
+  auto const& distribution = ownership.partition->distributions[of_block];
   auto const size = std::max<length_type>(1, ownership.block_sizes[of_block]);
   auto const subblocks = distribution.num_subblocks();
   ways = static_cast<std::int64_t>(subblocks);
@@ -31,7 +31,7 @@ Block_dimensions followers(Ownership const& ownership, dimension_type of_view)
 
 length_type count_subblocks(Ownership const& ownership)
 {
-  return ownership.division ? ownership.division->subblocks : 1;
+  return ownership.partition ? ownership.partition->subblocks : 1;
 }
 
 index_type subblock_holding(Ownership const& ownership, Full_point const& of_view)
@@ -56,7 +56,7 @@ stride_type offset_of(Ownership const& ownership, Linear<max_rank> const& layout
 
 std::size_t fingerprint(Ownership const& ownership)
 {
-  std::size_t hash = ownership.division ? ownership.division->fingerprint : 0;
+  std::size_t hash = ownership.partition ? ownership.partition->fingerprint : 0;
   boost::hash_combine(hash, ownership.block_sizes);
   boost::hash_combine(hash, ownership.sizes());
   for (auto const& [offset, stride] : ownership.to_block.parent)

@@ -88,7 +88,9 @@ Limit_caps limit_caps(std::string const& text)
           std::from_chars(entry.begin() + key.prefix.size(), entry.end(), caps.*key.cap);
       return error == std::errc() && end == entry.end() && caps.*key.cap >= key.least;
     };
-    if (std::ranges::none_of(keys, is_taken_by))
+    if (entry == "tuning=nvidia")
+      caps.tunes_for_nvidia = true;
+    else if (std::ranges::none_of(keys, is_taken_by))
       throw std::invalid_argument(fmt::format(
           "CLVSIP_LIMITS has \"{}\", but must be a list such "
           "as fp64=0,local_memory=16384,work_group=64,memory=268435456,shared_memory=0, "

@@ -24,6 +24,8 @@ struct Limit_caps
   std::size_t narrow_index = 1;
   std::size_t shared_memory = 1;
   std::size_t work_group = SIZE_MAX;
+  /// Lets tests run, on any device, the launch shapes that most users get.
+  bool tunes_for_nvidia = false;
 };
 
 /// What mpirun tells a process.

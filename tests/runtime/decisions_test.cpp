@@ -170,7 +170,9 @@ TEST_CASE("a bad setting lists the good values")
   CHECK_THROWS_WITH(settings_from({{"CLVSIP_TRACE", "x"}}), has_text("0, 1"));
 
   auto const caps =
-      settings_from({{"CLVSIP_LIMITS", "work_group=64,fp64=0,memory=2000000"}}).limits;
+      settings_from({{"CLVSIP_LIMITS", "work_group=64,fp64=0,tuning=nvidia,memory=2000000"}})
+          .limits;
+  CHECK(caps.tunes_for_nvidia);
   CHECK(caps.memory == 2'000'000);
   CHECK(caps.work_group == 64);
   CHECK(caps.fp64 == 0);

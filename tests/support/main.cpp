@@ -27,7 +27,7 @@ void test::skip(std::string const& reason)
 int main(int argc, char** argv)
 try
 {
-  // See docs/testing.md.
+  // See docs/dev/testing.md.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", /*replace=*/0);
   vsip::vsipl const library(argc, argv);
   if (Catch::Session().run(argc, argv) != 0)

@@ -16,6 +16,12 @@ namespace vsip::impl::opencl
 
 Device_error device_error(char const* call, cl_int code);
 
+/// For the habits of its driver. Launch shapes go by Device_limits::family.
+inline bool is_nvidia(cl::Device const& device)
+{
+  return device.getInfo<CL_DEVICE_VENDOR_ID>() == 0x10DE;
+}
+
 /// Runs `action`, and turns a cl::Error into a Device_error.
 decltype(auto) translating_errors(auto const& action)
 {

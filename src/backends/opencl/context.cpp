@@ -16,7 +16,6 @@ namespace vsip::impl::opencl
 namespace
 {
 
-constexpr cl_uint nvidia_vendor_id = 0x10DE;
 /// Compilers keep a few bytes for themselves.
 constexpr std::int64_t reserved_local_memory = 64;
 
@@ -32,9 +31,8 @@ codegen::Device_limits limits_of(cl::Device const& device, clvsip::Device_info c
           .local_memory = static_cast<std::int64_t>(local_memory) - reserved_local_memory,
           .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
           .has_double = info.has_double,
-          .family = device.getInfo<CL_DEVICE_VENDOR_ID>() == nvidia_vendor_id
-                        ? codegen::Device_family::nvidia
-                        : codegen::Device_family::other,
+          .family = is_nvidia(device) || caps.tunes_for_nvidia ? codegen::Device_family::nvidia
+                                                               : codegen::Device_family::other,
           .has_narrow_index = caps.narrow_index != 0};
 }
 

@@ -20,7 +20,7 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
 
   // The later kernels compile meanwhile, on a driver that is known to bear it. If one fails, it
   // fails again when its turn comes.
-  bool const is_nvidia = context_.limits().family == codegen::Device_family::nvidia;
+  bool const is_nvidia = opencl::is_nvidia(context_.device());
   std::vector<std::future<void>> building;
   for (auto n = number + 1; is_nvidia && n != whole.kernels.size(); ++n)
     building.push_back(std::async([this, &later = whole.kernels[n]] {

@@ -38,7 +38,7 @@ cl::Program Program_cache::find(std::string const& structure, codegen::Kernel_pl
 {
   auto const& entry = entry_for(structure, [&] {
     return Recipe{describe(*plan.task), codegen::generate_source(plan),
-                  plan.max_registers == 0
+                  plan.max_registers == 0 || !is_nvidia(device_)
                       ? options_
                       : fmt::format("{} -cl-nv-maxrregcount={}", options_, plan.max_registers)};
   });
