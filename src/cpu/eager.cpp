@@ -240,6 +240,16 @@ bool apply_function(std::span<Token const> tokens, std::byte* to, std::int64_t c
 [[gnu::flatten]] bool reduce(Fold const& fold, Formula const& formula, Reduced& result)
 {
   auto const is_fit = [&](Operand const& load) { return is_row_major(load.stride, formula.shape); };
+  // The commonest reduction, of a stored view, needs no Program.
+  if (auto const& view = formula.tokens.back().operand;
+      view.storage && is_fit(view) && formula.shape.count() <= fold_capacity)
+  {
+    Partial total;
+    fold.add(total, first_of(view), formula.shape.count(), {0, 1});
+    result = fold.result({&total, 1});
+    return true;
+  }
+
   Program program(formula.shape);
   if (!program.compile(formula.tokens, nullptr, is_fit))
     return false;

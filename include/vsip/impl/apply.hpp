@@ -126,9 +126,9 @@ auto present(Result result)
 }
 
 template <typename Function, typename... Operands>
-VSIP_IMPL_FLAT auto apply(Operands const&... operands)
+VSIP_IMPL_FLAT auto apply(Operands&&... operands)
 {
-  return present(apply_to_terms<Function>(term_of(operands)...));
+  return present(apply_to_terms<Function>(term_of(std::forward<Operands>(operands))...));
 }
 
 template <typename T>

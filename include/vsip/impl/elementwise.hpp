@@ -124,6 +124,13 @@ VSIP_IMPL_COMPOUND_3(ite, impl::present(impl::select_term(impl::term_of(a), impl
   auto operator symbol(A const& a, B const& b)                                                     \
   {                                                                                                \
     return impl::apply<impl::fn::name>(a, b);                                                      \
+  }                                                                                                \
+  template <typename A, typename B>                                                                \
+    requires(impl::Expiring<A> || impl::Expiring<B>) &&                                            \
+            impl::Operands<std::remove_cvref_t<A>, std::remove_cvref_t<B>>                         \
+  auto operator symbol(A&& a, B&& b)                                                               \
+  {                                                                                                \
+    return impl::apply<impl::fn::name>(std::forward<A>(a), std::forward<B>(b));                    \
   }
 VSIP_IMPL_UNARY_OPERATOR(-, neg)
 VSIP_IMPL_UNARY_OPERATOR(!, lnot)

@@ -95,6 +95,17 @@ auto term_of(T const& operand)
     return Constant<T>{operand};
 }
 
+/// A temporary expression, as a forwarding reference deduces it.
+template <typename V>
+concept Expiring = View<V> && !std::is_const_v<V> && is_expression<typename V::block_type>;
+
+/// Takes over its counts on the storages, which cost more than a small statement's arithmetic.
+template <Expiring V>
+auto term_of(V&& operand)
+{
+  return std::move(operand.block());
+}
+
 template <typename Owner, typename T>
 Constant<T> term_of(Element_proxy<Owner, T> const& element)
 {

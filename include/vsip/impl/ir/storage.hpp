@@ -8,20 +8,39 @@
 #include <cstdint>
 #include <utility>
 
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
+
 namespace vsip::impl
 {
 
-/// Counts the users of an object that any thread may hold.
+/// Counts the users of an object that any thread may hold. As std::shared_ptr does, it spares a
+/// program of one thread the locked instructions.
 class Use_count
 {
 public:
-  void add() noexcept { count_.fetch_add(1, std::memory_order_relaxed); }
+  void add() noexcept { change_by(1); }
   /// True if that was the last user.
-  bool remove() noexcept { return count_.fetch_sub(1, std::memory_order_acq_rel) == 1; }
+  bool remove() noexcept { return change_by(-1) == 1; }
   bool is_one() const noexcept { return count_.load(std::memory_order_acquire) == 1; }
 
 private:
-  std::atomic<std::size_t> count_ = 1;
+  /// Returns the count before.
+  std::ptrdiff_t change_by(std::ptrdiff_t step) noexcept
+  {
+#if __has_include(<sys/single_threaded.h>)
+    if (__libc_single_threaded)
+    {
+      auto const before = count_.load(std::memory_order_relaxed);
+      count_.store(before + step, std::memory_order_relaxed);
+      return before;
+    }
+#endif
+    return count_.fetch_add(step, std::memory_order_acq_rel);
+  }
+
+  std::atomic<std::ptrdiff_t> count_ = 1;
 };
 
 /// Bytes that may have a copy on the host, on the device or on both. The runtime creates storages
