@@ -50,8 +50,9 @@ add_subdirectory(tools)
 include(cmake/install.cmake)
 include(cmake/package.cmake)
 
-# For the environments of the tests and the examples. docs/testing.md explains the second.
-set(kernel_cache "CLVSIP_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+# For the environments of the tests and the examples. docs/dev/testing.md explains them.
+set(CLVSIP_TEST_CACHE_DIR "$ENV{HOME}/.cache/clvsip-tests" CACHE PATH "Where the tests keep kernels")
+set(kernel_cache "CLVSIP_CACHE_DIR=${CLVSIP_TEST_CACHE_DIR}")
 set(compile_once POCL_WORK_GROUP_SPECIALIZATION=0)
 
 if(BUILD_TESTING)

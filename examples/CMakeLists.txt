@@ -21,7 +21,7 @@ target_link_libraries(streaming_radar PRIVATE OpenCL::OpenCL)
 foreach(name edges heat local_dimming multigrid optical_flow)
   add_test(NAME examples/${name}/small_device COMMAND ${name} -o ${name}_small_device.png)
   set_tests_properties(examples/${name}/small_device PROPERTIES
-    LABELS small_device
+    LABELS "small_device;full"
     ENVIRONMENT "CLVSIP_BACKEND=opencl;CLVSIP_TRACE=1;CLVSIP_LIMITS=${handheld};${kernel_cache}"
     FAIL_REGULAR_EXPRESSION "clvsip: fallback")
   set_property(TEST examples/${name}/opencl examples/${name}/small_device

@@ -88,9 +88,15 @@ function(rerun folder stem variant setting)
   set(name ${folder}/${stem}/${variant})
   add_test(NAME ${name} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
   set_tests_properties(${name} PROPERTIES
-    LABELS ${variant}
+    SKIP_RETURN_CODE 77
+    LABELS "${variant};full"
     ENVIRONMENT "${setting};${kernel_cache}")
 endfunction()
+
+set(nvidia CLVSIP_LIMITS=tuning=nvidia,local_memory=49152,work_group=1024)
+set_property(TEST runtime/nvidia_rows_test APPEND PROPERTY ENVIRONMENT ${nvidia})
+rerun(signal fft_engine_test nvidia ${nvidia})
+rerun(math running_test nvidia ${nvidia})
 
 set(small_device CLVSIP_LIMITS=local_memory=8192,work_group=64)
 rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
@@ -104,7 +110,7 @@ rerun(faults huge_test wide_index CLVSIP_LIMITS=narrow_index=0)
 rerun(arrays along_test clfft CLVSIP_FFT=clfft)
 add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes]")
 set_tests_properties(linalg/solve_test/small_device PROPERTIES
-  LABELS small_device
+  LABELS "small_device;full"
   ENVIRONMENT "${small_device};${kernel_cache}")
 rerun(filters multichannel_test avx2 "CLVSIP_SIMD=avx2;CLVSIP_THREADS=5")
 rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
@@ -125,9 +131,17 @@ rerun(limits memory_test own_memory "${own_memory}")
 rerun(runtime coherence_test own_memory "${own_memory}")
 rerun(views dense_test own_memory "${own_memory}")
 
+# These build no kernel of their own, and nothing else in the usual suite catches their faults.
+set_property(TEST
+  blocks/dda_sync_test/own_memory runtime/coherence_test/own_memory views/dense_test/own_memory
+  signal/host_fft_test/portable signal/host_fft_test/avx2
+  PROPERTY LABELS "")
+
 add_subdirectory(install)
 
-add_test(NAME compile/layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/layers")
+foreach(check layers links)
+  add_test(NAME compile/${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/${check}")
+endforeach()
 
 # What a user's compiler makes of the headers.
 find_program(CLVSIP_GCC NAMES g++)

@@ -9,5 +9,6 @@ foreach(check package prefix static subproject)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${check}" "${PROJECT_BINARY_DIR}")
   set_tests_properties(install/${check} PROPERTIES
     SKIP_RETURN_CODE 77
+    LABELS full
     ENVIRONMENT "${kernel_cache};${compile_once}")
 endforeach()

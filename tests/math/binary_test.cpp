@@ -40,3 +40,12 @@ TEMPLATE_TEST_CASE("functions of three values", "", float, Cfloat)
   CHECK_TERNARY(T, sbm, (a - b) * c);
   CHECK_TERNARY(T, expoavg, a * b + (1.0 - a) * c);
 }
+
+TEMPLATE_TEST_CASE("a function takes any layout", "", float, Cfloat, int)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  check_function<T, T, T>(
+      "msb", [](auto const&... x) { return vsip::msb(x...); },
+      [](auto a, auto b, auto c) { return a * b - c; }, {-9, 9}, every_layout());
+}

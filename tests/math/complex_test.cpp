@@ -31,7 +31,7 @@ void check_conversions(Complex_view z, Real_view rho, Real_view theta)
 TEST_CASE("vectors are converted to polar form and back")
 {
   ON_EACH_BACKEND;
-  IN_EACH_LAYOUT;
+  IN_EACH_LAYOUT_ON_THE_HOST;
   auto const n = GENERATE(as<length_type>(), 1, 9, 13, 10'007);
   check_conversions(make_vector<Cfloat>(n, layout), make_vector<float>(n, layout),
                     make_vector<float>(n, layout));

@@ -15,15 +15,22 @@ struct Interval
   double high = 2;
 };
 
-/// Float and int meet every layout. The other types share their indexing, so dense is enough.
-template <typename T>
-std::vector<std::pair<length_type, Striding>> elementwise_cases()
+using Cases = std::vector<std::pair<length_type, Striding>>;
+
+inline Cases every_layout()
 {
-  if constexpr (is_single<T> || std::is_same_v<T, int>)
-    return {{1, Striding::dense},      {15, Striding::reversed},     {4099, Striding::dense},
-            {1025, Striding::strided}, {1031, Striding::transposed}, {20'000, Striding::dense}};
-  else
-    return {{1, Striding::dense}, {1031, Striding::dense}};
+  return {{1, Striding::dense},      {15, Striding::reversed},     {4099, Striding::dense},
+          {1025, Striding::strided}, {1031, Striding::transposed}, {20'000, Striding::dense}};
+}
+
+/// Float and int meet every layout on the host. A device would build a kernel for each, though its
+/// indexing does not depend on the function.
+template <typename T>
+Cases elementwise_cases()
+{
+  if ((is_single<T> || std::is_same_v<T, int>) && !is_on_device())
+    return every_layout();
+  return {{1031, Striding::dense}, {is_on_device() ? 20'000 : 1, Striding::dense}};
 }
 
 /// The reference takes each operand as a double, or as a complex one.
@@ -39,10 +46,11 @@ auto as_operand(Value value)
 /// `Ts` are the operands' value types.
 template <typename... Ts>
 void check_function(char const* name, auto const& ours, auto const& reference,
-                    Interval interval = {})
+                    Interval interval = {},
+                    Cases const& cases = elementwise_cases<vsip::impl::Promoted<Ts...>>())
 {
   using Common = vsip::impl::Promoted<Ts...>;
-  for (auto const& [length, layout] : elementwise_cases<Common>())
+  for (auto const& [length, layout] : cases)
     [&]<std::size_t... I>(std::index_sequence<I...>, length_type n, Striding striding) {
       CAPTURE(name, n, striding);
       std::tuple const operands{make_vector<Ts>(n, striding)...};

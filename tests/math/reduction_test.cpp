@@ -29,7 +29,8 @@ TEMPLATE_TEST_CASE("sums and means", "", float, double, Cfloat, Cdouble)
 {
   using T = TestType;
   ON_EACH_BACKEND;
-  auto const layout = is_single<T> ? GENERATE(from_range(layouts)) : Striding::dense;
+  bool const takes_layouts = is_on_device() ? std::is_same_v<T, float> : is_single<T>;
+  auto const layout = takes_layouts ? GENERATE(from_range(layouts)) : Striding::dense;
   auto const columns = GENERATE(as<length_type>(), 1, 15, 10'007);
   CAPTURE(layout, columns);
   auto const m = make_matrix<T>(columns == 1 ? 1 : 7, columns, layout);
@@ -71,7 +72,7 @@ TEST_CASE("a sum may have more than 2^31 terms")
 TEST_CASE("integers and truths are reduced exactly")
 {
   ON_EACH_BACKEND;
-  IN_EACH_LAYOUT;
+  IN_EACH_LAYOUT_ON_THE_HOST;
   auto const n = GENERATE(as<length_type>(), 2, 15, 100'003);
   auto v = make_vector<int>(n, layout);
   v = 0b0110;

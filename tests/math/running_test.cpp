@@ -122,7 +122,7 @@ TEMPLATE_TEST_CASE("modulate keeps its phase to the last sample", "", float, Cfl
   using T = TestType;
   using Real = impl::Real_of<T>;
   ON_EACH_BACKEND;
-  IN_EACH_LAYOUT;
+  IN_EACH_LAYOUT_ON_THE_HOST;
   auto const n = GENERATE(as<length_type>(), 1, 15, 100'003);
   auto const x = make_vector<T>(n, layout);
   auto const y = make_vector<complex<Real>>(n, layout);

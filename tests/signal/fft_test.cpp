@@ -11,8 +11,10 @@ TEMPLATE_TEST_CASE("every power of two is transformed along rows and along colum
 {
   using T = TestType;
   ON_EACH_BACKEND;
-  auto const n =
-      GENERATE(as<length_type>(), 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096);
+  // On a device, one, two and three passes are enough to show the types and tables of double.
+  auto const n = is_on_device() && !is_single<T> ? GENERATE(as<length_type>(), 8, 128, 4096)
+                                                 : GENERATE(as<length_type>(), 1, 2, 4, 8, 16, 32,
+                                                            64, 128, 256, 512, 1024, 2048, 4096);
   CAPTURE(n);
   // Not a whole number of work-groups.
   length_type const lines = n <= 64 ? 301 : 19;

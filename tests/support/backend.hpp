@@ -15,6 +15,8 @@ namespace test
 
 using clvsip::Backend;
 
+inline bool is_on_device() { return clvsip::backend() == Backend::opencl; }
+
 /// What has happened since it was made. Both ends wait for pending work.
 class Meter
 {

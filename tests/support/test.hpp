@@ -10,3 +10,10 @@
 #define IN_EACH_LAYOUT                                                                             \
   auto const layout = GENERATE(from_range(test::layouts));                                         \
   CAPTURE(layout)
+
+/// The same, but a device gets only dense views. Each layout would cost it a kernel, in which the
+/// indexing is not the test's own.
+#define IN_EACH_LAYOUT_ON_THE_HOST                                                                 \
+  auto const layout =                                                                              \
+      GENERATE(take(test::is_on_device() ? 1 : test::layouts.size(), from_range(test::layouts)));  \
+  CAPTURE(layout)
