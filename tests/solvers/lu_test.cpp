@@ -1,4 +1,4 @@
-#include "operations/linalg/solvers/algebra.hpp"
+#include "solvers/algebra.hpp"
 
 using namespace vsip;
 using namespace test;
