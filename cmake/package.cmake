@@ -18,16 +18,13 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # <clvsip/opencl.hpp> includes the OpenCL headers. The CPU backend needs no driver.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, ocl-icd-opencl-dev | opencl-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, opencl-icd, openmpi-bin, pkg-config")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libclfft2, opencl-icd, openmpi-bin, pkg-config")
 
 if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 else()
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
-    ", libclblast-dev, libclfft-dev, libfmt-dev, libpng-dev, pkg-config")
-  if(CLVSIP_WITH_FFTW)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libfftw3-dev")
-  endif()
+    ", libclblast-dev, libfmt-dev, libpng-dev, pkg-config")
 endif()
 
 include(CPack)

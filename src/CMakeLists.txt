@@ -1,5 +1,5 @@
 include(../cmake/clvsip-dependencies.cmake)
-clvsip_find_dependencies(${CLVSIP_WITH_FFTW})
+clvsip_find_dependencies()
 if(clvsip_NOT_FOUND_MESSAGE)
   message(FATAL_ERROR "${clvsip_NOT_FOUND_MESSAGE}")
 endif()
@@ -19,7 +19,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(fftw_transform|backends/mpi/[a-z_]+)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(clfft|no_clfft|quiet_compiler|backends/mpi/[a-z_]+)\\.cpp$")
 add_library(clvsip ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp")
 add_library(clvsip::clvsip ALIAS clvsip)
 
@@ -31,13 +31,23 @@ target_include_directories(clvsip SYSTEM PRIVATE "${CLVSIP_BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   clvsip::dependencies "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json>")
 
-if(CLVSIP_WITH_FFTW)
-  target_sources(clvsip PRIVATE cpu/fft/fftw_transform.cpp)
-  set_property(SOURCE cpu/fft/line_transform.cpp PROPERTY COMPILE_DEFINITIONS CLVSIP_WITH_FFTW)
+find_package(PkgConfig REQUIRED)
+if(CLVSIP_WITH_CLFFT)
+  pkg_check_modules(CLVSIP_CLFFT QUIET IMPORTED_TARGET GLOBAL clFFT)
+endif()
+if(TARGET PkgConfig::CLVSIP_CLFFT)
+  # Only its header is used here. The library is loaded at run time, if CLVSIP_FFT asks for it.
+  target_sources(clvsip PRIVATE backends/opencl/clfft.cpp backends/opencl/quiet_compiler.cpp)
+  list(TRANSFORM CLVSIP_CLFFT_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE clfft_options)
+  set_source_files_properties(backends/opencl/clfft.cpp PROPERTIES
+    COMPILE_OPTIONS "${clfft_options}"
+    COMPILE_DEFINITIONS "CLVSIP_CLFFT_DIRECTORY=\"${CLVSIP_CLFFT_LIBDIR}\"")
+else()
+  target_sources(clvsip PRIVATE backends/opencl/no_clfft.cpp)
+  message(STATUS "No clFFT, so CLVSIP_FFT=clfft will be refused")
 endif()
 
 if(CLVSIP_WITH_MPI)
-  find_package(PkgConfig REQUIRED)
   pkg_check_modules(CLVSIP_MPI QUIET IMPORTED_TARGET GLOBAL ompi-c)
 endif()
 if(TARGET PkgConfig::CLVSIP_MPI)

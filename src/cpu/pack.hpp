@@ -27,6 +27,18 @@ constexpr auto compiled_as(void (*)(Arguments...))
 template <Simd Level, auto Body>
 inline constexpr auto compiled = compiled_as<Level, Body>(decltype(Body)());
 
+/// Like `visit_simd`, but with a lower level if only its packs fit into `bytes`.
+decltype(auto) visit_simd_within([[maybe_unused]] std::size_t bytes, auto const& choose)
+{
+#ifdef __x86_64__
+  if (simd() >= Simd::avx512 && bytes >= vector_bytes(Simd::avx512))
+    return choose.template operator()<Simd::avx512>();
+  if (simd() >= Simd::avx2 && bytes >= vector_bytes(Simd::avx2))
+    return choose.template operator()<Simd::avx2>();
+#endif
+  return choose.template operator()<Simd::portable>();
+}
+
 template <typename R, int Bytes>
 struct Pack_of
 {

@@ -8,8 +8,11 @@
 #include <clFFT.h>
 #include <fmt/format.h>
 
+#include <dlfcn.h>
+
 #include <limits>
 #include <mutex>
+#include <stdexcept>
 
 namespace vsip::impl::opencl
 {
@@ -25,13 +28,31 @@ void check(char const* call, clfftStatus status)
     throw device_error(call, status);
 }
 
-#define VSIP_IMPL_CLFFT(function, ...) check(#function, function(__VA_ARGS__))
+/// It is loaded on demand, so that only a program that asks for clFFT needs it.
+void* find_symbol(char const* name)
+{
+  static void* const library = [] {
+    for (char const* path : {"libclFFT.so.2", CLVSIP_CLFFT_DIRECTORY "/libclFFT.so"})
+      if (void* const handle = dlopen(path, RTLD_NOW))
+        return handle;
+    throw std::runtime_error(
+        fmt::format("clVSIP: CLVSIP_FFT is clfft, but libclFFT.so.2 cannot be loaded. Install it, "
+                    "or name its folder in LD_LIBRARY_PATH. {}",
+                    dlerror()));
+  }();
+  if (void* const address = dlsym(library, name))
+    return address;
+  throw std::runtime_error(fmt::format("clVSIP: the clFFT library has no {}.", name));
+}
+
+#define VSIP_IMPL_CLFFT_FUNCTION(name) reinterpret_cast<decltype(&(name))>(find_symbol(#name))
+#define VSIP_IMPL_CLFFT(name, ...) check(#name, VSIP_IMPL_CLFFT_FUNCTION(name)(__VA_ARGS__))
 
 void start_library()
 {
   [[maybe_unused]] static bool const started = [] {
     clfftSetupData setup;
-    VSIP_IMPL_CLFFT(clfftInitSetupData, &setup);
+    clfftInitSetupData(&setup);
     VSIP_IMPL_CLFFT(clfftSetup, &setup);
     return true;
   }();
@@ -41,7 +62,7 @@ void start_library()
 void end_library()
 {
   std::scoped_lock const lock(library_mutex);
-  clfftTeardown();
+  VSIP_IMPL_CLFFT_FUNCTION(clfftTeardown)();
 }
 
 void configure(clfftPlanHandle plan, primitive::Fft const& fft, std::int64_t lines)
@@ -91,7 +112,7 @@ Clfft::Plan const& Clfft::plan_for(primitive::Fft const& fft, std::int64_t lines
   }
   catch (...)
   {
-    clfftDestroyPlan(&plan.handle);
+    VSIP_IMPL_CLFFT_FUNCTION(clfftDestroyPlan)(&plan.handle);
     call_before_driver_exits<end_library>();
     throw;
   }

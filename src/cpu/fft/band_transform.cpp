@@ -14,9 +14,6 @@ namespace
 /// A block up to this size goes through its remaining passes in the first-level cache.
 constexpr std::int64_t cached_block_bytes = 1 << 14;
 
-/// The widest row of a band that has more room than columns.
-constexpr std::int64_t widest_ragged_row = 8;
-
 /// The passes' radices, and then the leaves'. Those have no twiddles, so take the largest they can.
 std::vector<std::int64_t> radices_of(std::int64_t rows)
 {
@@ -44,16 +41,14 @@ bool is_smooth(std::int64_t length)
 template <typename R>
 Band_transform<R> const& Band_transform<R>::of(std::int64_t rows)
 {
-  return cached_plan(rows, [&] { return std::make_unique<Band_transform>(rows); });
+  return cached_plan(rows, [&] { return std::make_unique<Band_transform>(rows, Kernels::get()); });
 }
 
 template <typename R>
-Band_transform<R>::Band_transform(std::int64_t rows) : leaf_rows_{0}
+Band_transform<R>::Band_transform(std::int64_t rows, Kernels const& kernels) : leaf_rows_{0}
 {
-  auto const& kernels = Kernels::get();
   auto const radices = radices_of(rows);
-  leaf_radix_ = radices.back();
-  leaf_kernels_ = &kernels.radix[leaf_radix_];
+  leaf_kernels_ = &kernels.radix[radices.back()];
 
   Roots<R> const root(rows);
   for (auto const radix : std::span(radices).first(radices.size() - 1))
@@ -89,7 +84,7 @@ void Band_transform<R>::run_passes(Band const& band, std::size_t first, std::int
   if (splits)
     return for_each_range(blocks, band.threads, [&](Range range) {
       for (auto block = range.first; block != range.end; ++block)
-        run_passes<Inverse>({band.data + block * block_size, band.width, band.columns}, first, 1);
+        run_passes<Inverse>({band.data + block * block_size, band.width}, first, 1);
     });
 
   if constexpr (Inverse)
@@ -102,31 +97,15 @@ void Band_transform<R>::run_passes(Band const& band, std::size_t first, std::int
     run_passes<Inverse>(band, first + 1, blocks * pass.radix);
 }
 
-/// A kernel takes the band's whole width from each row of the spectrum, and so runs over into the
-/// next rows. That is harmless but for the last leaves of a range, which go through a copy.
 template <typename R>
-template <typename Value>
-void Band_transform<R>::run_leaves(Band const& band, Value* spectrum, std::int64_t stride,
-                                   auto const& kernel) const
+void Band_transform<R>::run_leaves(Band const& band, auto* spectrum, std::int64_t stride,
+                                   auto kernel, auto... scale) const
 {
-  auto const spacing = std::ssize(leaf_rows_) * stride;
-  for_each_range(std::ssize(leaf_rows_), band.threads, [&](Range range) {
-    auto k = range.end;
-    for (auto reach = band.columns; reach < band.width && k != range.first; reach += stride)
-      --k;
-    kernel({band.data, band.width, &leaf_rows_[range.first], k - range.first, stride, spacing},
-           spectrum + range.first * stride);
-    for (; k != range.end; ++k)
-    {
-      std::array<C, Kernels::largest_leaf * widest_ragged_row> copy;
-      if constexpr (std::is_const_v<Value>)
-        for (std::int64_t q = 0; q != leaf_radix_; ++q)
-          std::copy_n(spectrum + k * stride + q * spacing, band.columns, &copy[q * band.width]);
-      kernel({band.data, band.width, &leaf_rows_[k], 1, 0, band.width}, copy.data());
-      if constexpr (!std::is_const_v<Value>)
-        for (std::int64_t q = 0; q != leaf_radix_; ++q)
-          std::copy_n(&copy[q * band.width], band.columns, spectrum + k * stride + q * spacing);
-    }
+  auto const count = std::ssize(leaf_rows_);
+  for_each_range(count, band.threads, [&](Range range) {
+    kernel({band.data, band.width, &leaf_rows_[range.first], range.end - range.first, stride,
+            count * stride},
+           spectrum + range.first * stride, scale...);
   });
 }
 
@@ -134,9 +113,7 @@ template <typename R>
 void Band_transform<R>::forward(Band const& band, C* spectrum, std::int64_t stride, R scale) const
 {
   run_passes<false>(band, 0, 1);
-  run_leaves(band, spectrum, stride, [&](typename Kernels::Leaves const& leaves, C* to) {
-    leaf_kernels_->forward_leaves(leaves, to, scale);
-  });
+  run_leaves(band, spectrum, stride, leaf_kernels_->forward_leaves, scale);
 }
 
 template <typename R>

@@ -16,21 +16,20 @@ class Band_transform
 {
 public:
   using C = std::complex<R>;
+  using Kernels = Fft_kernels<R>;
 
   struct Band
   {
     C* data;
     /// A multiple of the kernels' lanes.
     std::int64_t width;
-    /// How many columns count. A spectrum has only these.
-    std::int64_t columns;
     int threads = 1;
   };
 
   /// Planned on first use.
   static Band_transform const& of(std::int64_t rows);
 
-  explicit Band_transform(std::int64_t rows);
+  Band_transform(std::int64_t rows, Kernels const&);
 
   // The rows of a spectrum are in order, `stride` apart.
 
@@ -41,8 +40,6 @@ public:
   void filter(Band const&, C const* response, std::int64_t stride) const;
 
 private:
-  using Kernels = Fft_kernels<R>;
-
   struct Pass
   {
     typename Kernels::Of_radix const* kernels;
@@ -53,12 +50,11 @@ private:
 
   template <bool Inverse>
   void run_passes(Band const&, std::size_t first, std::int64_t blocks) const;
-  template <typename Value>
-  void run_leaves(Band const&, Value* spectrum, std::int64_t stride, auto const& kernel) const;
+  void run_leaves(Band const&, auto* spectrum, std::int64_t stride, auto kernel,
+                  auto... scale) const;
 
   std::vector<Pass> passes_;
   typename Kernels::Of_radix const* leaf_kernels_;
-  std::int64_t leaf_radix_;
   std::vector<std::int64_t> leaf_rows_;
 };
 

@@ -1,13 +1,48 @@
 // Transforms of a few packs, in registers. Each lane is a transform of its own.
 #pragma once
 
-#include "cpu/pack.hpp"
+#include "cpu/fft/complex_product.hpp"
 
 #include <array>
 #include <numbers>
+#include <numeric>
 
 namespace vsip::impl::cpu
 {
+
+/// Hides where the address came from, or GCC keeps every row's offset and runs out of registers.
+template <typename T>
+VSIP_IMPL_INLINED T* next_row(T* row, std::int64_t stride)
+{
+  asm("" : "+r"(row));
+  return row + stride;
+}
+
+template <int Count, typename P>
+VSIP_IMPL_INLINED void load_each(P* x, auto const* from, std::int64_t stride)
+{
+  VSIP_IMPL_UNROLLED
+  for (int q = 0; q != Count; ++q)
+    x[q] = load<P>(q == 0 ? from : from = next_row(from, stride));
+}
+
+template <int Count, typename P>
+VSIP_IMPL_INLINED void store_each(auto* to, std::int64_t stride, P const* x)
+{
+  VSIP_IMPL_UNROLLED
+  for (int q = 0; q != Count; ++q)
+    store(q == 0 ? to : to = next_row(to, stride), x[q]);
+}
+
+template <int Count, typename P>
+VSIP_IMPL_INLINED void scale_each(P* x, Part_of<P> scale)
+{
+  if (scale == 1)
+    return;
+  VSIP_IMPL_UNROLLED
+  for (int q = 0; q != Count; ++q)
+    x[q] *= scale;
+}
 
 /// exp(2 pi i k / N) for each k, by its series: the library's functions are not constexpr.
 template <int N>
@@ -94,8 +129,45 @@ VSIP_IMPL_INLINED void odd_butterfly(P* x)
 }
 
 template <int Radix, bool Inverse, typename P>
+VSIP_IMPL_INLINED void butterfly(P* x);
+
+/// By Good and Thomas, with no twiddles, if the factors are coprime; or else by Cooley and Tukey.
+template <int A, int B, bool Inverse, typename P>
+VSIP_IMPL_INLINED void composite_butterfly(P* x)
+{
+  constexpr bool are_coprime = std::gcd(A, B) == 1;
+  P rows[A][B];
+  VSIP_IMPL_UNROLLED
+  for (int b = 0; b != B; ++b)
+  {
+    P column[A];
+    VSIP_IMPL_UNROLLED
+    for (int a = 0; a != A; ++a)
+      column[a] = x[(a * B + b * (are_coprime ? A : 1)) % (A * B)];
+    butterfly<A, Inverse>(column);
+    VSIP_IMPL_UNROLLED
+    for (int a = 0; a != A; ++a)
+    {
+      auto const cosine = static_cast<Part_of<P>>(roots_of_unity<A * B>[a * b].real());
+      auto const sine = static_cast<Part_of<P>>(roots_of_unity<A * B>[a * b].imag());
+      P const turned = swapped(column[a]) * (in_each_lane<P>(-1, 1) * (Inverse ? sine : -sine));
+      rows[a][b] = are_coprime || a * b == 0 ? column[a]
+                   : 4 * a * b == A * B      ? turned
+                                             : column[a] * cosine + turned;
+    }
+  }
+  VSIP_IMPL_UNROLLED
+  for (auto& row : rows)
+    butterfly<B, Inverse>(row);
+  VSIP_IMPL_UNROLLED
+  for (int k = 0; k != A * B; ++k)
+    x[k] = rows[k % A][are_coprime ? k % B : k / A];
+}
+
+template <int Radix, bool Inverse, typename P>
 VSIP_IMPL_INLINED void butterfly(P* x)
 {
+  constexpr int factor = Radix % 4 == 0 ? 4 : Radix % 2 == 0 ? 2 : Radix % 3 == 0 ? 3 : Radix;
   if constexpr (Radix == 2)
   {
     P const difference = x[0] - x[1];
@@ -106,6 +178,8 @@ VSIP_IMPL_INLINED void butterfly(P* x)
     butterfly_of_4<Inverse, 1>(x[0], x[1], x[2], x[3], x);
   else if constexpr (Radix == 8)
     butterfly_of_8<Inverse>(x);
+  else if constexpr (Radix != factor)
+    composite_butterfly<factor, Radix / factor, Inverse>(x);
   else if constexpr (Radix != 1)
     odd_butterfly<Radix, Inverse>(x);
 }

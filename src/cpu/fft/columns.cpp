@@ -91,7 +91,7 @@ private:
 
   void transform(Primitive const& primitive, Rows from, Rows to, double scale) const
   {
-    typename Band_transform<R>::Band const band{band_, width_, width_, threads_};
+    typename Band_transform<R>::Band const band{band_, width_, threads_};
     auto const copy = [&](Rows target, Rows source, R factor) {
       for_each_range(rows_, threads_, [&](Range rows) {
         kernels_.copy_rows(target.data, target.stride, source.data, source.stride, width_, rows,

@@ -1,6 +1,6 @@
 // Products of packs of complex values.
 //
-// x86 has instructions for the three steps below, which GCC does not find by itself. Their
+// x86 has instructions for the steps below, which GCC does not find by itself. Their
 // overloads take references, since the functions that call them have no target until they are
 // inlined.
 #pragma once
@@ -14,11 +14,13 @@
 namespace vsip::impl::cpu
 {
 
-/// a = a b - c in the real parts and a b + c in the imaginary ones, or if `Conjugate` the reverse.
+/// Multiplies x by the values with these parts, or by their conjugates.
 template <bool Conjugate, typename P>
-VSIP_IMPL_INLINED void multiply_and_alternate(P& a, P const& b, P const& c)
+VSIP_IMPL_INLINED void multiply_by_parts(P& x, P const& x_swapped, P const& real,
+                                         P const& imaginary)
 {
-  a = a * b + c * (Conjugate ? in_each_lane<P>(1, -1) : in_each_lane<P>(-1, 1));
+  x = x * real +
+      x_swapped * (imaginary * (Conjugate ? in_each_lane<P>(1, -1) : in_each_lane<P>(-1, 1)));
 }
 
 /// Loads complex values as two packs, which each have one of their parts twice.
@@ -36,11 +38,23 @@ VSIP_IMPL_INLINED void broadcast(P& pack, Part_of<P> value)
   pack = value - P();
 }
 
+/// For the packs that have no overload below: those of floats, and that of one complex double.
+template <typename P>
+VSIP_IMPL_INLINED void broadcast(P& pack, std::complex<Part_of<P>> const* value)
+{
+  if constexpr (lanes_in<P> == 1)
+    pack = load<P>(value);
+  else
+    pack = P(Pack<std::uint64_t, sizeof(P)>() + load<std::uint64_t>(value));
+}
+
 #ifdef __x86_64__
 #define VSIP_IMPL_STEPS(P, isa, prefix, suffix)                                                    \
   template <bool Conjugate>                                                                        \
-  [[gnu::target(isa)]] void multiply_and_alternate(P& a, P const& b, P const& c)                   \
+  [[gnu::target(isa)]] void multiply_by_parts(P& a, P const& a_swapped, P const& b,                \
+                                              P const& imaginary)                                  \
   {                                                                                                \
+    P const c = a_swapped * imaginary;                                                             \
     a = Conjugate ? prefix##_fmsubadd_##suffix(a, b, c) : prefix##_fmaddsub_##suffix(a, b, c);     \
   }                                                                                                \
   [[gnu::target(isa)]] inline void broadcast(P& pack, Part_of<P> value)                            \
@@ -52,6 +66,16 @@ VSIP_IMPL_STEPS(__v4df, "fma", _mm256, pd)
 VSIP_IMPL_STEPS(__v16sf, "avx512f", _mm512, ps)
 VSIP_IMPL_STEPS(__v8df, "avx512f", _mm512, pd)
 #undef VSIP_IMPL_STEPS
+
+[[gnu::target("avx")]] inline void broadcast(__v4df& pack, std::complex<double> const* value)
+{
+  pack = _mm256_broadcast_pd(reinterpret_cast<__m128d const*>(value));
+}
+
+[[gnu::target("avx512dq")]] inline void broadcast(__v8df& pack, std::complex<double> const* value)
+{
+  pack = _mm512_maskz_broadcast_f64x2(0xff, load<__m128d>(value));
+}
 
 [[gnu::target("avx")]] inline void load_parts(__v8sf& real, __v8sf& imaginary, void const* from)
 {
@@ -67,15 +91,6 @@ VSIP_IMPL_STEPS(__v8df, "avx512f", _mm512, pd)
 }
 #endif
 
-/// x times the values with these parts, or times their conjugates.
-template <bool Conjugate, typename P>
-VSIP_IMPL_INLINED P product(P x, P real, P imaginary)
-{
-  P const crossed = swapped(x) * imaginary;
-  multiply_and_alternate<Conjugate>(x, real, crossed);
-  return x;
-}
-
 /// Each lane of x times one value.
 template <bool Conjugate, typename P>
 VSIP_IMPL_INLINED P product(P x, std::complex<Part_of<P>> const& factor)
@@ -84,7 +99,8 @@ VSIP_IMPL_INLINED P product(P x, std::complex<Part_of<P>> const& factor)
   P imaginary;
   broadcast(real, factor.real());
   broadcast(imaginary, factor.imag());
-  return product<Conjugate>(x, real, imaginary);
+  multiply_by_parts<Conjugate>(x, swapped(x), real, imaginary);
+  return x;
 }
 
 /// x times a pack in memory.
@@ -94,7 +110,8 @@ VSIP_IMPL_INLINED P product(P x, void const* factors)
   P real;
   P imaginary;
   load_parts(real, imaginary, factors);
-  return product<Conjugate>(x, real, imaginary);
+  multiply_by_parts<Conjugate>(x, swapped(x), real, imaginary);
+  return x;
 }
 
 } // namespace vsip::impl::cpu

@@ -1,7 +1,6 @@
 #include "cpu/fft/kernels.hpp"
 
 #include "cpu/fft/butterflies.hpp"
-#include "cpu/fft/complex_product.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -22,32 +21,6 @@ struct Loops
   using Edge = typename Kernels::Edge;
   static constexpr std::int64_t lanes = lanes_in<P>;
 
-  template <int Count>
-  VSIP_IMPL_INLINED static void load_each(P* x, C const* from, std::int64_t stride)
-  {
-    VSIP_IMPL_UNROLLED
-    for (int q = 0; q != Count; ++q)
-      x[q] = load<P>(from + q * stride);
-  }
-
-  template <int Count>
-  VSIP_IMPL_INLINED static void store_each(C* to, std::int64_t stride, P const* x)
-  {
-    VSIP_IMPL_UNROLLED
-    for (int q = 0; q != Count; ++q)
-      store(to + q * stride, x[q]);
-  }
-
-  template <int Count>
-  VSIP_IMPL_INLINED static void scale_each(P* x, R scale)
-  {
-    if (scale == 1)
-      return;
-    VSIP_IMPL_UNROLLED
-    for (int q = 0; q != Count; ++q)
-      x[q] *= scale;
-  }
-
   template <int Radix, bool Inverse>
   VSIP_IMPL_INLINED static void pass(Pass const& pass, Range butterflies)
   {
@@ -58,6 +31,12 @@ struct Loops
       auto* at = block + butterflies.first * width;
       auto const* twiddles = all_twiddles + butterflies.first * (Radix - 1);
       for (auto* const end = block + butterflies.end * width; at != end; twiddles += Radix - 1)
+      {
+        // A copy, which the stores cannot change, so that narrow packs unpack it once for a row.
+        C factors[Radix - 1];
+        VSIP_IMPL_UNROLLED
+        for (int q = 0; q != Radix - 1; ++q)
+          factors[q] = {twiddles[q].real(), twiddles[q].imag()};
         for (auto* const row_end = at + width; at != row_end; at += lanes)
         {
           P x[Radix];
@@ -66,11 +45,12 @@ struct Loops
             butterfly<Radix, false>(x);
           VSIP_IMPL_UNROLLED
           for (int q = 1; q != Radix; ++q)
-            x[q] = product<Inverse>(x[q], twiddles[q - 1]);
+            x[q] = product<Inverse>(x[q], (lanes <= 2 ? factors : twiddles)[q - 1]);
           if constexpr (Inverse)
             butterfly<Radix, true>(x);
           store_each<Radix>(at, stride, x);
         }
+      }
     }
   }
 
@@ -127,25 +107,21 @@ struct Loops
   }
 
   template <int Radix>
-  static constexpr int edge_width = (Radix + lanes - 1) / lanes * lanes;
-
-  template <int Radix>
   VSIP_IMPL_INLINED static void forward_edge(Edge const& edge, Range groups, C const* line)
   {
-    constexpr int width = edge_width<Radix>;
     auto const [band, rows, twiddles] = edge;
     for (auto group = groups.first; group != groups.end; ++group)
     {
       auto const row = std::min(group * lanes, rows - lanes);
-      P x[width] = {};
+      P x[Radix];
       load_each<Radix>(x, line + row, rows);
       butterfly<Radix, false>(x);
       turn_edge<Radix, false>(x, twiddles + group * (Radix - 1) * lanes);
       VSIP_IMPL_UNROLLED
-      for (int column = 0; column != width; column += lanes)
+      for (int column = 0; column != Radix; column += lanes)
       {
         transpose(x + column);
-        store_each<lanes>(band + row * width + column, width, x + column);
+        store_each<lanes>(band + row * Radix + column, Radix, x + column);
       }
     }
   }
@@ -153,16 +129,15 @@ struct Loops
   template <int Radix>
   VSIP_IMPL_INLINED static void inverse_edge(Edge const& edge, Range groups, C* line, R scale)
   {
-    constexpr int width = edge_width<Radix>;
     auto const [band, rows, twiddles] = edge;
     for (auto group = groups.first; group != groups.end; ++group)
     {
       auto const row = std::min(group * lanes, rows - lanes);
-      P x[width];
+      P x[Radix];
       VSIP_IMPL_UNROLLED
-      for (int column = 0; column != width; column += lanes)
+      for (int column = 0; column != Radix; column += lanes)
       {
-        load_each<lanes>(x + column, band + row * width + column, width);
+        load_each<lanes>(x + column, band + row * Radix + column, Radix);
         transpose(x + column);
       }
       turn_edge<Radix, true>(x, twiddles + group * (Radix - 1) * lanes);
@@ -191,21 +166,33 @@ struct Loops
       store(to + k, product(load<One>(a + k), b + k) * scale);
   }
 
-  VSIP_IMPL_INLINED static void untangle(C* to, C const* from, C const* twiddles, std::int64_t half,
-                                         R scale)
+  VSIP_IMPL_INLINED static void untangle(typename Kernels::Tangle const& tangle, Lines input,
+                                         Lines output, std::int64_t count, R scale)
   {
+    auto const [half, twiddles, is_inverse] = tangle;
     auto const conjugator = in_each_lane<P>(1, -1);
-    for (std::int64_t k = 1; 2 * k <= half; k += lanes)
+    auto const factor = is_inverse ? scale : scale / 2;
+    for (std::int64_t line = 0; line != count; ++line)
     {
-      auto const mirror = half - k - (lanes - 1);
-      auto const a = load<P>(from + k);
-      auto b = load<P>(from + mirror);
-      b = shuffled<source::mirrored_lane>(b, b);
-      auto const sum = a + b * conjugator;
-      auto const turn = product(a - b * conjugator, twiddles + k);
-      auto const image = (sum - turn) * (conjugator * scale);
-      store(to + k, (sum + turn) * scale);
-      store(to + mirror, shuffled<source::mirrored_lane>(image, image));
+      auto const* const from = input.at<C>(line);
+      auto* const to = output.at<C>(line);
+      auto const a = from[0].real();
+      auto const b = is_inverse ? from[half].real() : from[0].imag();
+      to[0] = C(a + b, is_inverse ? a - b : 0) * scale;
+      if (!is_inverse)
+        to[half] = (a - b) * scale;
+      for (std::int64_t k = 1; 2 * k <= half; k += lanes)
+      {
+        auto const mirror = half - k - (lanes - 1);
+        auto const low = load<P>(from + k);
+        auto high = load<P>(from + mirror);
+        high = shuffled<source::mirrored_lane>(high, high);
+        auto const sum = low + high * conjugator;
+        auto const turn = product(low - high * conjugator, twiddles + k);
+        auto const image = (sum - turn) * (conjugator * factor);
+        store(to + k, (sum + turn) * factor);
+        store(to + mirror, shuffled<source::mirrored_lane>(image, image));
+      }
     }
   }
 
@@ -224,7 +211,7 @@ struct Loops
       of.inverse_leaves = compiled<Level, inverse_leaves<Radix, false>>;
       of.filter_leaves = compiled<Level, inverse_leaves<Radix, true>>;
     }
-    if constexpr (Radix != 1 && Radix <= Kernels::largest_leaf)
+    if constexpr (Radix % 4 == 0 && Radix >= lanes)
     {
       of.forward_edge = compiled<Level, forward_edge<Radix>>;
       of.inverse_edge = compiled<Level, inverse_edge<Radix>>;
@@ -247,12 +234,13 @@ struct Loops
 } // namespace
 
 template <typename R>
-Fft_kernels<R> const& Fft_kernels<R>::get()
+Fft_kernels<R> const& Fft_kernels<R>::get(std::int64_t most_lanes)
 {
-  static auto const kernels = visit_simd([]<Simd Level>() {
-    return Loops<R, Level>::template with_radices<1, 2, 3, 4, 5, 7, 8, 11, 13>();
+  return visit_simd_within(most_lanes * sizeof(C), []<Simd Level>() -> auto& {
+    static constexpr auto kernels =
+        Loops<R, Level>::template with_radices<1, 2, 3, 4, 5, 7, 8, 11, 13>();
+    return kernels;
   });
-  return kernels;
 }
 
 template struct Fft_kernels<float>;

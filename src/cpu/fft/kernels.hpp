@@ -6,6 +6,7 @@
 // Each inverse loop undoes its forward one, with the same tables.
 #pragma once
 
+#include "cpu/fft/lines.hpp"
 #include "cpu/ranges.hpp"
 
 #include <array>
@@ -53,6 +54,15 @@ struct Fft_kernels
     C const* twiddles;
   };
 
+  /// With s and d the sum and difference of from[k] and conj(from[half - k]), to[k] is in
+  /// proportion to s + twiddles[k] d.
+  struct Tangle
+  {
+    std::int64_t half;
+    C const* twiddles;
+    bool is_inverse;
+  };
+
   /// Null where a radix does not serve.
   struct Of_radix
   {
@@ -78,12 +88,11 @@ struct Fft_kernels
                     std::int64_t width, Range rows, R scale);
   /// to[k] = a[k] b[k] scale.
   void (*multiply)(C* to, C const* a, C const* b, std::int64_t count, R scale);
-  /// With s and d the sum and difference of from[k] and conj(from[half - k]), to[k] is
-  /// (s + twiddles[k] d) scale, for k from 1 to half - 1.
-  void (*untangle)(C* to, C const* from, C const* twiddles, std::int64_t half, R scale);
+  /// From the spectra of pairs of reals to those of the reals, or back.
+  void (*untangle)(Tangle const&, Lines from, Lines to, std::int64_t count, R scale);
 
-  /// For the vector instructions in use.
-  static Fft_kernels const& get();
+  /// For the widest vector instructions in use that have no more lanes, or else the narrowest.
+  static Fft_kernels const& get(std::int64_t most_lanes = 8);
 };
 
 } // namespace vsip::impl::cpu

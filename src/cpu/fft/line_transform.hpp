@@ -1,10 +1,13 @@
-// The host's FFT of one contiguous line, of any kind and length.
+// The host's FFT of contiguous lines, of any kind and length.
 #pragma once
 
+#include "cpu/fft/lines.hpp"
 #include "ir/primitive.hpp"
+#include "support/aligned_buffer.hpp"
 #include "support/thread_pool.hpp"
 
-#include <memory>
+#include <algorithm>
+#include <bit>
 
 namespace vsip::impl::cpu
 {
@@ -30,21 +33,40 @@ public:
 
   std::int64_t scratch_bytes() const { return scratch_bytes_; }
 
-  /// The output may overlap the input. Any thread may call this.
-  virtual void run(void const* input, void* output, double scale, Workspace) const = 0;
+  /// A line's output may overlap its input, and its bits do not depend on the other lines. Any
+  /// thread may call this.
+  void run(Lines from, Lines to, std::int64_t count, double scale, Workspace const& workspace) const
+  {
+    for (std::int64_t line = 0; line < count; line += batch_)
+      run_batch(from.after(line), to.after(line), std::min(batch_, count - line), scale, workspace);
+  }
+
+  void run(void const* input, void* output, double scale, Workspace const& workspace) const
+  {
+    run_batch({input}, {output}, 1, scale, workspace);
+  }
 
 protected:
+  /// Short lines go through each loop in batches, which stay in the first-level cache.
+  explicit Line_transform(std::int64_t line_bytes)
+    : pitch_(Aligned_buffer::round_up(line_bytes)),
+      batch_(std::bit_floor<std::uint64_t>(std::max<std::int64_t>(1, 4096 / pitch_)))
+  {}
+
+  std::int64_t batch_bytes() const { return batch_ * pitch_; }
+  Lines batch_in(Workspace workspace) const { return {workspace.scratch, pitch_}; }
+
   std::int64_t scratch_bytes_ = 0;
+
+private:
+  virtual void run_batch(Lines from, Lines to, std::int64_t count, double scale,
+                         Workspace const&) const = 0;
+
+  std::int64_t pitch_;
+  std::int64_t batch_;
 };
 
 /// Planned on first use. Nothing is timed, so a plan is the same in every run.
 Line_transform const& line_transform(primitive::Fft const&);
-
-/// The plan of a build without FFTW.
-std::unique_ptr<Line_transform> own_transform(primitive::Fft const&);
-
-/// Whether FFTW is the faster, even with a plan that it has not timed.
-bool suits_fftw(primitive::Fft const&);
-std::unique_ptr<Line_transform> fftw_transform(primitive::Fft const&);
 
 } // namespace vsip::impl::cpu

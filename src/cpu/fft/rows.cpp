@@ -12,19 +12,6 @@ namespace vsip::impl::cpu
 namespace
 {
 
-/// A band's lines, somewhere in memory.
-struct Lines
-{
-  std::byte* data;
-  std::int64_t pitch;
-
-  template <typename T = void>
-  T* at(std::int64_t line) const
-  {
-    return reinterpret_cast<T*>(data + line * pitch);
-  }
-};
-
 template <typename R>
 class Rows
 {
@@ -72,8 +59,7 @@ public:
     auto const from = source_ ? lines_of(*source_, band) : staging_;
     auto const to = target_ ? lines_of(*target_, band) : staging_;
     auto const transform = [&](int primitive, Lines input, Lines output, double scale) {
-      for (std::int64_t line = 0; line != band.lines; ++line)
-        transforms_[primitive]->run(input.at(line), output.at(line), scale, workspace_);
+      transforms_[primitive]->run(input, output, band.lines, scale, workspace_);
     };
     if (filter_)
     {
@@ -126,7 +112,8 @@ private:
                                                   : primitive::Fft::Kind::real_inverse);
     std::int64_t const size = is_real ? sizeof(R) : sizeof(C);
     for_each_tile(band, 0, line_length(stage.shape), [&](Tile const& tile) {
-      Window const window{staging_.data + (start + tile.first) * size, staging_.pitch / size};
+      Window const window{staging_.at<std::byte>(0) + (start + tile.first) * size,
+                          staging_.pitch / size};
       evaluator->run(tile, window);
       if (stage.feed)
         evaluator->feed(window, tile);

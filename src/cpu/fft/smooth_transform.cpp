@@ -5,31 +5,11 @@
 
 namespace vsip::impl::cpu
 {
-namespace
-{
-
-std::int64_t in_whole_packs(std::int64_t count, std::int64_t lanes)
-{
-  return ceil_div(count, lanes) * lanes;
-}
-
-/// The radix that leaves the fewest lanes idle, or zero if none gives a pack's worth of rows.
-std::int64_t edge_radix(std::int64_t length, std::int64_t lanes)
-{
-  std::int64_t best = 0;
-  for (std::int64_t const radix : {8, 7, 5, 4, 3, 2})
-    if (length % radix == 0 && length / radix >= lanes &&
-        (best == 0 || radix * in_whole_packs(best, lanes) > best * in_whole_packs(radix, lanes)))
-      best = radix;
-  return best;
-}
-
-} // namespace
 
 template <typename R>
 bool Smooth_transform<R>::takes(std::int64_t length)
 {
-  return is_smooth(length) && edge_radix(length, Fft_kernels<R>::get().lanes) != 0;
+  return is_smooth(length) && length % 4 == 0 && length != 4;
 }
 
 template <typename R>
@@ -40,10 +20,10 @@ Smooth_transform<R> const& Smooth_transform<R>::of(std::int64_t length)
 
 template <typename R>
 Smooth_transform<R>::Smooth_transform(std::int64_t length)
-  : kernels_(Fft_kernels<R>::get()), radix_(edge_radix(length, kernels_.lanes)),
-    width_(in_whole_packs(radix_, kernels_.lanes)), rows_(length / radix_),
+  : radix_(length % 8 == 0 && length >= 32 ? 8 : 4), rows_(length / radix_),
+    kernels_(Fft_kernels<R>::get(std::min(radix_, rows_))),
     groups_(ceil_div(rows_, kernels_.lanes)),
-    twiddles_(groups_ * (radix_ - 1) * kernels_.lanes * sizeof(C)), columns_(rows_)
+    twiddles_(groups_ * (radix_ - 1) * kernels_.lanes * sizeof(C)), columns_(rows_, kernels_)
 {
   Roots<R> const root(length);
   auto const lanes = kernels_.lanes;
@@ -57,13 +37,13 @@ Smooth_transform<R>::Smooth_transform(std::int64_t length)
 template <typename R>
 std::int64_t Smooth_transform<R>::scratch_bytes() const
 {
-  return Aligned_buffer::round_up(rows_ * width_ * sizeof(C));
+  return Aligned_buffer::round_up(rows_ * radix_ * sizeof(C));
 }
 
 template <typename R>
 auto Smooth_transform<R>::band_in(Workspace workspace) const -> Band
 {
-  return {reinterpret_cast<C*>(workspace.scratch), width_, radix_, workspace.threads};
+  return {reinterpret_cast<C*>(workspace.scratch), radix_, workspace.threads};
 }
 
 /// The last group may overlap the one before, so they go to the same thread.

@@ -1,4 +1,4 @@
-// Complex transforms of a contiguous line whose length has only small prime factors.
+// Complex transforms of a contiguous line whose length is 4 times a product of small primes.
 #pragma once
 
 #include "cpu/fft/band_transform.hpp"
@@ -37,10 +37,9 @@ private:
   void join(Band const&, C* line, R scale) const;
   void for_each_range_of_groups(int threads, auto const& work) const;
 
-  Fft_kernels<R> const& kernels_;
   std::int64_t radix_;
-  std::int64_t width_;
   std::int64_t rows_;
+  Fft_kernels<R> const& kernels_;
   std::int64_t groups_;
   Aligned_buffer twiddles_;
   Band_transform<R> columns_;
