@@ -144,6 +144,7 @@ auto sliding_sum(Input const& input, vsip::length_type length)
 // zeros all around them. A Vector of samples serves places of any shape; otherwise each line of
 // samples has its own line of places.
 
+/// The values at fractional places along the last dimension, with zeros beyond the samples.
 template <vsip::impl::View Samples, vsip::impl::View Places>
 auto interpolate_linear(Samples const& samples, Places const& places)
 {

@@ -15,6 +15,7 @@
 namespace clvsip
 {
 
+/// A cell that exceeds its threshold.
 struct Detection
 {
   vsip::index_type range_bin = 0;

@@ -16,6 +16,7 @@ namespace clvsip
 // unit of `sample_rate`. The gain is 1 at 0 Hz, or else in the middle of a band-pass filter's band,
 // or at half the sample rate for a high-pass one. It is about 1/2 at each cutoff.
 
+/// The taps of a windowed sinc. With the default sample rate, `cutoff` is in cycles per sample.
 template <vsip::impl::View_of_dim<1> Weights>
 auto low_pass(Weights const& window, double cutoff, double sample_rate = 1)
 {

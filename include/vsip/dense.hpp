@@ -42,6 +42,7 @@ struct Stored_sizes<D, Map>
 
 } // namespace impl
 
+/// A block that holds its values with no gaps, in its own memory or in the user's.
 template <dimension_type D = 1, typename T = VSIP_DEFAULT_VALUE_TYPE, typename Order = row3_type,
           typename Map = Local_map>
 class Dense
@@ -116,12 +117,14 @@ public:
   user_storage_type user_storage() const { return user_.format; }
   bool admitted() const { return !(storage_->state() & impl::Storage::released); }
 
+  /// Gives the user's memory to the library. Without `update`, its values are not needed.
   void admit(bool update = true)
   {
     if (!admitted())
       user_.admit(*storage_, update);
   }
 
+  /// Gives the memory back to the user. With `update`, it then holds the block's values.
   void release(bool update = true)
   {
     if (user_storage() != no_user_format && admitted())
@@ -150,6 +153,7 @@ public:
     release(true, parts);
   }
 
+  /// Gives the user's memory, or null while the block is admitted.
   void find(T*& values) const { values = reinterpret_cast<T*>(found().first); }
   void find(Real*& interleaved) const
     requires is_complex
@@ -168,6 +172,7 @@ public:
     find(parts.first, parts.second);
   }
 
+  /// Points a released block at other memory.
   void rebind(T* values) { bind(Memory::whole(values), sizes_); }
   void rebind(Real* interleaved)
     requires is_complex

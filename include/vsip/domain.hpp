@@ -9,6 +9,7 @@
 namespace vsip
 {
 
+/// The place of one element in D dimensions.
 template <dimension_type D>
 class Index
 {
@@ -48,6 +49,7 @@ class Domain<1>
 public:
   static constexpr dimension_type dim = 1;
 
+  /// The indices from 0 to `length - 1`. The default domain is empty.
   constexpr Domain(length_type length = 0) : length_(length) {}
   constexpr Domain(index_type first, stride_type stride, length_type length)
     : first_(first), stride_(stride), length_(length)
@@ -73,6 +75,7 @@ private:
   length_type length_;
 };
 
+/// A set of indices in D dimensions, with a Domain<1> for each.
 template <dimension_type D>
 class Domain
 {

@@ -29,6 +29,7 @@ enum storage_format_type { any_storage_format, array, split_complex, interleaved
 struct any_order_type : row3_type
 {};
 
+/// How values lie in memory: the dimensions' order, the packing, and the form of complex values.
 template <dimension_type D, typename Order, pack_type Packing, storage_format_type Format = array>
 struct Layout
 {

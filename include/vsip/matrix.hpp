@@ -6,6 +6,7 @@
 namespace vsip
 {
 
+/// A read-only Matrix. Expressions and most results are of this kind.
 template <typename T, typename Block>
 class const_Matrix : public impl::Const_view<2, T, Block>
 {
@@ -54,6 +55,7 @@ public:
   }
 };
 
+/// A view of a block in rows and columns. Copies and subviews share its values.
 template <typename T, typename Block>
 class Matrix : public impl::Writable_view<Matrix<T, Block>, const_Matrix<T, Block>>
 {

@@ -74,6 +74,7 @@ inline constexpr dimension_type dim2 = 2;
 inline constexpr processor_type no_processor = -1;
 inline constexpr index_type no_subblock = static_cast<index_type>(-1);
 
+/// Thrown when a result cannot be computed, as by a solver whose matrix is singular.
 struct computation_error : std::runtime_error
 {
   using std::runtime_error::runtime_error;

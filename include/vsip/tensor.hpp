@@ -20,6 +20,7 @@ struct Tensor_subviews
 
 } // namespace impl
 
+/// A read-only Tensor. Expressions and most results are of this kind.
 template <typename T, typename Block>
 class const_Tensor : public impl::Const_view<3, T, Block>
 {
@@ -65,6 +66,7 @@ public:
   }
 };
 
+/// A view of a block in three dimensions. Copies and subviews share its values.
 template <typename T, typename Block>
 class Tensor : public impl::Writable_view<Tensor<T, Block>, const_Tensor<T, Block>>
 {

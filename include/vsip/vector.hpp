@@ -13,6 +13,7 @@
 namespace vsip
 {
 
+/// A read-only Vector. Expressions and most results are of this kind.
 template <typename T, typename Block>
 class const_Vector : public impl::Const_view<1, T, Block>
 {
@@ -43,6 +44,7 @@ public:
   const_Vector const& operator()(whole_domain_type) const { return *this; }
 };
 
+/// A view of a block in one dimension. Copies and subviews share its values.
 template <typename T, typename Block>
 class Vector : public impl::Writable_view<Vector<T, Block>, const_Vector<T, Block>>
 {

@@ -100,12 +100,14 @@ concept Distributing = std::derived_from<Map, Distributed_map>;
 
 } // namespace impl
 
+/// Divides a dimension into runs of consecutive indices, one for each subblock.
 class Block_dist : public impl::Distribution
 {
 public:
   Block_dist(length_type subblocks = 1) : Distribution(block, subblocks, 0) {}
 };
 
+/// Deals a dimension's indices to the subblocks in turn, `contiguity` at a time.
 class Cyclic_dist : public impl::Distribution
 {
 public:
@@ -114,6 +116,7 @@ public:
   {}
 };
 
+/// Leaves a dimension undivided.
 class Whole_dist : public impl::Distribution
 {
 public:
@@ -136,6 +139,7 @@ public:
   {}
 };
 
+/// Gives each of its processors a whole copy of the block.
 template <dimension_type D>
 class Replicated_map : public impl::Distributed_map
 {

@@ -151,12 +151,14 @@ VSIP_IMPL_FLAT auto cvjdot(const_Vector<T0, Block0> const& v, const_Vector<T1, B
   return impl::dot_product<impl::fn::jmul>("cvjdot", v, w);
 }
 
+/// The transpose.
 template <typename T, typename Block>
 auto trans(const_Matrix<T, Block> const& m)
 {
   return m.transpose();
 }
 
+/// The conjugate transpose.
 template <typename T, typename Block>
 auto herm(const_Matrix<T, Block> const& m)
 {
@@ -203,6 +205,7 @@ auto kron(Alpha alpha, const_Matrix<T1, Block1> const& v, const_Matrix<T2, Block
   return const_view_of(std::move(result));
 }
 
+/// The product of two matrices, or of a matrix and a vector either way round.
 template <impl::View A, impl::View B>
   requires(A::dim + B::dim == 3 || (A::dim == 2 && B::dim == 2))
 auto prod(A const& a, B const& b)
@@ -210,12 +213,14 @@ auto prod(A const& a, B const& b)
   return impl::product("prod", a, b);
 }
 
+/// As prod, for a 3 x 3 matrix `a`.
 template <impl::View_of_dim<2> A, impl::View B>
 auto prod3(A const& a, B const& b)
 {
   return impl::square_product<3>("prod3", a, b);
 }
 
+/// As prod, for a 4 x 4 matrix `a`.
 template <impl::View_of_dim<2> A, impl::View B>
 auto prod4(A const& a, B const& b)
 {
@@ -224,18 +229,21 @@ auto prod4(A const& a, B const& b)
 
 // These three transform the second matrix.
 
+/// `a` times the conjugate transpose of `b`.
 template <impl::View_of_dim<2> A, impl::View_of_dim<2> B>
 auto prodh(A const& a, B const& b)
 {
   return impl::product("prodh", a, impl::operated<mat_herm>(b));
 }
 
+/// `a` times the conjugate of `b`.
 template <impl::View_of_dim<2> A, impl::View_of_dim<2> B>
 auto prodj(A const& a, B const& b)
 {
   return impl::product("prodj", a, impl::operated<mat_conj>(b));
 }
 
+/// `a` times the transpose of `b`.
 template <impl::View_of_dim<2> A, impl::View_of_dim<2> B>
 auto prodt(A const& a, B const& b)
 {

@@ -171,6 +171,7 @@ VSIP_IMPL_FLAT auto sumval(V const& view)
     return impl::reduce_view<impl::Reduction::sum>("sumval", view).value;
 }
 
+/// The sum of the squares.
 template <impl::View V>
 VSIP_IMPL_FLAT auto sumsqval(V const& view)
 {
@@ -192,6 +193,7 @@ auto meanval(V const& view)
   return impl::mean_of<T>(sum, view.size());
 }
 
+/// The mean of the squared magnitudes.
 template <impl::View V>
 auto meansqval(V const& view)
 {
@@ -225,11 +227,17 @@ VSIP_IMPL_FLAT auto anytrue(V const& view)
   {                                                                                                \
     return impl::extremum<impl::Reduction::kind>(#name, measure, index);                           \
   }
+/// Returns the greatest value, and sets `index` to its place.
 VSIP_IMPL_EXTREMUM(maxval, maximum, view)
+/// Returns the least value, and sets `index` to its place.
 VSIP_IMPL_EXTREMUM(minval, minimum, view)
+/// Returns the greatest magnitude, and sets `index` to its place.
 VSIP_IMPL_EXTREMUM(maxmgval, maximum, vsip::mag(view))
+/// Returns the least magnitude, and sets `index` to its place.
 VSIP_IMPL_EXTREMUM(minmgval, minimum, vsip::mag(view))
+/// Returns the greatest squared magnitude, and sets `index` to its place.
 VSIP_IMPL_EXTREMUM(maxmgsqval, maximum, vsip::magsq(view))
+/// Returns the least squared magnitude, and sets `index` to its place.
 VSIP_IMPL_EXTREMUM(minmgsqval, minimum, vsip::magsq(view))
 #undef VSIP_IMPL_EXTREMUM
 

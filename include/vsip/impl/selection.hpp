@@ -69,6 +69,7 @@ length_type indexbool(Source const& source, Vector<Index<Source::dim>, Block> in
   return count;
 }
 
+/// A vector of the values of `source` at those indices.
 template <impl::View Source, typename Block>
 auto gather(Source const& source, const_Vector<Index<Source::dim>, Block> const& indices)
 {

@@ -54,6 +54,7 @@ auto apply_user_function(char const* call, Function function, Views const&... vi
 // The result type is optional. The forms that take a pointer choose among overloads by the views'
 // value types, as in unary<float>(std::sqrt, v).
 
+/// An expression that calls `function` on each element of a view, on the host.
 template <typename Result = void, typename Function, impl::View A>
 auto unary(Function function, A const& a)
 {
@@ -66,6 +67,7 @@ auto unary(Result (*function)(typename A::value_type), A const& a)
   return impl::apply_user_function<Result>("unary", function, a);
 }
 
+/// An expression that calls `function` on the elements of two views, on the host.
 template <typename Result = void, typename Function, impl::View A, impl::View B>
 auto binary(Function function, A const& a, B const& b)
 {
@@ -79,6 +81,7 @@ auto binary(Result (*function)(typename A::value_type, typename B::value_type), 
   return impl::apply_user_function<Result>("binary", function, a, b);
 }
 
+/// An expression that calls `function` on the elements of three views, on the host.
 template <typename Result = void, typename Function, impl::View A, impl::View B, impl::View C>
 auto ternary(Function function, A const& a, B const& b, C const& c)
 {

@@ -64,6 +64,7 @@ private:
 } // namespace exposed
 } // namespace impl
 
+/// Convolves a vector or a matrix with a fixed kernel. `Support` says which outputs are kept.
 template <template <typename, typename> class V, symmetry_type Symmetry,
           support_region_type Support, typename T = VSIP_DEFAULT_VALUE_TYPE, unsigned = 0,
           alg_hint_type Hint = alg_time>
