@@ -28,20 +28,34 @@ def read(name: str) -> str:
 
 
 def public_headers() -> list[str]:
-    """A header under impl/ counts as a part of the first of these that includes it."""
     paths = [*sorted(INCLUDE.glob("vsip/*.hpp")), *sorted(INCLUDE.glob("clvsip/*.hpp"))]
     return [str(path.relative_to(INCLUDE)) for path in paths]
 
 
-def with_includes(text: str, taken: set[str]) -> str:
-    """Puts in each header of impl/ that no other header has taken."""
+def owners() -> dict[str, str]:
+    """Each header under impl/ counts as a part of the public header that is nearest to it."""
+    owner = {name: name for name in public_headers()}
+    queue = list(owner)
+    for name in queue:
+        for included in IMPL_INCLUDE.findall(read(name)):
+            if included not in owner:
+                owner[included] = name
+                queue.append(included)
+    return owner
 
-    def content(name: str) -> str:
-        return with_includes(read(name), taken) if name in own or name.endswith(".def") else ""
 
-    own = set(IMPL_INCLUDE.findall(text)) - taken
-    taken |= own
-    return IMPL_INCLUDE.sub(lambda match: content(match[1]), text)
+def with_includes(name: str, owner: dict[str, str]) -> str:
+    def content(match: re.Match[str]) -> str:
+        return with_includes(match[1], owner) if owner[match[1]] == name else ""
+
+    return IMPL_INCLUDE.sub(content, read(name))
+
+
+def with_view_defaults(text: str) -> str:
+    """Doxygen ignores the default arguments of a forward declaration."""
+    for head, name in re.findall(r"(template .*)\nclass (\w+);", read("vsip/impl/view_fwd.hpp")):
+        text = re.sub(rf"template .*(?=\nclass {name} :)", head, text)
+    return text
 
 
 def public_members(body: str, is_public: bool) -> Iterator[str]:
@@ -111,13 +125,13 @@ def with_meanings(text: str) -> str:
     return re.sub(r"(template <[^{}\n]*? auto (\w+)\()", commented, text)
 
 
-def cpp_header(name: str, taken: set[str]) -> str:
+def cpp_header(name: str, owner: dict[str, str]) -> str:
     summary = re.match(r"(//.*\n)*", read(name))
-    text = IMPL_NAMESPACE.sub("", with_includes(read(name), taken))
-    text = with_meanings(expand_macros(CLASS.sub(as_seen, text)))
+    text = IMPL_NAMESPACE.sub("", with_includes(name, owner)).replace("[[nodiscard]] ", "")
+    text = with_meanings(expand_macros(CLASS.sub(as_seen, with_view_defaults(text))))
     text = re.sub(r": impl::Has_layout<(.*)>$", r": \1", text, flags=re.M)
     text = re.sub(r"(vsip::)?impl::|VSIP_IMPL_\w+ |^ *using namespace .*", "", text, flags=re.M)
-    text = re.sub(r"(///.*\n)*template <.*>\nstruct \w+<Strided<[^;]*;", "", text)
+    text = re.sub(r"(///.*\n)*template <.*>\nstruct [\w:]+<Strided<[^;]*;", "", text)
     text = INTERNAL_ALIAS.sub(r"\1 unspecified;", text)
     about = re.sub(r"^//", "///", summary[0] if summary else "", flags=re.M)
     text = f"/// \\file {name}\n{about}\n{text}"
@@ -137,8 +151,8 @@ def c_header() -> str:
 
 
 def main() -> None:
-    taken: set[str] = set()
-    headers = {name: cpp_header(name, taken) for name in public_headers()}
+    owner = owners()
+    headers = {name: cpp_header(name, owner) for name in public_headers()}
     for name, text in (headers | {"vsip.h": c_header()}).items():
         path = Path(sys.argv[1], name)
         path.parent.mkdir(parents=True, exist_ok=True)
