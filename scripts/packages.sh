@@ -11,7 +11,7 @@ test_packages=(catch2 clang-19 dpkg-dev file git libfftw3-dev libvkfft-dev 'libv
 # clang-tidy 22 skips system headers, which halves its time. Ubuntu 24.04 does not have it.
 lint_packages=(clang-format-19 'clang-tidy-22|clang-tidy-19' python3-venv)
 python_lint_packages=(mypy==2.5.0 ruff==0.17.8)
-docs_packages=(doxygen)
+docs_packages=(cpp doxygen python3)
 
 # Installs those of the named packages that are missing, and says which. Of A|B, either serves.
 install_missing() {

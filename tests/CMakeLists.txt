@@ -98,16 +98,21 @@ set_property(TEST runtime/nvidia_rows_test APPEND PROPERTY ENVIRONMENT ${nvidia}
 rerun(signal fft_engine_test nvidia ${nvidia})
 rerun(math running_test nvidia ${nvidia})
 
+if(TARGET PkgConfig::CLVSIP_CLFFT)
+  target_compile_definitions(test_runtime PRIVATE TEST_WITH_CLFFT)
+  target_compile_definitions(fault_sweep PRIVATE TEST_WITH_CLFFT)
+  rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
+  rerun(signal fft_padding_test clfft CLVSIP_FFT=clfft)
+  rerun(arrays along_test clfft CLVSIP_FFT=clfft)
+endif()
+
 set(small_device CLVSIP_LIMITS=local_memory=8192,work_group=64)
-rerun(signal fft_engine_test clfft CLVSIP_FFT=clfft)
-rerun(signal fft_padding_test clfft CLVSIP_FFT=clfft)
 rerun(signal fft_engine_test small_device ${small_device})
 rerun(signal fir_test small_device ${small_device})
 rerun(signal outlier_test small_device ${small_device})
 rerun(limits work_group_test groups_of_32 CLVSIP_LIMITS=work_group=32)
 rerun(limits work_group_test groups_of_1 CLVSIP_LIMITS=work_group=1)
 rerun(faults huge_test wide_index CLVSIP_LIMITS=narrow_index=0)
-rerun(arrays along_test clfft CLVSIP_FFT=clfft)
 add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes]")
 set_tests_properties(linalg/solve_test/small_device PROPERTIES
   LABELS "small_device;full"

@@ -275,11 +275,10 @@ bool transform_lines(Eager_work const& work)
   if (work.input.tokens.size() != 1 || !input.storage || input.stride[axis] != 1 ||
       output.stride[axis] != 1 || (axis != 0 && input.storage == output.storage && input != output))
     return false;
-  Workspace const workspace{thread_scratch(work.transform->scratch_bytes())};
-  for (std::int64_t line = 0, lines = line_count(work.input.shape); line != lines; ++line)
-    work.transform->run(first_of(input) + line * input.stride[0] * size_of(input.type),
-                        first_of(output) + line * output.stride[0] * size_of(output.type),
-                        work.scale, workspace);
+  work.transform->run({first_of(input), input.stride[0] * size_of(input.type)},
+                      {first_of(output), output.stride[0] * size_of(output.type)},
+                      line_count(work.input.shape), work.scale,
+                      {thread_scratch(work.transform->scratch_bytes())});
   return true;
 }
 

@@ -197,7 +197,7 @@ bool run_all(Options options)
 int main(int argc, char** argv)
 try
 {
-  // See docs/testing.md.
+  // See docs/dev/testing.md.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", /*replace=*/0);
   for (int const signal : {SIGSEGV, SIGBUS, SIGABRT})
     std::signal(signal, report_crash);

@@ -62,20 +62,25 @@ TEST_CASE("auto sends only large work to the device, and small work never looks 
              has_text("matches no OpenCL device"));
 }
 
-TEST_CASE("the settings choose fusion and the FFT engine")
+TEST_CASE("the settings choose fusion, and an unknown FFT engine is refused")
 {
   check_quiet_success(probe("small"), "result=2 launches=1 ");
   check_quiet_success(probe("small", {"CLVSIP_FUSION=off"}), "result=2 launches=3 ");
-  // Two transforms, and a map before, between and after them.
-  check_quiet_success(
-      probe("small", {"CLVSIP_FFT=clfft", "POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1"}),
-      "result=2 launches=5 ");
   CHECK_THAT(probe("small", {"CLVSIP_FFT=fftw"}).err, has_text("must be one of: generated, clfft"));
 }
 
 TEST_CASE("a long fast convolution shares a kernel between its transforms")
 {
   check_quiet_success(probe("long"), "result=2 launches=3 ");
+}
+
+#ifdef TEST_WITH_CLFFT
+TEST_CASE("clFFT fuses nothing")
+{
+  // Two transforms, and a map before, between and after them.
+  check_quiet_success(
+      probe("small", {"CLVSIP_FFT=clfft", "POCL_KERNEL_CACHE=0", "CUDA_CACHE_DISABLE=1"}),
+      "result=2 launches=5 ");
 }
 
 TEST_CASE("the generated transforms agree with clFFT's")
@@ -92,6 +97,12 @@ TEST_CASE("the generated transforms agree with clFFT's")
   CHECK(difference < 1e-6);
   CHECK(difference > 0);
 }
+#else
+TEST_CASE("a build without clFFT refuses it")
+{
+  CHECK_THAT(probe("small", {"CLVSIP_FFT=clfft"}).err, has_text("built without clFFT"));
+}
+#endif
 
 TEST_CASE("the trace says what ran where, and why")
 {

@@ -373,11 +373,13 @@ std::vector<Scenario> const& scenarios()
       {"fused_reduction", fused_reduction},
       {"long_transform", transform_in_place<4096>, small_groups},
       {"update_and_transform", update_and_transform, small_groups},
+#ifdef TEST_WITH_CLFFT
       // clFFT itself crashes if certain other calls fail while it plans.
       {.name = "clfft",
        .run = transform_in_place<8>,
        .variables = {"CLVSIP_FFT=clfft"},
        .subject = "Kernel"},
+#endif
       {"filter_with_state", filter_with_state},
       {"clblast", matrix_product},
       {"long_fill", long_fill, ",narrow_index=0"},
