@@ -44,7 +44,7 @@ typedef int idx;
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #endif
 
-// Groups tend to start in order. A kernel that goes through memory the other way than the last one
+// Groups tend to start in order. A pass that goes through memory the other way than the one before
 // begins with what is still in the cache.
 INLINE idx group_number(bool backwards)
 {

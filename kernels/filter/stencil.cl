@@ -142,7 +142,7 @@ INLINE void write_run(PARAMETERS, idx row, idx column, T const* totals)
 KERNEL stencil(PARAMETERS)
 {
   __local T tile[TILE_COLUMNS * PITCH + SPARE];
-  idx const number = group_number(backwards);
+  idx const number = get_group_id(0);
   idx const first_row = number / tiles_across * HEIGHT;
   idx const first_column = number % tiles_across * LANES;
 

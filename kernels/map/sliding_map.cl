@@ -3,7 +3,7 @@
 
 KERNEL sliding_map(PARAMETERS)
 {
-  idx const tile = group_number(backwards);
+  idx const tile = get_group_id(0);
   idx const item = get_local_id(0);
   idx const i = (tile % tiles_per_line << lane_shift) + (item & ((1 << lane_shift) - 1)) - skew;
   idx const first =

@@ -53,11 +53,6 @@ struct Argument
     std::int64_t value;
   };
 
-  /// For group_number in kernels/common/prelude.cl: 1, unless the queue's last kernel was given 1
-  /// too.
-  struct Backwards
-  {};
-
   struct Buffer
   {
     std::variant<Storage*, Scratch, Table> source;
@@ -76,7 +71,7 @@ struct Argument
   };
 
   Name name;
-  std::variant<Index, Backwards, Scalar, Buffer> value;
+  std::variant<Index, Scalar, Buffer> value;
 };
 
 /// How a kernel finds an operand's elements.

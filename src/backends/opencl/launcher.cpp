@@ -108,20 +108,13 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
     return (*table++)->handle();
   };
 
-  bool const last_went_backwards = std::exchange(went_backwards_, false);
-  auto const index_for = [&](Argument const& argument) -> std::int64_t {
-    if (auto const* index = std::get_if<Argument::Index>(&argument.value))
-      return index->value;
-    return went_backwards_ = !last_went_backwards;
-  };
-
   for (cl_uint slot = 0; auto const& argument : plan.arguments)
   {
     if (auto const* buffer = std::get_if<Argument::Buffer>(&argument.value))
       kernel.setArg(slot, memory_for(*buffer));
     else if (auto const* scalar = std::get_if<Scalar>(&argument.value))
       kernel.setArg(slot, size_of(scalar->type), scalar->bytes);
-    else if (auto const index = index_for(argument); plan.wide_index)
+    else if (auto const index = std::get<Argument::Index>(argument.value).value; plan.wide_index)
       kernel.setArg(slot, cl_long{index});
     else
       kernel.setArg(slot, static_cast<cl_int>(index));

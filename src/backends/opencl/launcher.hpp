@@ -80,7 +80,6 @@ private:
   Context& context_;
   Stream& stream_;
   std::unordered_map<std::string, Kernel> kernels_;
-  bool went_backwards_ = false;
   Task const* task_ = nullptr;
   /// By the kernels launched for it so far.
   codegen::small_vector<Storage const*, 8> written_;

@@ -124,7 +124,6 @@ Plan plan_primitive(Task const& task, primitive::Stencil const& stencil,
                     {{"output_rows"}, Argument::Index{outputs.size[0]}},
                     {{"output_columns"}, Argument::Index{outputs.size[1]}},
                     {{"tiles_across"}, Argument::Index{ceil_div(outputs.size[1], tiling.lanes)}},
-                    {{"backwards"}, Argument::Backwards{}},
                     {{"taps"}, Argument::Buffer{stencil.taps, stencil.type, false, constant_taps}}};
   for (int d = 0; d != 2; ++d)
   {

@@ -83,10 +83,11 @@ std::optional<Kernel_plan> plan_sliding_map(Task const& task, Device_limits cons
                    tiles_per_line * ceil_div(lines, group_size / lanes * run)};
   plan.bakes_shifts = true;
   plan.constants = {{"RUN", run}};
-  plan.arguments = {
-      {{"length"}, Argument::Index{length}}, {{"lines"}, Argument::Index{lines}},
-      {{"skew"}, Argument::Index{skew}},     {{"backwards"}, Argument::Backwards{}},
-      {{"lane_shift"}, exponent_of(lanes)},  {{"tiles_per_line"}, Argument::Index{tiles_per_line}}};
+  plan.arguments = {{{"length"}, Argument::Index{length}},
+                    {{"lines"}, Argument::Index{lines}},
+                    {{"skew"}, Argument::Index{skew}},
+                    {{"lane_shift"}, exponent_of(lanes)},
+                    {{"tiles_per_line"}, Argument::Index{tiles_per_line}}};
   return plan;
 }
 
