@@ -13,17 +13,22 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(clFFT REQUIRED IMPORTED_TARGET clFFT)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(versus ${sources}
-  peers/clfft.cpp peers/host.cpp peers/host/loop.cpp peers/opencl.cpp peers/python.cpp peers/roster.cpp)
+  peers/host.cpp peers/host/loop.cpp peers/opencl.cpp peers/peer.cpp peers/process.cpp peers/python.cpp)
 target_include_directories(versus PRIVATE .)
-target_link_libraries(versus PRIVATE
-  clvsip_measure CLI11::CLI11 OpenCL::OpenCL PkgConfig::clFFT ${CMAKE_DL_LIBS})
+target_link_libraries(versus PRIVATE clvsip_measure CLI11::CLI11 OpenCL::OpenCL ${CMAKE_DL_LIBS})
 set_property(SOURCE peers/host/loop.cpp PROPERTY COMPILE_OPTIONS -O2)
 clvsip_compile_by_folder(versus)
 configure_file(peers/python_peers.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/python_peers.py" COPYONLY)
+
+# The report names each peer that is not found as absent.
+pkg_check_modules(clFFT IMPORTED_TARGET clFFT)
+if(clFFT_FOUND)
+  target_sources(versus PRIVATE peers/clfft.cpp)
+  target_link_libraries(versus PRIVATE PkgConfig::clFFT)
+endif()
 
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
 if(VKFFT_INCLUDE_DIR)
@@ -31,18 +36,26 @@ if(VKFFT_INCLUDE_DIR)
   target_include_directories(versus SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
   # The header is a code generator of 30,000 lines, and slow to optimise.
   set_property(SOURCE peers/vkfft.cpp PROPERTY COMPILE_OPTIONS -O0)
-else()
-  message(STATUS "No vkFFT.h, so no comparison with VkFFT")
-  target_sources(versus PRIVATE peers/vkfft_absent.cpp)
 endif()
 
 if(CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit REQUIRED)
   target_sources(versus PRIVATE peers/cuda.cpp peers/cuda_multiply.cu)
   target_link_libraries(versus PRIVATE CUDA::cublas CUDA::cufft CUDA::cudart_static)
-else()
-  message(STATUS "No CUDA compiler, so no comparison with cuFFT and cuBLAS")
-  target_sources(versus PRIVATE peers/cuda_absent.cpp)
+
+  # cuFFTDx is proprietary, and its kernels are for one kind of GPU.
+  find_path(CUFFTDX_INCLUDE_DIR cufftdx.hpp)
+  set(CLVSIP_CUFFTDX_ARCHITECTURE 90 CACHE STRING "The compute capability that cuFFTDx is built for")
+  if(CUFFTDX_INCLUDE_DIR)
+    add_library(versus_cufftdx OBJECT peers/cufftdx_kernels.cu)
+    set_target_properties(versus_cufftdx PROPERTIES CUDA_ARCHITECTURES ${CLVSIP_CUFFTDX_ARCHITECTURE}-real)
+    target_include_directories(versus_cufftdx PRIVATE .)
+    target_include_directories(versus_cufftdx SYSTEM PRIVATE
+      "${CUFFTDX_INCLUDE_DIR}" "${CUFFTDX_INCLUDE_DIR}/../external/cutlass/include")
+    target_compile_definitions(versus_cufftdx PUBLIC VERSUS_CUFFTDX_ARCHITECTURE=${CLVSIP_CUFFTDX_ARCHITECTURE})
+    target_sources(versus PRIVATE peers/cufftdx.cpp)
+    target_link_libraries(versus PRIVATE versus_cufftdx)
+  endif()
 endif()
 
 # A peer on the host is a module that versus loads only for a table that needs it. So none of its
@@ -68,8 +81,6 @@ add_host_peer(eigen Eigen3::Eigen)
 pkg_check_modules(fftw3f IMPORTED_TARGET fftw3f)
 if(fftw3f_FOUND)
   add_host_peer(fftw PkgConfig::fftw3f)
-else()
-  message(STATUS "No FFTW, so no comparison with it")
 endif()
 
 find_path(VOLK_INCLUDE_DIR volk/volk.h)
@@ -82,12 +93,10 @@ if(VOLK_INCLUDE_DIR AND VOLK_LIBRARY)
   if(fftw3f_FOUND)
     add_host_peer(fftw_volk PkgConfig::fftw3f volk)
   endif()
-else()
-  message(STATUS "No VOLK, so no comparison with it")
 endif()
 
 if(TARGET PkgConfig::CLVSIP_MPI)
   add_executable(corner_turn parallel/corner_turn.cpp)
-  target_link_libraries(corner_turn PRIVATE clvsip::clvsip PkgConfig::CLVSIP_MPI)
+  target_link_libraries(corner_turn PRIVATE clvsip_measure PkgConfig::CLVSIP_MPI)
   add_dependencies(versus corner_turn) # the preset cannot name a target that may be absent
 endif()

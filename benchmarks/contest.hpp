@@ -1,7 +1,7 @@
 // Times and checks clVSIP and the peers on each row.
 #pragma once
 
-#include "construction.hpp"
+#include "tables.hpp"
 
 namespace versus
 {
@@ -9,7 +9,9 @@ namespace versus
 class Contest
 {
 public:
-  Contest(Roster& roster, Scale scale) : roster_(roster), scale_(scale) {}
+  Contest(measure::Machine const& machine, Roster& roster, Scale scale)
+    : machine_(machine), roster_(roster), scale_(scale)
+  {}
 
   /// Fills in the row's results. A failure is recorded there, and not thrown.
   void run(Table const&, Row&);
@@ -18,13 +20,11 @@ public:
   std::optional<double> copy_bandwidth() const;
 
 private:
-  Result on_device(Table const&, Row&);
-  Result in_turns(Table const&, Row&);
   Result copy_of(measure::Problem const&);
 
+  measure::Machine const& machine_;
   Roster& roster_;
   Scale scale_;
-  Construction_timer construction_;
   std::optional<Result> copy_;
 };
 

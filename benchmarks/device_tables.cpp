@@ -1,8 +1,7 @@
-// The rows on the device, and their targets.
+// The rows on the device. Odd sizes stand beside the round ones, to show tuning that holds only for
+// those.
 
 #include "tables.hpp"
-
-#include "measure/text.hpp"
 
 #include <fmt/format.h>
 
@@ -14,34 +13,32 @@ namespace
 {
 
 using measure::Operation;
-using measure::size_text;
 using measure::Work;
 using std::size_t;
-using Sizes = std::initializer_list<size_t>;
 
-/// Makes the tables at one scale. Odd sizes stand beside the round ones, to show tuning that holds
-/// only for those.
 class Device_catalogue
 {
 public:
-  explicit Device_catalogue(Scale scale) : shrink_(scale == Scale::small ? 32 : 1) {}
+  explicit Device_catalogue(Scale scale) : shrink_(scale == Scale::small ? 32 : 1)
+  {
+    add_transforms();
+    add_radar();
+    add_filters();
+    add_images();
+    add_arrays();
+  }
 
   Work vector(Operation operation, size_t size, size_t order = 0) const
   {
     return {operation, 1, size / shrink_ / shrink_, order};
   }
 
-  std::vector<Table> tables() const
-  {
-    return {memory(), fft(),  fft_near(),    fft_other(), pulse(),       pulse_long(),
-            fir(),    iir(),  convolution(), histogram(), cumsum(),      gemm(),
-            radar(),  heat(), gaussian(),    launch(),    construction()};
-  }
+  std::vector<Table> tables;
 
 private:
   using enum Peer_id;
+  using enum Operation;
 
-  static constexpr size_t points = 1 << 25;
   static constexpr size_t samples = 1 << 24;
   static constexpr size_t odd_samples = 15'000'001;
 
@@ -50,249 +47,125 @@ private:
     return {operation, rows / shrink_, columns / shrink_, order};
   }
 
-  size_t lines(size_t length, size_t total = points) const
+  size_t lines(size_t length, size_t points = 1 << 25) const
   {
-    return std::max<size_t>(total / shrink_ / shrink_ / length, 1);
+    return std::max<size_t>(points / shrink_ / shrink_ / length, 1);
   }
 
-  std::vector<Row> of_lengths(Operation operation, Sizes lengths, Target const& target) const
+  Table& table(char const* name, std::string const& title, std::vector<Peer_id> const& peers)
   {
-    std::vector<Row> rows;
+    return tables.emplace_back(Table{name, title, peers});
+  }
+
+  void by_length(Table& table, Operation operation, std::initializer_list<size_t> lengths) const
+  {
+    table.title += fmt::format(", {} complex points in all", measure::size_text(lines(1)));
     for (auto const length : lengths)
-      rows.push_back(
-          {fmt::to_string(length), size_text(length), {operation, lines(length), length}, target});
-    return rows;
+      table.rows.push_back(
+          {fmt::to_string(length), measure::size_text(length), {operation, lines(length), length}});
   }
 
-  std::string in_all() const
+  void add_transforms()
   {
-    return fmt::format("{} complex points in all", size_text(lines(1)));
+    by_length(table("fft", "FFT of rows by length", {cufft, vkfft, clfft}), fft,
+              {256, 1024, 4096, 8192, 16384, 65536, 1 << 20, 1000, 3000, 1009, 4099});
+    by_length(table("fft-near", "FFT of rows at neighbouring lengths", {cufft}), fft,
+              {512, 2048, 32768, 1 << 18, 1200, 3072, 1021, 4093});
+    table("fft-other", "Other FFTs", {cufft})
+        .add("real-1024", "real rows", {real_fft, lines(1024), 1024})
+        .add("real-65536", "real rows", {real_fft, lines(65536), 65536})
+        .add("column-256", "columns", {column_fft, 256, lines(256)})
+        .add("column-4096", "columns", {column_fft, 4096, lines(4096)})
+        .add("2d", "2-D", matrix(fft_2d, 4096, 4096))
+        .add("double", "double rows", {double_fft, lines(1024, samples), 1024})
+        .add("long", "one vector", vector(fft, samples));
   }
 
-  Table memory() const
+  void add_radar()
+  {
+    by_length(table("pulse", "Pulse compression by row length", {cufftdx, cufft_chain}),
+              pulse_compression, {128, 256, 512, 1024, 2048, 4096});
+    by_length(table("pulse-long", "Pulse compression of other rows", {cufftdx, cufft_chain}),
+              pulse_compression,
+              {8192, 16384, 32768, 65536, 1000, 3000, 1200, 3072, 10000, 12288, 24576, 50000});
+
+    auto const frame = [&](size_t channels, size_t pulses, size_t length) {
+      size_t const cut = shrink_ == 1 ? 1 : 8;
+      return Work{radar_chain, pulses / cut, length / cut, 0, std::max<size_t>(channels / cut, 1)};
+    };
+    auto const solves = [&](size_t count, size_t side) {
+      return Work{cholesky_solve, side, side, 0, count / shrink_ / shrink_};
+    };
+    table("radar", "A radar's chain, batched solves and sorting",
+          {jax, torch_compile, pytorch, cupy})
+        .add("chain", "pulse compression to CFAR", frame(32, 256, 4096))
+        .add("chain-odd", "pulse compression to CFAR", frame(30, 240, 4000))
+        .add("chain-small", "pulse compression to CFAR", frame(4, 128, 256))
+        .add("cholesky", "complex Cholesky and solve", solves(4096, 32))
+        .add("cholesky-odd", "complex Cholesky and solve", solves(4000, 30))
+        .add("sort", "sort", vector(sort, samples))
+        .add("sort-odd", "sort", vector(sort, 15'000'000))
+        .add("sort-rows", "sort of each row", {sort, lines(256, samples), 256});
+  }
+
+  void add_filters()
+  {
+    auto& firs = table("fir", "Real FIR filter", {memory_copy, cupy});
+    for (size_t const taps : {16, 64, 256, 1024, 15, 100, 500})
+      firs.add(fmt::to_string(taps), fmt::format("{} taps", taps),
+               vector(fir, taps % 16 == 0 ? samples : odd_samples, taps));
+    table("iir", "Real IIR filter", {cupy})
+        .add("4", "4 sections", vector(iir, samples, 4))
+        .add("3", "3 sections", vector(iir, odd_samples, 3));
+  }
+
+  void add_images()
+  {
+    table("convolution", "2-D convolution with a 7 x 7 kernel", {cupy})
+        .add("general", "not separable", matrix(convolution, 4096, 4096, 7))
+        .add("general-odd", "not separable", matrix(convolution, 4001, 4203, 7))
+        .add("separable", "separable", matrix(separable_convolution, 4096, 4096, 7));
+    auto& blurs = table("gaussian", "Gaussian blur", {cupy});
+    for (size_t const sigma : {1, 2, 4, 8})
+      blurs.add(fmt::to_string(sigma), fmt::format("sigma {}", sigma),
+                matrix(gaussian, 4096, 4096, sigma));
+    blurs.add("3", "sigma 3", matrix(gaussian, 4001, 4203, 3));
+    table("heat", "A step of the heat equation, by shifted subviews", {memory_copy})
+        .add("round", "", matrix(heat_step, 4096, 4096))
+        .add("odd", "", matrix(heat_step, 4001, 4203));
+  }
+
+  void add_arrays()
   {
     constexpr size_t size = 1 << 28;
     constexpr size_t odd = 250'000'003;
-    auto const most = at_least(0.9, copy);
-    auto const tiled = at_least(0.8, copy);
-    return {
-        "memory",
-        "Work bound by memory, against a copy of as many bytes",
-        {copy},
-        {sized("add", "`a + b`", vector(Operation::add, size), most),
-         sized("add-odd", "`a + b`", vector(Operation::add, odd), most),
-         sized("multiply-add", "complex `a * b + c`",
-               vector(Operation::complex_multiply_add, size / 4), most),
-         sized("sumval", "`sumval`", vector(Operation::sum, size), most),
-         sized("sumval-odd", "`sumval`", vector(Operation::sum, odd), most),
-         sized("maxval", "`maxval`", vector(Operation::maxval, size), most),
-         sized("maxval-odd", "`maxval`", vector(Operation::maxval, odd), most),
-         sized("transpose", "transpose", matrix(Operation::transpose, 16384, 16384), tiled),
-         sized("transpose-odd", "transpose", matrix(Operation::transpose, 15001, 17003), tiled)}};
-  }
-
-  Table fft() const
-  {
-    return {"fft",
-            "FFT of rows by length, " + in_all(),
-            {cufft, vkfft, clfft},
-            of_lengths(Operation::fft,
-                       {256, 1024, 4096, 8192, 16384, 65536, 1 << 20, 1000, 3000, 1009, 4099},
-                       at_least(0.6, cufft)),
-            {{cufft, 0.95}, {vkfft}, {clfft, 3}}};
-  }
-
-  Table fft_near() const
-  {
-    return {"fft-near",
-            "FFT of rows at neighbouring lengths, " + in_all(),
-            {cufft},
-            of_lengths(Operation::fft, {512, 2048, 32768, 1 << 18, 1200, 3072, 1021, 4093},
-                       at_least(0.6, cufft)),
-            {{cufft, 0.95}}};
-  }
-
-  Table fft_other() const
-  {
-    return {"fft-other",
-            "Other FFTs",
-            {cufft},
-            {sized("real-1024", "real rows", {Operation::real_fft, lines(1024), 1024}),
-             sized("real-65536", "real rows", {Operation::real_fft, lines(65536), 65536}),
-             sized("column-256", "columns", {Operation::column_fft, 256, lines(256)}),
-             sized("column-4096", "columns", {Operation::column_fft, 4096, lines(4096)}),
-             sized("2d", "2-D", matrix(Operation::fft_2d, 4096, 4096)),
-             sized("double", "double rows", {Operation::double_fft, lines(1024, samples), 1024}),
-             sized("long", "one vector", vector(Operation::fft, samples))}};
-  }
-
-  Table pulse() const
-  {
-    return {"pulse",
-            "Pulse compression by row length, " + in_all(),
-            {cufft},
-            of_lengths(Operation::pulse_compression, {128, 256, 512, 1024, 2048, 4096},
-                       at_least(2, cufft)),
-            {{cufft, 2.5}}};
-  }
-
-  Table pulse_long() const
-  {
-    return {
-        "pulse-long",
-        "Pulse compression of long and mixed-radix rows, " + in_all(),
-        {cufft},
-        of_lengths(Operation::pulse_compression,
-                   {8192, 16384, 32768, 65536, 1000, 3000, 1200, 3072, 10000, 12288, 24576, 50000},
-                   at_least(1.4, cufft))};
-  }
-
-  Table fir() const
-  {
-    Table table{"fir", "Real FIR filter", {copy, cupy}};
-    auto const add = [&](Sizes taps, size_t size) {
-      for (auto const count : taps)
-        table.rows.push_back(sized(fmt::to_string(count), fmt::format("{} taps", count),
-                                   vector(Operation::fir, size, count),
-                                   count <= 16 ? at_least(0.75, copy) : at_least(6, cupy)));
-    };
-    add({16, 64, 256, 1024}, samples);
-    add({15, 100, 500}, odd_samples);
-    return table;
-  }
-
-  Table iir() const
-  {
-    auto const target = at_least(25, cupy);
-    return {"iir",
-            "Real IIR filter",
-            {cupy},
-            {sized("4", "4 sections", vector(Operation::iir, samples, 4), target),
-             sized("3", "3 sections", vector(Operation::iir, odd_samples, 3), target)}};
-  }
-
-  Table convolution() const
-  {
-    auto const target = at_least(8, cupy);
-    return {
-        "convolution",
-        "2-D convolution with a 7 x 7 kernel",
-        {cupy},
-        {sized("general", "not separable", matrix(Operation::convolution, 4096, 4096, 7), target),
-         sized("general-odd", "not separable", matrix(Operation::convolution, 4001, 4203, 7),
-               target),
-         sized("separable", "separable", matrix(Operation::separable_convolution, 4096, 4096, 7),
-               target)}};
-  }
-
-  Table histogram() const
-  {
-    auto const target = at_least(2.5, pytorch);
-    return {"histogram",
-            fmt::format("Histogram with {} bins", measure::histogram_bins),
-            {pytorch, cupy},
-            {sized("uniform", "uniform", vector(Operation::histogram, samples), target),
-             sized("uniform-odd", "uniform", vector(Operation::histogram, odd_samples), target),
-             sized("one-bin", "all in one bin", vector(Operation::one_bin_histogram, samples),
-                   target)}};
-  }
-
-  Table cumsum() const
-  {
-    auto const target = at_least(2, cupy);
-    return {"cumsum",
-            "Cumulative sum",
-            {cupy, pytorch},
-            {sized("round", "", vector(Operation::cumsum, samples), target),
-             sized("odd", "", vector(Operation::cumsum, odd_samples), target)}};
-  }
-
-  Table gemm() const
-  {
-    Table table{"gemm", "Matrix product, without TF32", {cublas}};
-    for (auto const& [name, operation] :
-         {std::pair("real", Operation::product), std::pair("complex", Operation::complex_product)})
-      for (size_t const side : {4096, 4000})
-        table.rows.push_back(sized(fmt::format("{}-{}", name, side), name,
-                                   matrix(operation, side, side), at_least(0.75, cublas)));
-    return table;
-  }
-
-  Table radar() const
-  {
-    auto const solves = [&](size_t count, size_t side) {
-      return Work{Operation::cholesky_solve, side, side, 0, count / shrink_ / shrink_};
-    };
-    auto const frame = [&](size_t channels, size_t pulses, size_t length) {
-      size_t const cut = shrink_ == 1 ? 1 : 8;
-      return Work{Operation::radar_chain, pulses / cut, length / cut, 0, channels / cut};
-    };
-    std::string const chain = "pulse compression to CFAR";
-    std::string const cholesky = "complex Cholesky and solve";
-    Target const both{Target::Kind::ratio, 6};
-    return {"radar",
-            "A radar's chain, batched solves and sorting",
-            {pytorch, cupy},
-            {sized("chain", chain, frame(32, 256, 4096), both),
-             sized("chain-odd", chain, frame(30, 240, 4000), both),
-             sized("cholesky", cholesky, solves(4096, 32), at_least(2, pytorch)),
-             sized("cholesky-odd", cholesky, solves(4000, 30), at_least(2, pytorch)),
-             sized("sort", "sort", vector(Operation::sort, samples), at_least(0.5, cupy)),
-             sized("sort-odd", "sort", vector(Operation::sort, 15'000'000), at_least(0.5, cupy)),
-             sized("sort-rows", "sort of each row", {Operation::sort, lines(256, samples), 256})}};
-  }
-
-  Table heat() const
-  {
-    auto const target = at_least(0.8, copy);
-    return {"heat",
-            "A step of the heat equation, by shifted subviews",
-            {copy},
-            {sized("round", "", matrix(Operation::heat_step, 4096, 4096), target),
-             sized("odd", "", matrix(Operation::heat_step, 4001, 4203), target)}};
-  }
-
-  Table gaussian() const
-  {
-    Table table{"gaussian", "Gaussian blur", {cupy}};
-    auto const add = [&](Sizes sigmas, size_t rows, size_t columns) {
-      for (auto const sigma : sigmas)
-        table.rows.push_back(sized(fmt::to_string(sigma), fmt::format("sigma {}", sigma),
-                                   matrix(Operation::gaussian, rows, columns, sigma),
-                                   at_least(4, cupy)));
-    };
-    add({1, 2, 4, 8}, 4096, 4096);
-    add({3}, 4001, 4203);
-    return table;
-  }
-
-  static Table launch()
-  {
-    Table table{"launch",    "Host cost of a cached device statement", {bare_launch}, {}, {},
-                microseconds};
-    auto const add = [&](char const* name, char const* label, Operation operation) {
-      table.rows.push_back(sized(name, label, {operation, 1, 1024},
-                                 Target{Target::Kind::excess, 3e-6, bare_launch}));
-      table.rows.back().timing = Timing::call_in_turns;
-    };
-    add("add", "`a + b`", Operation::add);
-    add("new-scalar", "`min(a + b, s)` with a new `s`", Operation::clipped_add);
-    return table;
-  }
-
-  static Table construction()
-  {
-    Table table{"construction", "Constructing an `Fft`, once the context exists", {}};
-    for (size_t const length : {4096, 3000, 1 << 20, 4099, 8191})
-    {
-      Work const work{Operation::fft, 1, length};
-      table.rows.push_back({fmt::format("cold-{}", length), size_text(length) + ", cold", work,
-                            Target{Target::Kind::time, 1}, Timing::cold_construction});
-      table.rows.push_back({fmt::format("cached-{}", length),
-                            size_text(length) + ", from the disk cache", work,
-                            Target{Target::Kind::time, 10e-3}, Timing::cached_construction});
-    }
-    return table;
+    table("memory", "Work bound by memory, against a copy of as many bytes", {memory_copy})
+        .add("add", "`a + b`", vector(add, size))
+        .add("add-odd", "`a + b`", vector(add, odd))
+        .add("multiply-add", "complex `a * b + c`", vector(complex_multiply_add, size / 4))
+        .add("sumval", "`sumval`", vector(sum, size))
+        .add("sumval-odd", "`sumval`", vector(sum, odd))
+        .add("maxval", "`maxval`", vector(maxval, size))
+        .add("maxval-odd", "`maxval`", vector(maxval, odd))
+        .add("transpose", "transpose", matrix(transpose, 16384, 16384))
+        .add("transpose-odd", "transpose", matrix(transpose, 15001, 17003));
+    table("histogram", fmt::format("Histogram with {} bins", measure::histogram_bins),
+          {pytorch, cupy})
+        .add("uniform", "uniform", vector(histogram, samples))
+        .add("uniform-odd", "uniform", vector(histogram, odd_samples))
+        .add("one-bin", "all in one bin", vector(one_bin_histogram, samples));
+    table("cumsum", "Cumulative sum", {pytorch, cupy})
+        .add("round", "", vector(cumsum, samples))
+        .add("odd", "", vector(cumsum, odd_samples));
+    table("gemm", "Matrix product, without TF32", {cublas})
+        .add("real-4096", "real", matrix(product, 4096, 4096))
+        .add("real-4000", "real", matrix(product, 4000, 4000))
+        .add("complex-4096", "complex", matrix(complex_product, 4096, 4096))
+        .add("complex-4000", "complex", matrix(complex_product, 4000, 4000));
+    table("launch", "Host cost of a repeated device statement", {bare_launch})
+        .add("add", "`a + b`", {add, 1, 1024})
+        .add("new-scalar", "`min(a + b, s)` with a new `s`", {clipped_add, 1, 1024})
+        .in_turns = true;
   }
 
   /// Of each side of a matrix.
@@ -301,7 +174,7 @@ private:
 
 } // namespace
 
-std::vector<Table> device_tables(Scale scale) { return Device_catalogue(scale).tables(); }
+std::vector<Table> device_tables(Scale scale) { return Device_catalogue(scale).tables; }
 
 Work copy_work(Scale scale) { return Device_catalogue(scale).vector(Operation::copy, 1 << 28); }
 

@@ -1,10 +1,8 @@
-// docs/benchmarks.md describes the format.
+// docs/dev/benchmarks.md describes the format.
 
 #include "report.hpp"
 
 #include <nlohmann/json.hpp>
-
-#include <array>
 
 namespace versus
 {
@@ -14,30 +12,16 @@ namespace
 using measure::Json;
 using measure::or_null;
 
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 Json json_of(Result const& result)
 {
-  constexpr std::array statuses{"measured", "absent", "refused", "failed"};
-  Json json{{"status", statuses.at(static_cast<std::size_t>(result.status))}};
-  if (result.time())
+  Json json{{"status", result.status_name()}};
+  if (result.is_measured())
     json.update({{"seconds", result.seconds}, {"relative_error", result.relative_error}});
   if (!result.detail.empty())
-    json[result.time() ? "method" : "failure"] = result.detail;
+    json[result.is_measured() ? "method" : "failure"] = result.detail;
   return json;
-}
-
-Json target_of(Row const& row)
-{
-  if (!row.target)
-    return nullptr;
-  constexpr std::array kinds{"least_ratio", "most_excess_seconds", "most_seconds"};
-  auto const& [kind, bound, peer] = *row.target;
-  return {{"kind", kinds.at(static_cast<std::size_t>(kind))},
-          {"peer", peer ? Json(name_of(*peer)) : Json()},
-          {"bound", bound},
-          {"achieved", or_null(row.achieved())},
-          {"met", or_null(is_met(row))}};
 }
 
 Json json_of(Row const& row)
@@ -49,9 +33,9 @@ Json json_of(Row const& row)
           {"label", row.label},
           {"shape", {row.work.rows, row.work.columns}},
           {"batch", row.work.batch},
+          {"buffer_sets", row.buffer_sets},
           {"clvsip", json_of(row.ours)},
-          {"peers", peers},
-          {"target", target_of(row)}};
+          {"peers", peers}};
 }
 
 Json json_of(Table const& table)
@@ -59,12 +43,7 @@ Json json_of(Table const& table)
   auto rows = Json::array();
   for (auto const& row : table.rows)
     rows.push_back(json_of(row));
-  auto means = Json::object();
-  for (auto const& mean : table.means)
-    means[name_of(mean.peer)] = {{"ratio", or_null(table.mean(mean.peer))},
-                                 {"least_ratio", or_null(mean.least)},
-                                 {"met", or_null(is_met(table, mean))}};
-  return {{"name", table.name}, {"title", table.title}, {"rows", rows}, {"geometric_means", means}};
+  return {{"name", table.name}, {"title", table.title}, {"rows", rows}};
 }
 
 } // namespace

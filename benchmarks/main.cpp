@@ -3,13 +3,11 @@
 #include "contest.hpp"
 #include "measure/outputs.hpp"
 #include "report.hpp"
-#include "threads.hpp"
-#include "warm_up.hpp"
 
 #include <vsip/initfin.hpp>
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace
@@ -28,10 +26,6 @@ struct Arguments
   bool small = false;
   std::optional<std::string> json;
   std::optional<std::string> plots;
-  // For this program's own children.
-  bool warm = false;
-  bool serve = false;
-  std::size_t construct = 0;
 };
 
 void declare(CLI::App& app, Arguments& to)
@@ -39,14 +33,11 @@ void declare(CLI::App& app, Arguments& to)
   app.add_option("names", to.names, "What to run, as TABLE or TABLE/ROW (default all)");
   app.add_flag("--host", to.host, "The CPU backend's tables, in place of the device's");
   app.add_flag("--list", to.list, "Print the rows' names, and run nothing");
-  app.add_flag("--small", to.small, "About 1/1000 of the data, and no targets");
+  app.add_flag("--small", to.small, "About 1/1000 of the data");
   app.add_option("--json", to.json, "Write the results")->type_name("FILE");
   app.add_option("--plots", to.plots, "Draw the FFT and pulse-compression results as SVG files")
       ->type_name("DIR")
       ->excludes("--host");
-  app.add_flag("--warm", to.warm)->group("");
-  app.add_flag("--serve", to.serve)->group("");
-  app.add_option("--construct", to.construct)->group("");
 }
 
 /// Returns whether nothing failed.
@@ -67,11 +58,11 @@ bool run_rows(std::span<Table> tables, Contest& contest)
   return is_sound;
 }
 
-int run(Arguments const& arguments)
+int run(Arguments const& arguments, std::string const& command)
 {
   auto const scale = arguments.small ? Scale::small : Scale::full;
-  auto tables = choose_tables(arguments.host ? host_tables(scale) : device_tables(scale),
-                              arguments.names, scale);
+  auto tables =
+      choose_tables(arguments.host ? host_tables(scale) : device_tables(scale), arguments.names);
   if (arguments.list)
   {
     for (auto const& table : tables)
@@ -80,41 +71,21 @@ int run(Arguments const& arguments)
     return 0;
   }
 
-  if (arguments.host && !arguments.serve)
-    keep_to_one_thread();
+  // The host's peers have one thread.
+  if (arguments.host)
+    setenv("CLVSIP_THREADS", "1", 1);
   vsip::vsipl const library;
   clvsip::Scoped_backend const backend(arguments.host ? clvsip::Backend::cpu
                                                       : clvsip::Backend::opencl);
-  if (arguments.serve)
-  {
-    serve_job(tables.at(0).rows.at(0).work);
-    return 0;
-  }
-  if (arguments.construct != 0)
-  {
-    construct_and_report(arguments.construct);
-    return 0;
-  }
   measure::Machine const machine;
-  Roster roster(machine.device);
-  if (arguments.warm)
-  {
-    compile_rows(tables, roster);
-    return 0;
-  }
-
   measure::Outputs outputs(arguments.json, arguments.plots, plot_names(tables));
   if (machine.device)
-  {
     fmt::print(stderr, "{}\n", machine.device_text());
-    auto const warming = measure::seconds_of(
-        [&] { warm_in_parallel(tables, scale, roster, machine.device->memory_bytes); });
-    fmt::print(stderr, "compiling ahead took {:.1f} s\n", warming);
-  }
-  Contest contest(roster, scale);
+  Roster roster;
+  Contest contest(machine, roster, scale);
   bool const is_sound = run_rows(tables, contest);
 
-  Report const report{machine, roster, scale, contest.copy_bandwidth(), tables};
+  Report const report{command, machine, roster, scale, contest.copy_bandwidth(), tables};
   fmt::print("{}", markdown_of(report));
   outputs.write(json_of(report), [&](std::string const& name) { return plot_of(name, report); });
   if (std::fflush(stdout) != 0)
@@ -136,7 +107,9 @@ try
   {
     return app.exit(error) == 0 ? 0 : usage_status;
   }
-  return run(arguments);
+  Words command(argv, argv + argc);
+  command[0] = "versus";
+  return run(arguments, fmt::to_string(fmt::join(command, " ")));
 }
 catch (std::exception const& error)
 {

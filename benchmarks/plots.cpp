@@ -12,7 +12,7 @@ namespace
 /// The plot that shows a table, if any.
 std::optional<std::string> plot_for(Table const& table)
 {
-  if (table.rows.front().timing != Timing::call)
+  if (table.in_turns)
     return std::nullopt;
   if (table.name == "fft")
     return "versus-fft";
@@ -23,9 +23,9 @@ std::optional<std::string> plot_for(Table const& table)
 
 } // namespace
 
-std::vector<std::string> plot_names(std::span<Table const> tables)
+Words plot_names(std::span<Table const> tables)
 {
-  std::vector<std::string> names;
+  Words names;
   for (auto const& table : tables)
     if (auto const name = plot_for(table); name && std::ranges::count(names, *name) == 0)
       names.push_back(*name);
@@ -58,15 +58,14 @@ measure::Figure plot_of(std::string const& name, Report const& report)
     figure.legend.push_back(label);
     for (auto& series = figure.panels[0].series.emplace_back(); auto const& row : rows)
     {
-      auto const seconds = result_of(row).time();
-      series.emplace_back(seconds ? row.work.size() / *seconds / 1e9 : 0);
+      auto const result = result_of(row);
+      series.emplace_back(result.is_measured() ? row.work.size() / result.seconds / 1e9 : 0);
     }
   };
   add("clVSIP", [](Row const& row) { return row.ours; });
   for (auto const& [id, first] : rows.front().peers)
     if (first.status != Result::Status::absent)
-      add(is_fft ? name_of(id) : "cuFFT, multiply kernel, cuFFT",
-          [peer = id](Row const& row) { return row.peers.at(peer); });
+      add(name_of(id), [peer = id](Row const& row) { return row.peers.at(peer); });
   return figure;
 }
 

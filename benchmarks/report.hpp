@@ -1,7 +1,6 @@
 // A finished comparison as Markdown, JSON and plots.
 #pragma once
 
-#include "measure/machine.hpp"
 #include "measure/plot.hpp"
 #include "tables.hpp"
 
@@ -10,6 +9,7 @@ namespace versus
 
 struct Report
 {
+  std::string command;
   measure::Machine const& machine;
   Roster const& roster;
   Scale scale;
@@ -18,12 +18,12 @@ struct Report
 };
 
 /// One line for each result of the row that failed.
-std::vector<std::string> failures_of(Table const&, Row const&);
+Words failures_of(Table const&, Row const&);
 
 std::string markdown_of(Report const&);
 measure::Json json_of(Report const&);
 
-std::vector<std::string> plot_names(std::span<Table const>);
+Words plot_names(std::span<Table const>);
 measure::Figure plot_of(std::string const& name, Report const&);
 
 } // namespace versus

@@ -1,7 +1,5 @@
 #include "tables.hpp"
 
-#include "measure/text.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,31 +7,32 @@
 
 namespace versus
 {
-namespace
-{
 
-void drop_targets(Table& table)
+char const* Result::status_name() const
 {
-  for (auto& row : table.rows)
-    row.target.reset();
-  for (auto& mean : table.means)
-    mean.least.reset();
+  constexpr std::array names{"measured", "absent", "refused", "failed"};
+  return names.at(static_cast<std::size_t>(status));
 }
 
-} // namespace
+std::optional<double> Row::ratio(Peer_id peer) const
+{
+  auto const& theirs = peers.at(peer);
+  if (!theirs.is_measured() || !ours.is_measured())
+    return std::nullopt;
+  return theirs.seconds / ours.seconds;
+}
 
-Row sized(std::string name, std::string const& label, measure::Work const& work,
-          std::optional<Target> const& target)
+Table& Table::add(std::string row_name, std::string const& label, measure::Work const& work)
 {
   auto shape = work.rows == 1 ? measure::size_text(work.columns)
                               : fmt::format("{} x {}", work.rows, work.columns);
   if (work.batch != 1)
     shape = fmt::format("{} x {}", work.batch, shape);
-  return {std::move(name), label + (label.empty() ? "" : ", ") + shape, work, target};
+  rows.push_back({std::move(row_name), label + (label.empty() ? "" : ", ") + shape, work});
+  return *this;
 }
 
-std::vector<Table> choose_tables(std::vector<Table> tables, std::span<std::string const> names,
-                                 Scale scale)
+std::vector<Table> choose_tables(std::vector<Table> tables, Words const& names)
 {
   std::set<std::string> unknown(names.begin(), names.end());
   auto const is_named = [&](std::string const& name) {
@@ -44,13 +43,9 @@ std::vector<Table> choose_tables(std::vector<Table> tables, std::span<std::strin
   for (auto& table : tables)
   {
     bool const is_whole = is_named(table.name);
-    auto const is_left_out = [&](Row const& row) {
+    std::erase_if(table.rows, [&](Row const& row) {
       return !is_named(table.name + '/' + row.name) && !is_whole;
-    };
-    if (std::erase_if(table.rows, is_left_out) != 0)
-      table.means.clear();
-    if (scale == Scale::small)
-      drop_targets(table);
+    });
   }
   if (!unknown.empty())
     throw std::invalid_argument(

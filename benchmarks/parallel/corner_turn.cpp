@@ -1,6 +1,9 @@
 // Times a corner turn beside one written by hand with MPI_Alltoall. It fails if the two disagree.
 // Usage: mpirun -n N corner_turn
 
+#include "measure/job.hpp"
+#include "measure/text.hpp"
+
 #define OMPI_SKIP_MPICXX 1
 #include <mpi.h>
 
@@ -8,9 +11,9 @@
 #include <vsip/matrix.hpp>
 #include <vsip/parallel.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cstdio>
-#include <vector>
 
 using namespace vsip;
 
@@ -61,58 +64,72 @@ private:
   Samples received_;
 };
 
-/// On the slowest rank.
-double seconds_of(auto const& turn)
+template <typename Order>
+struct By_library
 {
-  MPI_Barrier(MPI_COMM_WORLD);
-  auto const start = MPI_Wtime();
-  turn();
-  auto seconds = MPI_Wtime() - start;
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return seconds;
-}
+  By_library(Domain<2> const& size, Samples samples)
+    : input(std::move(samples)), output(input.size()),
+      from_block(size, input.data(), Map<>(num_processors(), 1)),
+      to_block(size, output.data(), Map<>(1, num_processors()))
+  {
+    from_block.admit(true);
+    to_block.admit(false);
+  }
 
-double median(std::vector<double> values)
+  Samples input;
+  Samples output;
+  Dense<2, cscalar_f, row2_type, Map<>> from_block;
+  Dense<2, cscalar_f, Order, Map<>> to_block;
+  Matrix<cscalar_f, decltype(from_block)> from{from_block};
+  Matrix<cscalar_f, decltype(to_block)> to{to_block};
+};
+
+/// With the slowest rank's times, so that all ranks also choose the same batches.
+measure::Job on_all_ranks(int sets, auto const& set_up)
 {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
+  auto job = measure::rotating(sets, [&] { return measure::Run{measure::repeated(set_up()), {}}; });
+  job.batch(sets);
+  job.batch = [batch = job.batch](int calls) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    auto seconds = batch(calls);
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return seconds;
+  };
+  return job;
 }
 
 template <typename Order>
-void compare(length_type rows, length_type columns)
+measure::Words compare(length_type rows, length_type columns)
 {
   constexpr bool transposes = !std::is_same_v<Order, row2_type>;
   Samples input(rows * columns / num_processors());
   for (index_type i = 0; i != input.size(); ++i)
     input[i] = {static_cast<float>(i), static_cast<float>(local_processor())};
-  Samples own_input = input;
-  Samples ours(input.size());
-  Samples theirs(input.size());
 
-  Domain<2> const size(rows, columns);
-  Dense<2, cscalar_f, row2_type, Map<>> from_block(size, own_input.data(),
-                                                   Map<>(num_processors(), 1));
-  Dense<2, cscalar_f, Order, Map<>> to_block(size, ours.data(), Map<>(1, num_processors()));
-  Matrix<cscalar_f, decltype(from_block)> const from(from_block);
-  Matrix<cscalar_f, decltype(to_block)> to(to_block);
-  from_block.admit(true);
-  to_block.admit(false);
-
+  auto const sets = measure::buffer_sets(2 * rows * columns * sizeof(cscalar_f));
   By_hand by_hand(rows, columns, transposes);
-  std::vector<double> our_times;
-  std::vector<double> their_times;
-  for (int turn = 0; turn != 41; ++turn)
-  {
-    our_times.push_back(seconds_of([&] { to = from; }));
-    their_times.push_back(seconds_of([&] { by_hand(input, theirs); }));
-  }
-  to_block.release(true);
-  if (ours != theirs)
+  std::shared_ptr<By_library<Order>> ours;
+  std::shared_ptr<Samples> theirs;
+  std::array const jobs{on_all_ranks(sets,
+                                     [&] {
+                                       ours = std::make_shared<By_library<Order>>(
+                                           Domain<2>(rows, columns), input);
+                                       return [ours] { ours->to = ours->from; };
+                                     }),
+                        on_all_ranks(sets, [&] {
+                          theirs = std::make_shared<Samples>(input.size());
+                          return [&by_hand, input, theirs] { by_hand(input, *theirs); };
+                        })};
+  auto const seconds = seconds_per_call_in_turns(jobs, 2e-3);
+  ours->to_block.release(true);
+  if (ours->output != *theirs)
     throw std::runtime_error("the two corner turns disagree");
-  if (local_processor() == 0)
-    std::printf("%5zu x %-5zu  %-12s  %9.3f  %10.3f  %5.2f\n", rows, columns,
-                transposes ? "column-major" : "row-major", 1e3 * median(our_times),
-                1e3 * median(their_times), median(our_times) / median(their_times));
+  return {fmt::format("{} x {}", rows, columns),
+          transposes ? "column-major" : "row-major",
+          fmt::to_string(sets),
+          measure::rounded(1e3 * seconds[0]),
+          measure::rounded(1e3 * seconds[1]),
+          measure::rounded(seconds[0] / seconds[1])};
 }
 
 } // namespace
@@ -123,14 +140,16 @@ try
   vsipl const library(argc, argv);
   if (num_processors() < 2)
     throw std::invalid_argument("start it with mpirun, on two ranks or more");
-  if (local_processor() == 0)
-    std::printf("%zu ranks       target        clVSIP ms  by hand ms  ratio\n", num_processors());
+  std::vector<measure::Words> lines{{fmt::format("{} ranks", num_processors()), "result", "sets",
+                                     "clVSIP, ms", "by hand, ms", "ratio"}};
   auto const divisible = [](length_type size) { return size - size % num_processors(); };
   for (auto const& [rows, columns] : {std::pair{64, 1024}, {256, 4096}, {1000, 3000}, {2048, 8192}})
   {
-    compare<row2_type>(divisible(rows), divisible(columns));
-    compare<col2_type>(divisible(rows), divisible(columns));
+    lines.push_back(compare<row2_type>(divisible(rows), divisible(columns)));
+    lines.push_back(compare<col2_type>(divisible(rows), divisible(columns)));
   }
+  if (local_processor() == 0)
+    fmt::print("{}", measure::table(lines));
 }
 catch (std::exception const& error)
 {

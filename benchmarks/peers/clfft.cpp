@@ -14,11 +14,10 @@ void check(clfftStatus status)
     throw std::runtime_error(fmt::format("clFFT error {}", static_cast<int>(status)));
 }
 
-class Transform : public Opencl_run
+class Clfft_transform : public Opencl_buffers
 {
 public:
-  Transform(measure::Problem const& problem, cl::CommandQueue const& queue)
-    : Opencl_run(problem, queue)
+  explicit Clfft_transform(measure::Problem const& problem) : Opencl_buffers(problem)
   {
     auto const length = problem.work.columns;
     check(clfftCreateDefaultPlan(&plan_, context_(), CLFFT_1D, &length));
@@ -48,19 +47,20 @@ bool has_only_small_factors(std::size_t length)
   return length == 1;
 }
 
-} // namespace
-
-Peer clfft(cl::CommandQueue const& queue)
+Peer start_clfft()
 {
   clfftSetupData setup{};
   check(clfftInitSetupData(&setup));
   check(clfftSetup(&setup));
   auto const peer =
-      peer_of<Transform>(fmt::format("{}.{}.{}", setup.major, setup.minor, setup.patch), queue);
+      device_peer<Clfft_transform>(fmt::format("{}.{}.{}", setup.major, setup.minor, setup.patch));
   return {peer.version, [=](measure::Problem const& problem) {
             return has_only_small_factors(problem.work.columns) ? peer.methods(problem)
                                                                 : std::vector<Method>();
           }};
 }
 
+Enrolment const clfft_enrolment{Peer_id::clfft, start_clfft};
+
+} // namespace
 } // namespace versus

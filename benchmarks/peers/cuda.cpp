@@ -1,9 +1,9 @@
 #include "peers/cuda.hpp"
 
-#include "peers/cuda_multiply.hpp"
+#include "peers/cuda_kernels.hpp"
+#include "peers/opencl.hpp"
 
 #include <cublas_v2.h>
-#include <cuda_runtime.h>
 #include <cufft.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -37,23 +37,6 @@ void check(cublasStatus_t status)
     throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
-void select_device(std::string uuid)
-{
-  int count = 0;
-  if (auto const status = cudaGetDeviceCount(&count); status != cudaSuccess)
-    throw Absent(cudaGetErrorString(status));
-  std::erase(uuid, '-');
-  for (int device = 0; device != count; ++device)
-  {
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, device));
-    auto const bytes = std::bit_cast<std::array<unsigned char, 16>>(properties.uuid);
-    if (uuid == fmt::format("GPU{:02x}", fmt::join(bytes, "")))
-      return check(cudaSetDevice(device));
-  }
-  throw Absent("CUDA does not list the GPU that OpenCL uses");
-}
-
 std::string version_from(auto const& get_property)
 {
   std::array<int, 3> parts{};
@@ -62,64 +45,17 @@ std::string version_from(auto const& get_property)
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
-/// A problem's inputs and a cleared output on the GPU.
-class Cuda_run
+std::shared_ptr<void> allocate(std::size_t bytes)
+{
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes));
+  return {memory, cudaFree};
+}
+
+class Cuda_copy : public Cuda_buffers
 {
 public:
-  explicit Cuda_run(Problem const& problem)
-    : work_(problem.work), output_(allocate(problem.output_bytes()))
-  {
-    for (auto const& input : problem.inputs)
-      check(cudaMemcpy(inputs_.emplace_back(allocate(input.bytes)).get(), input.memory.get(),
-                       input.bytes, cudaMemcpyHostToDevice));
-    // The memory may still hold another library's answer.
-    check(cudaMemset(output_.get(), 0, problem.output_bytes()));
-  }
-
-  static void wait()
-  {
-    check(cudaGetLastError());
-    check(cudaDeviceSynchronize());
-  }
-
-  void copy_output(void* to, std::size_t offset, std::size_t bytes) const
-  {
-    check(cudaMemcpy(to, output<char>() + offset, bytes, cudaMemcpyDeviceToHost));
-  }
-
-protected:
-  template <typename T = cuComplex>
-  T* input(std::size_t n = 0) const
-  {
-    return static_cast<T*>(inputs_[n].get());
-  }
-
-  template <typename T = cuComplex>
-  T* output() const
-  {
-    return static_cast<T*>(output_.get());
-  }
-
-  measure::Work work_;
-
-private:
-  using Memory = std::unique_ptr<void, decltype(&cudaFree)>;
-
-  static Memory allocate(std::size_t bytes)
-  {
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes));
-    return {memory, cudaFree};
-  }
-
-  std::vector<Memory> inputs_;
-  Memory output_;
-};
-
-class Copy : public Cuda_run
-{
-public:
-  using Cuda_run::Cuda_run;
+  using Cuda_buffers::Cuda_buffers;
 
   void call() const
   {
@@ -128,10 +64,11 @@ public:
   }
 };
 
-class Transform : public Cuda_run
+/// Pulse compression is a transform, a multiply, and an inverse transform in place.
+class Transform : public Cuda_buffers
 {
 public:
-  explicit Transform(Problem const& problem) : Cuda_run(problem)
+  explicit Transform(Problem const& problem) : Cuda_buffers(problem)
   {
     auto rows = static_cast<int>(work_.rows);
     auto const columns = static_cast<int>(work_.columns);
@@ -171,10 +108,10 @@ private:
   cufftHandle plan_ = 0;
 };
 
-class Product : public Cuda_run
+class Product : public Cuda_buffers
 {
 public:
-  explicit Product(Problem const& problem) : Cuda_run(problem)
+  explicit Product(Problem const& problem) : Cuda_buffers(problem)
   {
     cublasHandle_t handle = nullptr;
     check(cublasCreate(&handle));
@@ -205,25 +142,66 @@ private:
   std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle_{nullptr, cublasDestroy};
 };
 
-} // namespace
-
-Peer cuda_copy(std::string const& uuid)
+Peer start_cuda_copy()
 {
-  select_device(uuid);
-  return peer_of<Copy>(
+  select_cuda_device();
+  return device_peer<Cuda_copy>(
       fmt::format("CUDA {}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10));
 }
 
-Peer cufft(std::string const& uuid)
+template <typename Buffers, auto Get_property>
+Peer start_library()
 {
-  select_device(uuid);
-  return peer_of<Transform>(version_from(cufftGetProperty));
+  select_cuda_device();
+  return device_peer<Buffers>(version_from(Get_property));
 }
 
-Peer cublas(std::string const& uuid)
+Enrolment const cuda_peers[]{{Peer_id::memory_copy, start_cuda_copy},
+                             {Peer_id::cufft, start_library<Transform, cufftGetProperty>},
+                             {Peer_id::cufft_chain, start_library<Transform, cufftGetProperty>},
+                             {Peer_id::cublas, start_library<Product, cublasGetProperty>}};
+
+} // namespace
+
+cudaDeviceProp select_cuda_device()
 {
-  select_device(uuid);
-  return peer_of<Product>(version_from(cublasGetProperty));
+  auto uuid = cuda_uuid();
+  std::erase(uuid, '-');
+  int count = 0;
+  if (auto const status = cudaGetDeviceCount(&count); status != cudaSuccess)
+    throw Absent(cudaGetErrorString(status));
+  for (int device = 0; device != count; ++device)
+  {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device));
+    auto const bytes = std::bit_cast<std::array<unsigned char, 16>>(properties.uuid);
+    if (uuid != fmt::format("GPU{:02x}", fmt::join(bytes, "")))
+      continue;
+    check(cudaSetDevice(device));
+    return properties;
+  }
+  throw Absent("CUDA does not list the GPU that OpenCL uses");
+}
+
+Cuda_buffers::Cuda_buffers(Problem const& problem)
+  : work_(problem.work), output_(allocate(problem.output_bytes()))
+{
+  for (auto const& input : problem.inputs)
+    check(cudaMemcpy(inputs_.emplace_back(allocate(input.bytes)).get(), input.memory.get(),
+                     input.bytes, cudaMemcpyHostToDevice));
+  // The memory may still hold another library's answer.
+  check(cudaMemset(output_.get(), 0, problem.output_bytes()));
+}
+
+void Cuda_buffers::wait()
+{
+  check(cudaGetLastError());
+  check(cudaDeviceSynchronize());
+}
+
+void Cuda_buffers::copy_output(void* to, std::size_t offset, std::size_t bytes) const
+{
+  check(cudaMemcpy(to, output<char>() + offset, bytes, cudaMemcpyDeviceToHost));
 }
 
 } // namespace versus

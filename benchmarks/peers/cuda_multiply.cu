@@ -1,4 +1,4 @@
-#include "peers/cuda_multiply.hpp"
+#include "peers/cuda_kernels.hpp"
 
 namespace
 {

@@ -8,10 +8,10 @@ namespace versus
 namespace
 {
 
-class Copy : public Opencl_run
+class Opencl_copy : public Opencl_buffers
 {
 public:
-  using Opencl_run::Opencl_run;
+  using Opencl_buffers::Opencl_buffers;
 
   void call() const { queue_.enqueueCopyBuffer(inputs_[0], output_, 0, 0, bytes_); }
 
@@ -29,11 +29,11 @@ __kernel void add(__global float const* a, __global float const* b, __global flo
     y[y_offset + i] = a[a_offset + i] + b[b_offset + i];
 })";
 
-class Bare_launch : public Opencl_run
+class Bare_launch : public Opencl_buffers
 {
 public:
-  Bare_launch(measure::Problem const& problem, cl::CommandQueue const& queue)
-    : Opencl_run(problem, queue), size_(problem.work.size()),
+  explicit Bare_launch(measure::Problem const& problem)
+    : Opencl_buffers(problem), size_(problem.work.size()),
       kernel_(cl::Program(context_, add_source, true), "add")
   {}
 
@@ -52,10 +52,9 @@ private:
   cl::Kernel kernel_;
 };
 
-} // namespace
-
-cl::Device find_device(clvsip::Device_info const& wanted)
+cl::Device find_device()
 {
+  auto const wanted = clvsip::chosen_device().value();
   // Devices of one name are in the same order here as in clVSIP's list.
   auto const is_alike = [&](std::string const& platform, std::string const& name) {
     return platform == wanted.platform && name.find(wanted.name) != name.npos;
@@ -80,8 +79,21 @@ cl::Device find_device(clvsip::Device_info const& wanted)
   throw std::runtime_error("OpenCL does not list " + wanted.name);
 }
 
-std::string cuda_uuid(cl::Device const& device)
+cl::CommandQueue const& peers_queue()
 {
+  static cl::CommandQueue const queue{cl::Context(find_device())};
+  return queue;
+}
+
+Enrolment const opencl_peers[]{
+    {Peer_id::memory_copy, [] { return device_peer<Opencl_copy>("OpenCL"); }},
+    {Peer_id::bare_launch, [] { return device_peer<Bare_launch>("OpenCL"); }}};
+
+} // namespace
+
+std::string cuda_uuid()
+{
+  auto const device = find_device();
   constexpr cl_uint nvidia = 0x10de;
   std::array<cl_uchar, CL_UUID_SIZE_KHR> uuid{};
   if (device.getInfo<CL_DEVICE_VENDOR_ID>() != nvidia)
@@ -94,8 +106,8 @@ std::string cuda_uuid(cl::Device const& device)
                      digits.substr(12, 4), digits.substr(16, 4), digits.substr(20));
 }
 
-Opencl_run::Opencl_run(measure::Problem const& problem, cl::CommandQueue queue)
-  : queue_(std::move(queue)), context_(queue_.getInfo<CL_QUEUE_CONTEXT>()),
+Opencl_buffers::Opencl_buffers(measure::Problem const& problem)
+  : queue_(peers_queue()), context_(queue_.getInfo<CL_QUEUE_CONTEXT>()),
     output_(context_, CL_MEM_READ_WRITE, problem.output_bytes())
 {
   for (auto const& input : problem.inputs)
@@ -105,13 +117,9 @@ Opencl_run::Opencl_run(measure::Problem const& problem, cl::CommandQueue queue)
   queue_.enqueueFillBuffer(output_, 0.F, 0, problem.output_bytes());
 }
 
-void Opencl_run::copy_output(void* to, std::size_t offset, std::size_t bytes) const
+void Opencl_buffers::copy_output(void* to, std::size_t offset, std::size_t bytes) const
 {
   queue_.enqueueReadBuffer(output_, CL_TRUE, offset, bytes, to);
 }
-
-Peer opencl_copy(cl::CommandQueue const& queue) { return peer_of<Copy>("OpenCL", queue); }
-
-Peer bare_launch(cl::CommandQueue const& queue) { return peer_of<Bare_launch>("OpenCL", queue); }
 
 } // namespace versus

@@ -7,23 +7,19 @@
 
 #include "peers/peer.hpp"
 
-#include <clvsip/control.hpp>
-
 #include <CL/opencl.hpp>
 
 namespace versus
 {
 
-cl::Device find_device(clvsip::Device_info const&);
-
-/// As CUDA spells it. Throws Absent unless the device is an NVIDIA GPU that tells it.
-std::string cuda_uuid(cl::Device const&);
+/// Of clVSIP's device, as CUDA spells it. Throws Absent unless that is an NVIDIA GPU that tells it.
+std::string cuda_uuid();
 
 /// A problem's inputs and a cleared output on the device.
-class Opencl_run
+class Opencl_buffers
 {
 public:
-  Opencl_run(measure::Problem const&, cl::CommandQueue queue);
+  explicit Opencl_buffers(measure::Problem const&);
 
   void wait() const { queue_.finish(); }
   void copy_output(void* to, std::size_t offset, std::size_t bytes) const;
@@ -34,11 +30,5 @@ protected:
   std::vector<cl::Buffer> inputs_;
   cl::Buffer output_;
 };
-
-Peer opencl_copy(cl::CommandQueue const&);
-/// Adds two vectors with a kernel whose arguments are all set for each launch.
-Peer bare_launch(cl::CommandQueue const&);
-Peer clfft(cl::CommandQueue const&);
-Peer vkfft(cl::CommandQueue const&);
 
 } // namespace versus

@@ -1,12 +1,9 @@
 // The other end is python_peers.py, which describes the messages.
 
-#include "peers/python.hpp"
-
-#include "process.hpp"
+#include "peers/opencl.hpp"
+#include "peers/process.hpp"
 
 #include <nlohmann/json.hpp>
-
-#include <fstream>
 
 namespace versus
 {
@@ -16,7 +13,7 @@ namespace
 using measure::Operation;
 using nlohmann::json;
 
-char const* name_of(Operation operation)
+char const* python_name(Operation operation)
 {
   switch (operation)
   {
@@ -38,10 +35,9 @@ char const* name_of(Operation operation)
 class Interpreter
 {
 public:
-  Interpreter(std::string const& library, std::string const& uuid)
-    : process_({"python3", "-Wignore::FutureWarning",
-                this_program().replace_filename("python_peers.py"), library},
-               {"CUDA_VISIBLE_DEVICES=" + uuid})
+  explicit Interpreter(Peer_id id)
+    : process_({"env", "CUDA_VISIBLE_DEVICES=" + cuda_uuid(), "python3", "-Wignore::FutureWarning",
+                this_program().replace_filename("python_peers.py"), name_of(id)})
   {}
 
   json receive()
@@ -52,58 +48,46 @@ public:
     return reply.at("result");
   }
 
-  json ask(char const* request, json const& arguments)
+  json ask(char const* request, json const& arguments, std::span<measure::Array const> arrays = {})
   {
-    process_.write_line(json{{"request", request}, {"arguments", arguments}}.dump());
+    auto sizes = json::array();
+    for (auto const& array : arrays)
+      sizes.push_back(array.bytes);
+    process_.write(json{{"request", request}, {"arguments", arguments}, {"bytes", sizes}}.dump() +
+                   '\n');
+    for (auto const& array : arrays)
+      process_.write({array.as<char>(), array.bytes});
     return receive();
-  }
-
-  /// Returns the names of the methods.
-  Words pose(measure::Problem const& problem)
-  {
-    Scratch_directory const scratch;
-    Words files;
-    for (auto const& input : problem.inputs)
-    {
-      std::ofstream file(files.emplace_back(scratch.path() / std::to_string(files.size())),
-                         std::ios::binary);
-      if (!file.write(input.as<char>(), static_cast<std::streamsize>(input.bytes)).flush())
-        throw std::runtime_error("cannot write " + files.back());
-    }
-    auto const& work = problem.work;
-    return ask("pose", {{"operation", name_of(work.operation)},
-                        {"shape", {work.batch, work.rows, work.columns}},
-                        {"outputs", problem.output_size},
-                        {"files", files}});
   }
 
 private:
   Process process_;
 };
 
-measure::Job job_of(std::shared_ptr<Interpreter> const& python, std::string const& method)
+measure::Job job_of(std::shared_ptr<Interpreter> const& python, std::string const& method, int sets)
 {
-  return {[=](int calls) {
-            return python->ask("batch", {{"method", method}, {"calls", calls}}).get<double>();
-          },
+  python->ask("choose", {method, sets});
+  return {[=](int calls) { return python->ask("batch", json::array({calls})).get<double>(); },
           [=](measure::Positions const& positions) {
             measure::Values values;
-            for (auto const& parts : python->ask("read", {{"positions", positions}}))
+            for (auto const& parts : python->ask("read", json::array({positions})))
               values.emplace_back(parts.at(0).get<double>(), parts.at(1).get<double>());
             return values;
           }};
 }
 
-} // namespace
-
-Peer python_peer(std::string const& library, std::string const& uuid)
+template <Peer_id Id>
+Peer start_python()
 try
 {
-  auto const python = std::make_shared<Interpreter>(library, uuid);
+  auto const python = std::make_shared<Interpreter>(Id);
   return {python->receive(), [=](measure::Problem const& problem) {
+            auto const& work = problem.work;
+            json const arguments{python_name(work.operation),
+                                 {work.batch, work.rows, work.columns}};
             std::vector<Method> methods;
-            for (auto const& name : python->pose(problem))
-              methods.push_back({name, [=] { return job_of(python, name); }});
+            for (std::string const name : python->ask("pose", arguments, problem.inputs))
+              methods.push_back({name, std::bind_front(job_of, python, name)});
             return methods;
           }};
 }
@@ -112,4 +96,10 @@ catch (std::runtime_error const& error)
   throw Absent(error.what());
 }
 
+Enrolment const python_peers[]{{Peer_id::jax, start_python<Peer_id::jax>},
+                               {Peer_id::torch_compile, start_python<Peer_id::torch_compile>},
+                               {Peer_id::pytorch, start_python<Peer_id::pytorch>},
+                               {Peer_id::cupy, start_python<Peer_id::cupy>}};
+
+} // namespace
 } // namespace versus

@@ -16,11 +16,11 @@ void check(VkFFTResult result)
     throw std::runtime_error(fmt::format("VkFFT error {}", static_cast<int>(result)));
 }
 
-class Transform : public Opencl_run
+class Transform : public Opencl_buffers
 {
 public:
-  Transform(measure::Problem const& problem, cl::CommandQueue const& queue)
-    : Opencl_run(problem, queue), device_(queue.getInfo<CL_QUEUE_DEVICE>()),
+  explicit Transform(measure::Problem const& problem)
+    : Opencl_buffers(problem), device_(queue_.getInfo<CL_QUEUE_DEVICE>()),
       bytes_(problem.output_bytes())
   {
     // VkFFT keeps these pointers.
@@ -57,13 +57,14 @@ private:
   VkFFTApplication application_{};
 };
 
-} // namespace
-
-Peer vkfft(cl::CommandQueue const& queue)
+Peer start_vkfft()
 {
   auto const version = VkFFTGetVersion();
-  return peer_of<Transform>(
-      fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100), queue);
+  return device_peer<Transform>(
+      fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100));
 }
 
+Enrolment const vkfft_enrolment{Peer_id::vkfft, start_vkfft};
+
+} // namespace
 } // namespace versus

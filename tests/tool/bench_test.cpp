@@ -8,12 +8,10 @@ namespace fs = std::filesystem;
 namespace
 {
 
-using Words = std::vector<std::string>;
-
 Outcome bench(Words arguments, Words const& environment = {"CLVSIP_BACKEND=opencl"})
 {
   arguments.insert(arguments.begin(), {"clvsip", "bench"});
-  return run_program(arguments, environment);
+  return run_sweep(arguments, environment);
 }
 
 std::set<std::string> files_in(fs::path const& directory)
@@ -55,6 +53,7 @@ TEST_CASE("with no device, bench gives the CPU's figures for every kind of work"
     for (auto const& point : sweep.at("points"))
     {
       sizes.push_back(point.at("size"));
+      CHECK(point.at("buffer_sets") == 1);
       CHECK(point.at("cpu_seconds").is_number());
       CHECK(point.at("scalar_loop_seconds").is_number() == (sweep.at("kind") == "fir"));
       CHECK(point.at("device").is_null());
@@ -76,7 +75,7 @@ TEST_CASE("bench names the device, gives its three times, and marks what it comp
               {"CLVSIP_BACKEND=opencl", "CLVSIP_CACHE_DIR=" + (scratch.path() / "c").string()});
     REQUIRE(outcome.status == 0);
     CHECK(occurrences(outcome.out, "crossover:") == 2);
-    CHECK(occurrences(outcome.out, "*\n") == (is_cold ? 2 : 0));
+    CHECK(occurrences(outcome.out, "* |\n") == (is_cold ? 2 : 0));
 
     auto const results = read_json(file);
     std::string const device = results.at("device").at("name");

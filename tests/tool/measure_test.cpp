@@ -29,8 +29,8 @@ TEST_CASE("the library and the references agree on every operation")
   CAPTURE(work.operation);
   clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
   auto const problem = pose(work);
-  auto const job = library_job(problem).with_transfer;
-  job.batch(2);
+  auto const job = library_job(problem, 2, &Library_runs::with_transfer);
+  job.batch(3);
   CHECK_NOTHROW(Answer(problem).check(job));
 }
 
@@ -80,7 +80,7 @@ TEST_CASE("the chain's check sees one wrong cell, and forgives only those at the
 TEST_CASE("work that ran on the CPU gives no device time")
 {
   clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);
-  auto const job = library_job(pose({Operation::add, 1, 1001})).resident;
+  auto const job = library_job(pose({Operation::add, 1, 1001}), 2);
   CHECK_NOTHROW(job.batch(3));
 
   clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
@@ -101,10 +101,44 @@ TEST_CASE("rivals take turns, so a machine that slows down does not favour one")
 {
   int batches = 0;
   auto const pretended = [&](double seconds) {
-    return [&batches, seconds](int calls) { return calls * seconds * (++batches > 32 ? 2 : 1); };
+    return Job{
+        [&batches, seconds](int calls) { return calls * seconds * (++batches > 32 ? 2 : 1); }, {}};
   };
-  std::array<Batch, 2> const rivals{pretended(0x1p-20), pretended(0x1p-18)};
+  std::array const rivals{pretended(0x1p-20), pretended(0x1p-18)};
   CHECK(seconds_per_call_in_turns(rivals, 1e-3) == std::vector{0x1p-19, 0x1p-17});
+}
+
+TEST_CASE("calls take the sets of buffers in turn, across batches, and the last one is read")
+{
+  std::string log;
+  char next = 'a';
+  auto const job = rotating(3, [&] {
+    auto const name = next++;
+    return Run{[&log, name](int calls) { log.append(calls, name); },
+               [name](Positions const&) { return Values{Value(name)}; }, [&log] { log += '.'; }};
+  });
+  job.batch(2);
+  job.batch(3);
+  CHECK(log == "bc.abc.");
+  CHECK(job.read({0}) == Values{Value('c')});
+}
+
+TEST_CASE("work rotates through more than a cache holds, unless it is small or has no room")
+{
+  constexpr std::size_t mib = 1 << 20;
+  CHECK(buffer_sets(mib) == 1);
+  CHECK(buffer_sets(100 * mib) == 6);
+  CHECK(buffer_sets(1024 * mib) == 2);
+  CHECK(buffer_sets(100 * mib, 1200 * mib) == 3);
+  CHECK(buffer_sets(100 * mib, 200 * mib) == 1);
+}
+
+TEST_CASE("a table lines up letters, not bytes, and fills short rows")
+{
+  CHECK(table({{"work", "µs"}, {"a", "1234"}, {"longer"}}) == "| work   |   µs |\n"
+                                                              "| ------ | ---: |\n"
+                                                              "| a      | 1234 |\n"
+                                                              "| longer |      |\n");
 }
 
 TEST_CASE("a plot escapes its text, and leaves gaps for missing values")

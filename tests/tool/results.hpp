@@ -1,6 +1,7 @@
-// Reads what the benchmarks write.
+// Runs the benchmarks, and reads what they write.
 #pragma once
 
+#include "measure/text.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -10,6 +11,15 @@ namespace test
 {
 
 using nlohmann::json;
+
+using measure::Words;
+
+/// A sweep has many sizes, and PoCL would compile each kernel again for each size of work-group.
+inline Outcome run_sweep(Words const& command, Words environment)
+{
+  environment.emplace_back("POCL_WORK_GROUP_SPECIALIZATION=0");
+  return run_program(command, environment);
+}
 
 inline json read_json(std::filesystem::path const& path) { return json::parse(read_file(path)); }
 

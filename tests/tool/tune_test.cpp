@@ -8,12 +8,10 @@ namespace fs = std::filesystem;
 namespace
 {
 
-using Words = std::vector<std::string>;
-
 Outcome with_tuning(fs::path const& file, Words const& command)
 {
-  return run_program(command, {"CLVSIP_TUNING=" + file.string(), "CLVSIP_BACKEND=auto",
-                               "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"});
+  return run_sweep(command, {"CLVSIP_TUNING=" + file.string(), "CLVSIP_BACKEND=auto",
+                             "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"});
 }
 
 /// Version 1, in which the device takes `device` nanoseconds for what the host does in one.
@@ -87,7 +85,7 @@ TEST_CASE("tune --check compares the backends and stores nothing")
   auto const file = scratch.path() / "tuning.json";
   auto const outcome = with_tuning(file, {"clvsip", "tune", "--check", "--max-size", "65536"});
   REQUIRE(outcome.status == 0);
-  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text(" of 138 ratios"));
+  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text("The worst of 138 ratios"));
   CHECK_FALSE(fs::exists(file));
 }
 

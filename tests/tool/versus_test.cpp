@@ -5,12 +5,10 @@ using namespace test;
 namespace
 {
 
-using Words = std::vector<std::string>;
-
 Outcome versus(Words arguments, Words const& environment = {})
 {
   arguments.insert(arguments.begin(), "versus");
-  return run_program(arguments, environment);
+  return run_sweep(arguments, environment);
 }
 
 /// A copy of the program with none of its modules beside it.
@@ -50,7 +48,7 @@ TEST_CASE("versus compares the chosen rows, and names each peer as present or ab
 
   auto const results = read_json(file);
   CHECK(results.at("format") == "clvsip-versus");
-  CHECK(results.at("format_version") == 1);
+  CHECK(results.at("format_version") == 2);
   CHECK_THAT(outcome.out, has_text(results.at("device").at("name").get<std::string>()));
   for (std::string const name : {"copy", "cuFFT", "VkFFT", "clFFT"})
   {
@@ -59,15 +57,14 @@ TEST_CASE("versus compares the chosen rows, and names each peer as present or ab
   }
 
   REQUIRE(results.at("tables").size() == 2);
-  auto const& table = results["tables"][1];
+  auto const& table = results["tables"][0];
   REQUIRE(table.at("rows").size() == 1);
-  CHECK(table.at("geometric_means").empty()); // not of a part of the table
-  auto const& row = table["rows"][0];
-  auto const& clfft = row.at("peers").at("clFFT");
-  CHECK(row.at("target").is_null());
-  CHECK(clfft.at("ratio") ==
-        clfft.at("seconds").get<double>() / row.at("clvsip").at("seconds").get<double>());
-  CHECK_THAT(read_file(scratch.path() / "versus-fft.svg"), has_text("clFFT"));
+  auto const& row = results["tables"][1].at("rows").at(0);
+  auto const& copy = row.at("peers").at("copy");
+  CHECK(row.at("buffer_sets") > 1); // of 3 MiB each
+  CHECK(copy.at("ratio") ==
+        copy.at("seconds").get<double>() / row.at("clvsip").at("seconds").get<double>());
+  CHECK_THAT(read_file(scratch.path() / "versus-fft.svg"), has_text("FFT of rows"));
 }
 
 TEST_CASE("versus checks the chain, the solves and the sorts on the device")
@@ -87,35 +84,14 @@ TEST_CASE("versus checks the chain, the solves and the sorts on the device")
   CHECK_THAT(outcome.out, has_text("4 x 32 x 512"));
 }
 
-TEST_CASE("versus gives each verdict by its own figure")
-{
-  Scratch_directory const scratch;
-  auto const file = scratch.path() / "r.json";
-  auto const outcome = versus({"launch/add", "construction/cached-4096", "--json", file});
-  CAPTURE(outcome.err);
-  REQUIRE(outcome.status == 0);
-
-  auto const results = read_json(file);
-  REQUIRE(results.at("tables").size() == 2);
-  std::size_t met = 0;
-  for (auto const& table : results["tables"])
-  {
-    auto const& target = table.at("rows").at(0).at("target");
-    CHECK(target.at("met") == (target.at("achieved") < target.at("bound")));
-    met += target["met"].get<bool>();
-  }
-  CHECK(occurrences(outcome.out, "| met |") == met);
-  CHECK(occurrences(outcome.out, "| **missed** |") == 2 - met);
-}
-
 TEST_CASE("versus fails a row that falls back to the CPU, and carries on")
 {
   Scratch_directory const scratch;
   auto const file = scratch.path() / "r.json";
-  auto const outcome =
-      versus({"--small", "fft-other/double", "launch", "--json", file}, {"CLVSIP_LIMITS=fp64=0"});
+  auto const outcome = versus({"--small", "fft-other/double", "launch/add", "--json", file},
+                              {"CLVSIP_LIMITS=fp64=0"});
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.out, has_text("fft-other/double, clVSIP: the work ran on the CPU"));
+  CHECK_THAT(outcome.out, has_text("fft-other/double, clVSIP: `the work ran on the CPU"));
 
   auto const tables = read_json(file).at("tables");
   CHECK(tables.at(0).at("rows").at(0).at("clvsip").at("status") == "failed");
@@ -145,7 +121,7 @@ TEST_CASE("versus measures and checks every host row with no device")
   CHECK(results.at("device").is_null());
   for (auto const* member : {"host_processor", "host_vector_level"})
     CHECK_THAT(outcome.out, has_text(results.at(member).get<std::string>()));
-  for (auto const* name : {"loop", "Eigen", "one thread"})
+  for (auto const* name : {"loop", "Eigen"})
   {
     auto const& peer = results.at("peers").at(name);
     CAPTURE(name, peer.dump());
@@ -166,7 +142,7 @@ TEST_CASE("versus measures and checks every host row with no device")
       else
         CHECK(peer->at("relative_error") < 1e-5);
     }
-  CHECK(results["tables"].size() == 7);
+  CHECK(results["tables"].size() == 8);
   CHECK(names == versus({"--host", "--list"}).out);
 }
 
@@ -175,7 +151,7 @@ TEST_CASE("versus carries on without a host peer's module")
   auto const outcome = Moved_versus().run({"--host", "short/add"});
   CAPTURE(outcome.err);
   CHECK(outcome.status == 0);
-  CHECK_THAT(outcome.out, has_text("- Eigen: absent") && has_text("0 missed, 1 with no figure"));
+  CHECK_THAT(outcome.out, has_text("- Eigen: absent") && has_text("absent |"));
 }
 
 TEST_CASE("versus fails a host peer that gives a wrong answer")
@@ -190,6 +166,6 @@ TEST_CASE("versus fails a host peer that gives a wrong answer")
   moved.take("versus_fftw.so", "versus_fftw_volk.so");
   auto const outcome = moved.run({"--host", "--small", "pulse"});
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.out, has_text("pulse/4096, FFTW and VOLK: wrong result") &&
+  CHECK_THAT(outcome.out, has_text("pulse/4096, FFTW and VOLK: `wrong result") &&
                               !has_text("pulse/4096, clVSIP"));
 }

@@ -16,8 +16,11 @@ void run_bench(Bench_arguments const& arguments)
   auto sweeps = plan_sweeps(arguments.kinds, arguments.max_size);
   measure::Outputs outputs(arguments.json, arguments.plots, plot_names(sweeps));
   print(preamble(machine));
-  measure_sweeps(sweeps, machine.device.has_value(),
-                 [&](Sweep const& sweep) { print(table_of(sweep, machine)); });
+  for (auto& sweep : sweeps)
+  {
+    measure_sweep(sweep, machine);
+    print(table_of(sweep, machine));
+  }
   outputs.write(json_of(sweeps, machine),
                 [&](std::string const& name) { return plot_of(name, sweeps, machine); });
 }

@@ -4,8 +4,8 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "measure/outputs.hpp"
-#include "tune/check.hpp"
-#include "tune/rates.hpp"
+#include "measure/text.hpp"
+#include "tune/parts.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -30,16 +30,15 @@ void store_rates(measure::Machine const& machine, std::size_t max_size)
 {
   auto const file = tuning_file();
   measure::Outputs outputs(file, std::nullopt, {});
-  auto const row = [](auto const&... cells) {
-    print(fmt::format("{:<30}{:>12}{:>16}\n", cells...));
-  };
-  print("The device is faster from this many elements:\n");
-  row("", "resident", "with transfer");
-  auto sweeps = yardsticks(max_size);
-  measure_sweeps(sweeps, true, [&](Sweep const& sweep) {
-    row(sweep.title, crossover_text(sweep, &Device_times::resident),
-        crossover_text(sweep, &Device_times::with_transfer));
-  });
+  auto sweeps = cost_classes(max_size);
+  std::vector<measure::Words> rows{{"work", "resident", "with transfer"}};
+  for (auto& sweep : sweeps)
+  {
+    measure_sweep(sweep, machine);
+    rows.push_back({sweep.title, crossover_text(sweep, &Device_times::resident),
+                    crossover_text(sweep, &Device_times::with_transfer)});
+  }
+  print("The device is faster from this many elements:\n\n" + measure::table(rows));
   outputs.write(tuning_of(sweeps, machine), {});
   print(fmt::format("\nStored in {}.\n", file));
 }

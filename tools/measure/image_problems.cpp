@@ -1,13 +1,11 @@
-#include "measure/image_problems.hpp"
+// The problems on images and grids.
 
 #include "measure/plain.hpp"
 
 #include <cmath>
 
-namespace measure
+namespace measure::plain
 {
-
-using namespace plain;
 
 /// The edge of the output is not written.
 Problem pose_heat_step(Work const& work)
@@ -55,4 +53,4 @@ Problem pose_gaussian(Work const& work)
           .reference_cost = weights.size() * weights.size()};
 }
 
-} // namespace measure
+} // namespace measure::plain

@@ -1,6 +1,6 @@
 #include "measure/job.hpp"
 
-#include "measure/random.hpp"
+#include "measure/plain.hpp"
 
 #include <fmt/format.h>
 
@@ -29,7 +29,7 @@ Positions sample_of(Problem const& problem)
       std::clamp(affordable_terms / problem.reference_cost, fewest_samples, most_samples);
   std::set<std::size_t> chosen{0, size - 1};
   for (std::uint64_t n = 0; chosen.size() < std::min(count, size); ++n)
-    chosen.insert(random_bits(n) % size);
+    chosen.insert(plain::random_bits(n) % size);
   return {chosen.begin(), chosen.end()};
 }
 
@@ -59,6 +59,36 @@ double median(std::vector<double> values)
 
 } // namespace
 
+int buffer_sets(std::size_t bytes, std::uint64_t memory)
+{
+  // Several times the cache of a large GPU or processor. Drivers do not report theirs reliably.
+  constexpr std::size_t circuit = 512 << 20;
+  constexpr std::size_t cache_of_a_core = 2 << 20;
+  if (bytes < cache_of_a_core || bytes > 4 * circuit)
+    return 1;
+  // Even work that overflows the cache leaves its end there for the next call.
+  auto const wanted = std::max<std::uint64_t>((circuit + bytes - 1) / bytes, 2);
+  return static_cast<int>(std::clamp<std::uint64_t>(memory / 4 / bytes, 1, wanted));
+}
+
+Job rotating(int sets, std::function<Run()> const& set_up)
+{
+  auto const runs = std::make_shared<std::vector<Run>>(sets);
+  std::ranges::generate(*runs, set_up);
+  auto const last = std::make_shared<int>(0);
+  auto const batch = [=](int calls) {
+    return seconds_of([&] {
+      if (sets == 1)
+        runs->front().calls(calls);
+      else
+        for (int i = 0; i != calls; ++i)
+          (*runs)[*last = (*last + 1) % sets].calls(1);
+      runs->front().wait();
+    });
+  };
+  return {batch, [=](Positions const& positions) { return (*runs)[*last].read(positions); }};
+}
+
 double seconds_per_call(Batch const& batch, double batch_seconds)
 {
   auto [calls, spent] = first_long_batch(batch, batch_seconds);
@@ -68,19 +98,19 @@ double seconds_per_call(Batch const& batch, double batch_seconds)
   return median(times) / calls;
 }
 
-std::vector<double> seconds_per_call_in_turns(std::span<Batch const> rivals, double batch_seconds)
+std::vector<double> seconds_per_call_in_turns(std::span<Job const> rivals, double batch_seconds)
 {
   std::vector<int> calls;
-  for (auto const& batch : rivals)
-    calls.push_back(first_long_batch(batch, batch_seconds).calls);
+  for (auto const& job : rivals)
+    calls.push_back(first_long_batch(job.batch, batch_seconds).calls);
 
   std::vector<std::vector<double>> times(rivals.size());
   double spent = 0;
   for (int turn = 0; turn < fewest_turns || (turn < most_turns && spent < enough_seconds); ++turn)
     for (std::size_t i = 0; i != rivals.size(); ++i)
     {
-      spent += rivals[i](1);
-      spent += times[i].emplace_back(rivals[i](calls[i]));
+      spent += rivals[i].batch(1);
+      spent += times[i].emplace_back(rivals[i].batch(calls[i]));
     }
 
   std::vector<double> medians(rivals.size());
@@ -112,21 +142,6 @@ double Answer::check(Job const& job) const
         fmt::format("wrong result: the relative error is {:.1e}, but at most {:.0e} passes", error,
                     tolerance_));
   return error;
-}
-
-Values read_each(Positions const& positions, Format format,
-                 std::function<void(void*, std::size_t, std::size_t)> const& copy)
-{
-  auto const bytes = size_of(format);
-  auto const read = [&](auto value, std::size_t position) {
-    copy(&value, position * bytes, bytes);
-    return Value(value);
-  };
-  Values values;
-  for (auto const position : positions)
-    values.push_back(format == Format::complex_double ? read(Value(), position)
-                                                      : read(std::complex<float>(), position));
-  return values;
 }
 
 } // namespace measure

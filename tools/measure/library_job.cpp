@@ -87,22 +87,7 @@ View at_best(View input)
     return View(input.size(0), input.size(1), input.size(2)) = input;
 }
 
-Batch proving_placement(Batch batch)
-{
-  if (clvsip::backend() != clvsip::Backend::opencl)
-    return batch;
-  return [batch = std::move(batch)](int calls) {
-    auto const before = clvsip::stats();
-    auto const seconds = batch(calls);
-    auto const after = clvsip::stats();
-    if (after.fallbacks != before.fallbacks ||
-        std::cmp_less(after.kernel_launches - before.kernel_launches, calls))
-      throw Fallback();
-    return seconds;
-  };
-}
-
-/// Hands out views of a problem's inputs in turn, and makes a job of the statements on them.
+/// Hands out views of a problem's inputs in turn, and makes runs of the statements on them.
 class Builder
 {
 public:
@@ -132,15 +117,14 @@ public:
 
   /// `call` writes `output`.
   template <typename View>
-  Library_job job(View output, auto call) const
+  Library_runs runs(View output, auto call) const
   {
-    return job(
+    return runs(
         repeated(std::move(call)), [=] { bring_to_host(output); },
         [=](Positions const& positions) { return sample(output, positions); });
   }
 
-  Library_job job(Calls calls, std::function<void()> fetch,
-                  std::function<Values(Positions const&)> read) const
+  Library_runs runs(Calls calls, std::function<void()> fetch, Reader const& read) const
   {
     // The views in the statements end before the blocks that they are on.
     struct Parts
@@ -152,12 +136,6 @@ public:
     };
     auto const parts =
         std::make_shared<Parts>(Parts{renewals_, rewrites_, std::move(calls), std::move(fetch)});
-    auto const resident = [parts](int calls) {
-      return seconds_of([&] {
-        parts->calls(calls);
-        clvsip::sync();
-      });
-    };
     auto const round_trip = [parts] {
       for (auto const& renew : parts->renewals)
         renew();
@@ -174,8 +152,8 @@ public:
         rewrite();
       clvsip::sync();
     };
-    return {{proving_placement(resident), std::move(read)},
-            {proving_placement(batch_of(round_trip, clvsip::sync)), read_on_host},
+    return {{[parts](int count) { parts->calls(count); }, read, clvsip::sync},
+            {repeated(round_trip), read_on_host, clvsip::sync},
             rewrite_inputs,
             [parts] { parts->fetch(); }};
   }
@@ -202,71 +180,71 @@ private:
   std::vector<std::function<void()>> rewrites_;
 };
 
-Library_job unary(Builder& in, auto const& statement)
+Library_runs unary(Builder& in, auto const& statement)
 {
   auto const x = in.vector();
   Vector<float> y(x.size());
-  return in.job(y, [=]() mutable { statement(x, y); });
+  return in.runs(y, [=]() mutable { statement(x, y); });
 }
 
-Library_job vector_sum(Builder& in)
+Library_runs vector_sum(Builder& in)
 {
   auto const a = in.vector();
   auto const b = in.vector();
   Vector<float> y(a.size());
-  return in.job(y, [=]() mutable { y = a + b; });
+  return in.runs(y, [=]() mutable { y = a + b; });
 }
 
-Library_job clipped_sum(Builder& in)
+Library_runs clipped_sum(Builder& in)
 {
   auto const a = in.vector();
   auto const b = in.vector();
   Vector<float> y(a.size());
-  return in.job(y, [=, limit = 100.F]() mutable { y = min(a + b, ++limit); });
+  return in.runs(y, [=, limit = 100.F]() mutable { y = min(a + b, ++limit); });
 }
 
 template <typename T>
-Library_job multiply_add(Builder& in)
+Library_runs multiply_add(Builder& in)
 {
   auto const a = in.vector<T>();
   auto const b = in.vector<T>();
   auto const c = in.vector<T>();
   Vector<T> y(a.size());
-  return in.job(y, [=]() mutable { y = a * b + c; });
+  return in.runs(y, [=]() mutable { y = a * b + c; });
 }
 
-Library_job transposition(Builder& in)
+Library_runs transposition(Builder& in)
 {
   auto const x = in.matrix(in.shape());
   Matrix<float> y(x.size(1), x.size(0));
-  return in.job(y, [=]() mutable { y = x.transpose(); });
+  return in.runs(y, [=]() mutable { y = x.transpose(); });
 }
 
 template <typename T>
-Library_job product(Builder& in)
+Library_runs product(Builder& in)
 {
   auto const a = in.matrix<T>(in.shape());
   auto const b = in.matrix<T>(in.shape());
   Matrix<T> y(a.size(0), b.size(1));
-  return in.job(y, [=]() mutable { y = prod(a, b); });
+  return in.runs(y, [=]() mutable { y = prod(a, b); });
 }
 
 /// `reduce` writes its results, which are on the host at once.
-Library_job reduction(Builder& in, auto const& reduce)
+Library_runs reduction(Builder& in, auto const& reduce)
 {
   auto const x = in.vector();
   auto const results = std::make_shared<Values>(2);
-  return in.job(
+  return in.runs(
       repeated([=] { reduce(x, *results); }), [] {}, [=](Positions const&) { return *results; });
 }
 
-Library_job histogram(Builder& in)
+Library_runs histogram(Builder& in)
 {
   auto const x = in.vector();
   // The standard adds a bin at each end, for the values outside the range.
   Histogram<const_Vector, float> count(-1, 1, histogram_bins + 2);
   auto const counts = std::make_shared<std::optional<decltype(count(x))>>();
-  return in.job(
+  return in.runs(
       repeated([=]() mutable { counts->emplace(count(x)); }), [=] { bring_to_host(**counts); },
       [=](Positions const& positions) {
         return sample((*counts)->get(Domain<1>(1, 1, histogram_bins)), positions);
@@ -275,21 +253,21 @@ Library_job histogram(Builder& in)
 
 /// `filter` is shared, because a call may change it.
 template <typename T>
-Library_job filtering(Builder& in, Vector<T> x, auto const& filter)
+Library_runs filtering(Builder& in, Vector<T> x, auto const& filter)
 {
   Vector<T> const y(x.size());
-  return in.job(y, [=] { (*filter)(x, y); });
+  return in.runs(y, [=] { (*filter)(x, y); });
 }
 
 template <typename T>
-Library_job fir(Builder& in)
+Library_runs fir(Builder& in)
 {
   auto const x = in.vector<T>();
   return filtering(in, x,
                    std::make_shared<Fir<T, nonsym, state_no_save>>(in.vector<T>(), x.size()));
 }
 
-Library_job iir(Builder& in)
+Library_runs iir(Builder& in)
 {
   auto const x = in.vector();
   Domain<1> const all(in.work().order);
@@ -300,86 +278,86 @@ Library_job iir(Builder& in)
                        sections.get(Domain<2>(all, Domain<1>(4, 1, 2))), x.size()));
 }
 
-Library_job convolution(Builder& in)
+Library_runs convolution(Builder& in)
 {
   auto const x = in.matrix(in.shape());
   Matrix<float> const y(x.size(0), x.size(1));
   Convolution<const_Matrix, nonsym, support_same, float> const convolve(
       in.matrix({in.work().order, in.work().order}), in.shape());
-  return in.job(y, [=] { convolve(x, y); });
+  return in.runs(y, [=] { convolve(x, y); });
 }
 
-Library_job heat_step(Builder& in)
+Library_runs heat_step(Builder& in)
 {
   auto const u = in.matrix(in.shape());
   Matrix<float> next(u.size(0), u.size(1));
   auto const inner = [&](index_type top, index_type left) {
     return Domain<2>({top, 1, u.size(0) - 2}, {left, 1, u.size(1) - 2});
   };
-  return in.job(next, [=, centre = inner(1, 1), up = inner(0, 1), down = inner(2, 1),
-                       left = inner(1, 0), right = inner(1, 2)]() mutable {
+  return in.runs(next, [=, centre = inner(1, 1), up = inner(0, 1), down = inner(2, 1),
+                        left = inner(1, 0), right = inner(1, 2)]() mutable {
     next(centre) =
         u(centre) + float(heat_rate) * (u(up) + u(down) + u(left) + u(right) - 4 * u(centre));
   });
 }
 
-Library_job gaussian(Builder& in)
+Library_runs gaussian(Builder& in)
 {
   auto const x = in.matrix(in.shape());
   Matrix<float> y(x.size(0), x.size(1));
   auto const blur =
       clvsip::gaussian_filter(static_cast<double>(in.work().order), clvsip::Border::mirror);
-  return in.job(y, [=]() mutable { y = blur(x); });
+  return in.runs(y, [=]() mutable { y = blur(x); });
 }
 
-Library_job vector_fft(Builder& in)
+Library_runs vector_fft(Builder& in)
 {
   auto const x = in.vector<cscalar_f>();
   Vector<cscalar_f> const y(x.size());
   Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd, by_reference> const fft(x.size(), 1);
-  return in.job(y, [=] { fft(x, y); });
+  return in.runs(y, [=] { fft(x, y); });
 }
 
 template <typename In, typename Out, int Lines = row,
           typename Transform = Fftm<In, Out, Lines, fft_fwd, by_reference>>
-Library_job matrix_fft(Builder& in)
+Library_runs matrix_fft(Builder& in)
 {
   auto const x = in.matrix<In>(in.shape());
   Transform const fft(in.shape(), 1);
   Matrix<Out> const y(fft.output_size()[0].size(), fft.output_size()[1].size());
-  return in.job(y, [=] { fft(x, y); });
+  return in.runs(y, [=] { fft(x, y); });
 }
 
-Library_job pulse_compression(Builder& in)
+Library_runs pulse_compression(Builder& in)
 {
   auto const x = in.matrix<cscalar_f>(in.shape());
   auto const h = in.vector<cscalar_f>();
   Matrix<cscalar_f> y(x.size(0), x.size(1));
   Fftm<cscalar_f, cscalar_f, row, fft_fwd, by_reference> const fwd(in.shape(), 1);
   Fftm<cscalar_f, cscalar_f, row, fft_inv, by_reference> const inv(in.shape(), 1.F / h.size());
-  return in.job(y, [=]() mutable {
+  return in.runs(y, [=]() mutable {
     fwd(x, y);
     y = vmmul<row>(h, y);
     inv(y);
   });
 }
 
-Library_job cholesky_solve(Builder& in)
+Library_runs cholesky_solve(Builder& in)
 {
   auto const a = in.tensor<cscalar_f>();
   auto const b = in.matrix<cscalar_f>({a.size(0), a.size(1)});
   Matrix<cscalar_f> const x(b.size(0), b.size(1));
-  return in.job(x, [=] { clvsip::batch_cholesky_solve(a, b, x); });
+  return in.runs(x, [=] { clvsip::batch_cholesky_solve(a, b, x); });
 }
 
-Library_job row_sort(Builder& in)
+Library_runs row_sort(Builder& in)
 {
   auto const x = in.matrix(in.shape());
   Matrix<float> const y(x.size(0), x.size(1));
-  return in.job(y, [=] { clvsip::sort(x, y); });
+  return in.runs(y, [=] { clvsip::sort(x, y); });
 }
 
-Library_job radar_chain(Builder& in)
+Library_runs radar_chain(Builder& in)
 {
   auto const frame = in.tensor<cscalar_f>();
   auto const size = in.batch_shape();
@@ -394,7 +372,7 @@ Library_job radar_chain(Builder& in)
                                  .doppler_train = cfar_reach[0] - cfar_guard[0]});
   Tensor<float> power(frame.size(0), frame.size(1), frame.size(2));
   Tensor<bool> const mask(frame.size(0), frame.size(1), frame.size(2));
-  return in.job(mask, [=]() mutable {
+  return in.runs(mask, [=]() mutable {
     power = magsq(doppler(compress(frame)));
     (*cfar)(power, mask);
   });
@@ -402,7 +380,7 @@ Library_job radar_chain(Builder& in)
 
 } // namespace
 
-Library_job library_job(Problem const& problem)
+Library_runs library_runs(Problem const& problem)
 {
   using Fft_2d = Fft<const_Matrix, cscalar_f, cscalar_f, fft_fwd, by_reference>;
   Builder in(problem);
@@ -447,6 +425,30 @@ Library_job library_job(Problem const& problem)
   case Operation::gaussian: return gaussian(in);
   }
   throw std::logic_error("no such operation");
+}
+
+Job library_job(Problem const& problem, int sets, Run Library_runs::* mode)
+{
+  bool const on_device = clvsip::backend() == clvsip::Backend::opencl;
+  auto job = rotating(sets, [&] {
+    // Uploads read the inputs where they are, and so does a device that shares the host's memory.
+    auto own = problem;
+    if (on_device && sets != 1)
+      for (auto& input : own.inputs)
+        input = aligned_copy(input);
+    return library_runs(own).*mode;
+  });
+  if (on_device)
+    job.batch = [batch = job.batch](int calls) {
+      auto const before = clvsip::stats();
+      auto const seconds = batch(calls);
+      auto const after = clvsip::stats();
+      if (after.fallbacks != before.fallbacks ||
+          std::cmp_less(after.kernel_launches - before.kernel_launches, calls))
+        throw Fallback();
+      return seconds;
+    };
+  return job;
 }
 
 void start_device()

@@ -17,13 +17,13 @@ public:
   Fallback() : runtime_error("the work ran on the CPU, not on the device") {}
 };
 
-/// Under the opencl backend, the batches of both throw Fallback if there was one.
-struct Library_job
+/// Each takes its thread's backend when it is called.
+struct Library_runs
 {
   /// The data stays where the work runs.
-  Job resident;
+  Run resident;
   /// Each call starts with its inputs on the host, and ends with its output there.
-  Job with_transfer;
+  Run with_transfer;
   /// Writes the inputs anew under that backend, and waits. They are then on its side only.
   std::function<void(clvsip::Backend)> rewrite_inputs;
   /// Brings the output to the host.
@@ -31,7 +31,10 @@ struct Library_job
 };
 
 /// Makes the views and the filter or transform, on the thread's backend. No input moves yet.
-Library_job library_job(Problem const&);
+Library_runs library_runs(Problem const&);
+
+/// Made under the opencl backend, its batches throw Fallback if there was one.
+Job library_job(Problem const&, int sets, Run Library_runs::* = &Library_runs::resident);
 
 /// Creates the device's context and queue, with a statement whose kernel no problem shares.
 void start_device();

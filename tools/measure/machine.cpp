@@ -38,6 +38,11 @@ Machine::Machine()
     threads(clvsip::cpu_threads()), device(clvsip::chosen_device())
 {}
 
+int Machine::buffer_sets(Problem const& problem) const
+{
+  return measure::buffer_sets(problem.traffic_bytes(), device ? device->memory_bytes : UINT64_MAX);
+}
+
 std::string Machine::device_text() const
 {
   return "Device: " +

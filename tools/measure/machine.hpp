@@ -1,6 +1,8 @@
 // What the figures were measured on.
 #pragma once
 
+#include "measure/job.hpp"
+
 #include <clvsip/control.hpp>
 
 #include <nlohmann/json_fwd.hpp>
@@ -22,6 +24,8 @@ struct Machine
   std::string processor;
   int threads;
   std::optional<clvsip::Device_info> device;
+
+  int buffer_sets(Problem const&) const;
 
   std::string device_text() const;
   std::string host_text() const;

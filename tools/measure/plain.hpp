@@ -2,7 +2,6 @@
 #pragma once
 
 #include "measure/problem.hpp"
-#include "measure/random.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -12,6 +11,12 @@ namespace measure::plain
 
 using std::size_t;
 using Complex = std::complex<float>;
+
+/// The n-th output of SplitMix64.
+std::uint64_t random_bits(std::uint64_t n);
+
+/// The start of one of many streams, uniform over the multiples of 2^-23 in [-1, 1).
+Array random_floats(unsigned stream, size_t count);
 
 template <typename T>
 Array tabulate(size_t count, auto const& value_at)
@@ -96,5 +101,12 @@ Value dft_bin(size_t k, size_t n, auto const& x)
            sum_over(std::min(block, n - start), [&](size_t i) { return x(start + i) * roots[i]; });
   });
 }
+
+// The problems that have other files than problem.cpp.
+Problem pose_heat_step(Work const&);
+Problem pose_gaussian(Work const&);
+Problem pose_cholesky_solve(Work const&);
+Problem pose_sort(Work const&);
+Problem pose_radar_chain(Work const&);
 
 } // namespace measure::plain

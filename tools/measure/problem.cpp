@@ -1,8 +1,6 @@
 #include "measure/problem.hpp"
 
-#include "measure/image_problems.hpp"
 #include "measure/plain.hpp"
-#include "measure/radar_problems.hpp"
 
 #include <algorithm>
 #include <array>
@@ -240,12 +238,6 @@ Problem pulse_compression(Work const& work)
 }
 
 } // namespace
-
-size_t size_of(Format format)
-{
-  constexpr std::array sizes{sizeof(float), sizeof(Complex), sizeof(Value), sizeof(bool)};
-  return sizes.at(static_cast<size_t>(format));
-}
 
 size_t Problem::traffic_bytes() const
 {

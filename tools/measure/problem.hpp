@@ -4,9 +4,11 @@
 #include <array>
 #include <complex>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <limits>
 #include <memory>
+#include <new>
 #include <vector>
 
 namespace measure
@@ -74,7 +76,7 @@ struct Work
   std::size_t size() const { return batch * rows * columns; }
 };
 
-/// Row-major values on the host. Problems share them, so nothing may write to them.
+/// Row-major values on the host. Problems share their inputs, so nothing may write to those.
 struct Array
 {
   std::shared_ptr<void> memory;
@@ -87,6 +89,23 @@ struct Array
   }
 };
 
+/// Aligned as clVSIP's blocks are.
+inline Array aligned_zeros(std::size_t bytes)
+{
+  constexpr std::align_val_t alignment{64};
+  return {{std::memset(::operator new(bytes, alignment), 0, bytes),
+           [](void* start) { ::operator delete(start, alignment); }},
+          bytes};
+}
+
+/// With `zeros` bytes before it.
+inline Array aligned_copy(Array const& from, std::size_t zeros = 0)
+{
+  auto copy = aligned_zeros(zeros + from.bytes);
+  std::memcpy(copy.as<std::byte>() + zeros, from.memory.get(), from.bytes);
+  return copy;
+}
+
 using Value = std::complex<double>;
 using Values = std::vector<Value>;
 /// A reference's value for an output that rounding decides. It is not checked.
@@ -96,7 +115,11 @@ using Positions = std::vector<std::size_t>;
 
 enum class Format : std::uint8_t { real_float, complex_float, complex_double, boolean };
 
-std::size_t size_of(Format);
+inline std::size_t size_of(Format format)
+{
+  constexpr std::array sizes{sizeof(float), 2 * sizeof(float), sizeof(Value), sizeof(bool)};
+  return sizes.at(static_cast<std::size_t>(format));
+}
 
 struct Problem
 {

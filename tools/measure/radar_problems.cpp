@@ -1,15 +1,13 @@
-#include "measure/radar_problems.hpp"
+// The problems of the functions that the standard lacks.
 
 #include "measure/plain.hpp"
 
 #include <utility>
 
-namespace measure
+namespace measure::plain
 {
 namespace
 {
-
-using namespace plain;
 
 /// Solves the system of n rows, each with its right side last, by elimination with no pivoting.
 Values eliminate(Values rows, size_t n)
@@ -140,4 +138,4 @@ Problem pose_radar_chain(Work const& work)
           .tolerance = 0};
 }
 
-} // namespace measure
+} // namespace measure::plain

@@ -1,8 +1,10 @@
-#include "measure/random.hpp"
+// The benchmarks' data, which repeats from run to run and owes nothing to the library.
+
+#include "measure/plain.hpp"
 
 #include <map>
 
-namespace measure
+namespace measure::plain
 {
 
 std::uint64_t random_bits(std::uint64_t n)
@@ -29,4 +31,4 @@ Array random_floats(unsigned stream, std::size_t count)
   return {kept.memory, count * sizeof(float)};
 }
 
-} // namespace measure
+} // namespace measure::plain

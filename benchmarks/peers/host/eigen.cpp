@@ -1,3 +1,4 @@
+#include "peers/host/arrays.hpp"
 #include "peers/host/module.hpp"
 
 // GCC 12 warns of its own AVX-512 intrinsics, which leave unused lanes undefined.
@@ -26,7 +27,7 @@ std::string version()
          std::to_string(EIGEN_MINOR_VERSION);
 }
 
-Host_run start(measure::Problem const& problem)
+measure::Run set_up(measure::Problem const& problem)
 {
   using measure::Operation;
   switch (problem.work.operation)
@@ -51,4 +52,4 @@ Host_run start(measure::Problem const& problem)
 } // namespace
 } // namespace versus
 
-constinit versus::Module const versus_module{versus::version, versus::start, VERSUS_PEER_FLAGS};
+constinit versus::Module const versus_module{versus::version, versus::set_up, VERSUS_PEER_FLAGS};

@@ -1,5 +1,4 @@
 #include "peers/host/fftw_plan.hpp"
-#include "peers/host/module.hpp"
 
 namespace versus
 {
@@ -8,16 +7,16 @@ namespace
 
 std::string version() { return fftwf_version; }
 
-Host_run start(measure::Problem const& problem)
+measure::Run set_up(measure::Problem const& problem)
 {
-  auto const x = aligned_zeros(problem.inputs[0].bytes);
-  auto const y = aligned_zeros(x.bytes);
+  auto const x = measure::aligned_zeros(problem.inputs[0].bytes);
+  auto const y = measure::aligned_zeros(x.bytes);
   auto const plan = plan_rows(problem.work, x, y, FFTW_FORWARD);
-  copy_into(x, problem.inputs[0]);
-  return {measure::repeated([plan, kept = x] { fftwf_execute(plan.get()); }), y};
+  std::memcpy(x.memory.get(), problem.inputs[0].memory.get(), x.bytes);
+  return host_run(problem, y, [plan, kept = x] { fftwf_execute(plan.get()); });
 }
 
 } // namespace
 } // namespace versus
 
-constinit versus::Module const versus_module{versus::version, versus::start, VERSUS_PEER_FLAGS};
+constinit versus::Module const versus_module{versus::version, versus::set_up, VERSUS_PEER_FLAGS};

@@ -1,7 +1,6 @@
 // Fast convolution in three passes: transform every row, multiply every row, transform back.
 
 #include "peers/host/fftw_plan.hpp"
-#include "peers/host/module.hpp"
 #include "peers/host/volk_version.hpp"
 
 namespace versus
@@ -11,33 +10,32 @@ namespace
 
 std::string version() { return std::string(fftwf_version) + " and " + volk_text(); }
 
-Host_run start(measure::Problem const& problem)
+measure::Run set_up(measure::Problem const& problem)
 {
   auto const work = problem.work;
-  auto const x = aligned_zeros(problem.inputs[0].bytes);
-  auto const y = aligned_zeros(x.bytes);
+  auto const x = measure::aligned_zeros(problem.inputs[0].bytes);
+  auto const y = measure::aligned_zeros(x.bytes);
   auto const forward = plan_rows(work, x, y, FFTW_FORWARD);
   auto const inverse = plan_rows(work, y, y, FFTW_BACKWARD);
-  copy_into(x, problem.inputs[0]);
+  std::memcpy(x.memory.get(), problem.inputs[0].memory.get(), x.bytes);
 
   // The inverse's scale goes into the spectrum, where it costs nothing.
   auto const spectrum = aligned_copy(problem.inputs[1]);
   for (auto& value : std::span(spectrum.as<lv_32fc_t>(), work.columns))
     value /= static_cast<float>(work.columns);
 
-  return {measure::repeated([=, kept = x] {
-            fftwf_execute(forward.get());
-            for (std::size_t row = 0; row != work.rows; ++row)
-            {
-              auto* const line = y.as<lv_32fc_t>() + row * work.columns;
-              volk_32fc_x2_multiply_32fc(line, line, spectrum.as<lv_32fc_t>(), work.columns);
-            }
-            fftwf_execute(inverse.get());
-          }),
-          y};
+  return host_run(problem, y, [=, kept = x] {
+    fftwf_execute(forward.get());
+    for (std::size_t row = 0; row != work.rows; ++row)
+    {
+      auto* const line = y.as<lv_32fc_t>() + row * work.columns;
+      volk_32fc_x2_multiply_32fc(line, line, spectrum.as<lv_32fc_t>(), work.columns);
+    }
+    fftwf_execute(inverse.get());
+  });
 }
 
 } // namespace
 } // namespace versus
 
-constinit versus::Module const versus_module{versus::version, versus::start, VERSUS_PEER_FLAGS};
+constinit versus::Module const versus_module{versus::version, versus::set_up, VERSUS_PEER_FLAGS};

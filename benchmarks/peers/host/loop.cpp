@@ -1,9 +1,14 @@
-#include "peers/host/loop.hpp"
+// What a programmer writes with no library. The length is not known to the compiler.
+
+#include "peers/host/arrays.hpp"
+#include "peers/peer.hpp"
 
 namespace versus
 {
+namespace
+{
 
-Host_run start_loop(measure::Problem const& problem)
+measure::Run set_up_loop(measure::Problem const& problem)
 {
   auto const add = [](std::size_t size, float* y, float const* a, float const* b) {
     for (std::size_t i = 0; i != size; ++i)
@@ -26,4 +31,8 @@ Host_run start_loop(measure::Problem const& problem)
   }
 }
 
+Enrolment const loop_enrolment{Peer_id::loop,
+                               [] { return peer_of("hand-written, at -O2", set_up_loop); }};
+
+} // namespace
 } // namespace versus

@@ -1,8 +1,9 @@
 // What a host peer's module exports.
 #pragma once
 
-#include "peers/host/run.hpp"
+#include "measure/job.hpp"
 
+#include <stdexcept>
 #include <string>
 
 namespace versus
@@ -12,7 +13,7 @@ namespace versus
 struct Module
 {
   std::string (*version)();
-  Host_start start;
+  measure::Run (*set_up)(measure::Problem const&);
   char const* flags;
   /// As measure::vector_level() names it.
   char const* vector_level =

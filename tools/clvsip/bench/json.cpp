@@ -23,6 +23,7 @@ Json json_of(Point const& point, bool has_device)
               {"first_call_seconds", point.device->first_call},
               {"programs_compiled", point.device->programs_compiled}};
   return {{"size", point.size},
+          {"buffer_sets", point.buffer_sets},
           {"cpu_seconds", point.cpu},
           {"scalar_loop_seconds", or_null(point.scalar_loop)},
           {"device", device},

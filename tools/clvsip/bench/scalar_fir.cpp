@@ -7,15 +7,20 @@
 namespace tool
 {
 
-void scalar_fir(std::span<float const> taps, float const* input, std::span<float> output)
+measure::Run scalar_fir(measure::Problem const& problem)
 {
-  for (std::size_t i = 0; i != output.size(); ++i)
-  {
-    float sum = 0;
-    for (std::size_t k = 0; k != std::min(taps.size(), i + 1); ++k)
-      sum += taps[k] * input[i - k];
-    output[i] = sum;
-  }
+  auto const output = measure::aligned_zeros(problem.output_bytes());
+  auto const filter = [=, input = aligned_copy(problem.inputs[0]), taps = problem.inputs[1],
+                       work = problem.work] {
+    for (std::size_t i = 0; i != work.size(); ++i)
+    {
+      float sum = 0;
+      for (std::size_t k = 0; k != std::min(work.order, i + 1); ++k)
+        sum += taps.as<float>()[k] * input.as<float>()[i - k];
+      output.as<float>()[i] = sum;
+    }
+  };
+  return host_run(problem, output, filter);
 }
 
 } // namespace tool

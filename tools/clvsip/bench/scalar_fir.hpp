@@ -1,11 +1,11 @@
 #pragma once
 
-#include <span>
+#include "measure/job.hpp"
 
 namespace tool
 {
 
-/// The textbook loop, one multiply and add at a time. `input` is as long as `output`.
-void scalar_fir(std::span<float const> taps, float const* input, std::span<float> output);
+/// The textbook loop, one multiply and add at a time.
+measure::Run scalar_fir(measure::Problem const&);
 
 } // namespace tool

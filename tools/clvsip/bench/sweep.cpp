@@ -17,6 +17,7 @@ namespace tool
 namespace
 {
 
+using measure::Library_runs;
 using measure::Operation;
 
 constexpr double batch_seconds = 2e-3;
@@ -49,61 +50,63 @@ bool is_affordable(measure::Work const& work)
   return work.size() * work.order <= std::size_t{1} << 32;
 }
 
-measure::Job scalar_fir_job(measure::Problem const& problem)
-{
-  auto const output = std::make_shared<std::vector<float>>(problem.output_size);
-  auto const call = [=, inputs = problem.inputs, taps = problem.work.order] {
-    scalar_fir({inputs[1].as<float>(), taps}, inputs[0].as<float>(), *output);
-  };
-  return {measure::batch_of(call, [] {}), [=](measure::Positions const& positions) {
-            measure::Values values;
-            for (auto const position : positions)
-              values.emplace_back((*output)[position]);
-            return values;
-          }};
-}
-
 class Trial
 {
 public:
-  explicit Trial(measure::Work const& work) : problem_(measure::pose(work)), answer_(problem_) {}
+  Trial(measure::Work const& work, measure::Machine const& machine)
+    : problem_(measure::pose(work)), answer_(problem_),
+      point_{work.size(), machine.buffer_sets(problem_)}
+  {}
 
-  double worst_error() const { return worst_error_; }
+  Point const& point() const { return point_; }
 
-  double on_cpu()
+  void on_cpu()
   {
     clvsip::Scoped_backend const scope(clvsip::Backend::cpu);
-    auto const job = measure::library_job(problem_).resident;
-    job.batch(1);
-    return timed(job);
+    point_.cpu = of_library(&Library_runs::resident);
   }
 
-  double by_scalar_loop() { return timed(scalar_fir_job(problem_)); }
+  void by_scalar_loop()
+  {
+    point_.scalar_loop =
+        timed(measure::rotating(point_.buffer_sets, [&] { return scalar_fir(problem_); }));
+  }
 
-  std::optional<Device_times> on_device()
+  void on_device()
   try
   {
     clvsip::Scoped_backend const scope(clvsip::Backend::opencl);
-    Device_times times{};
-    measure::Library_job job;
-    auto const compiled_before = clvsip::stats().program_builds;
-    times.first_call = measure::seconds_of([&] {
-      job = measure::library_job(problem_);
-      job.with_transfer.batch(1);
-    });
-    times.programs_compiled = clvsip::stats().program_builds - compiled_before;
-    check(job.with_transfer);
-    times.with_transfer = timed(job.with_transfer);
-    times.resident = timed(job.resident);
-    return times;
+    auto times = first_call();
+    times.with_transfer = of_library(&Library_runs::with_transfer);
+    times.resident = of_library(&Library_runs::resident);
+    point_.device = times;
   }
   catch (measure::Fallback const&)
   {
-    return std::nullopt;
+    point_.device.reset();
   }
 
 private:
-  void check(measure::Job const& job) { worst_error_ = std::max(worst_error_, answer_.check(job)); }
+  Device_times first_call()
+  {
+    Device_times times{};
+    measure::Job job;
+    auto const compiled_before = clvsip::stats().program_builds;
+    times.first_call = measure::seconds_of([&] {
+      job = library_job(problem_, 1, &Library_runs::with_transfer);
+      job.batch(1);
+    });
+    times.programs_compiled = clvsip::stats().program_builds - compiled_before;
+    check(job);
+    return times;
+  }
+
+  double of_library(measure::Run Library_runs::* mode)
+  {
+    auto const job = library_job(problem_, point_.buffer_sets, mode);
+    job.batch(point_.buffer_sets);
+    return timed(job);
+  }
 
   double timed(measure::Job const& job)
   {
@@ -112,31 +115,34 @@ private:
     return seconds;
   }
 
+  void check(measure::Job const& job)
+  {
+    point_.relative_error = std::max(point_.relative_error, answer_.check(job));
+  }
+
   measure::Problem problem_;
   measure::Answer answer_;
-  double worst_error_ = 0;
+  Point point_;
 };
 
-Point measure_point(Sweep const& sweep, std::size_t size, bool has_device)
+Point measure_point(Sweep const& sweep, std::size_t size, measure::Machine const& machine)
 {
   char const* place = "on the CPU backend";
   try
   {
-    Trial trial(sweep.work(size));
-    Point point{size, trial.on_cpu()};
+    Trial trial(sweep.work(size), machine);
+    trial.on_cpu();
     place = "by the scalar loop";
     if (sweep.operation == Operation::fir)
-      point.scalar_loop = trial.by_scalar_loop();
+      trial.by_scalar_loop();
     place = "on the device";
-    if (has_device)
-      point.device = trial.on_device();
-    point.relative_error = trial.worst_error();
-    return point;
+    if (machine.device)
+      trial.on_device();
+    return trial.point();
   }
   catch (std::runtime_error const& error)
   {
-    throw std::runtime_error(
-        fmt::format("{} of size {} {}: {}", sweep.name, size, place, error.what()));
+    fail("{} of size {} {}: {}", sweep.name, size, place, error.what());
   }
 }
 
@@ -179,27 +185,14 @@ std::vector<Sweep> plan_sweeps(std::span<std::string const> kinds, std::size_t m
   return sweeps;
 }
 
-void measure_sweeps(std::span<Sweep> sweeps, bool has_device,
-                    std::function<void(Sweep const&)> const& finished)
+void measure_sweep(Sweep& sweep, measure::Machine const& machine)
 {
-  if (has_device)
-  {
-    Status_line const status("starting the device");
+  if (machine.device)
     measure::start_device();
-  }
-
-  std::size_t total = 0;
-  for (auto const& sweep : sweeps)
-    total += sweep.sizes.size();
-  for (std::size_t started = 0; auto& sweep : sweeps)
+  for (auto const size : sweep.sizes)
   {
-    for (auto const size : sweep.sizes)
-    {
-      Status_line const status(
-          fmt::format("[{}/{}] {}, {}", ++started, total, sweep.name, measure::size_text(size)));
-      sweep.points.push_back(measure_point(sweep, size, has_device));
-    }
-    finished(sweep);
+    Status_line const status(fmt::format("{}, {}", sweep.name, measure::size_text(size)));
+    sweep.points.push_back(measure_point(sweep, size, machine));
   }
 }
 

@@ -1,6 +1,7 @@
 // What `clvsip bench` measures, and the measuring of one size.
 #pragma once
 
+#include "measure/machine.hpp"
 #include "measure/problem.hpp"
 
 #include <optional>
@@ -24,7 +25,8 @@ struct Device_times
 struct Point
 {
   std::size_t size;
-  double cpu;
+  int buffer_sets;
+  double cpu = 0;
   /// For FIR filters only.
   std::optional<double> scalar_loop = {};
   /// Absent if there is no device, or if the work fell back to the CPU.
@@ -61,9 +63,7 @@ struct Sweep
 /// The sweeps of those kinds, or of all if none is named, with no points yet.
 std::vector<Sweep> plan_sweeps(std::span<std::string const> kinds, std::size_t max_size);
 
-/// Adds each sweep's points, showing progress, and then calls `finished` with it.
-/// Throws std::runtime_error if a result is wrong.
-void measure_sweeps(std::span<Sweep>, bool has_device,
-                    std::function<void(Sweep const&)> const& finished);
+/// Adds the sweep's points, showing progress. Throws std::runtime_error if a result is wrong.
+void measure_sweep(Sweep&, measure::Machine const&);
 
 } // namespace tool

@@ -10,24 +10,21 @@ namespace
 
 using measure::rounded;
 
-std::string cell(std::string const& text) { return fmt::format("{:>12}", text); }
-std::string microseconds(double seconds) { return cell(rounded(1e6 * seconds)); }
-
-std::string row_of(Point const& point, bool has_device)
+measure::Words row_of(Point const& point, bool has_device)
 {
-  auto row = fmt::format("{:>8}", measure::size_text(point.size));
+  measure::Words row{measure::size_text(point.size), fmt::to_string(point.buffer_sets)};
   if (point.scalar_loop)
-    row += microseconds(*point.scalar_loop);
-  row += microseconds(point.cpu);
+    row.push_back(rounded(1e6 * *point.scalar_loop));
+  row.push_back(rounded(1e6 * point.cpu));
   if (auto const& device = point.device)
   {
     for (auto const seconds : {device->resident, device->with_transfer})
-      row += microseconds(seconds) + fmt::format("{:>10}", rounded(point.cpu / seconds));
-    row += microseconds(device->first_call) + (device->programs_compiled != 0 ? "*" : "");
+      row.insert(row.end(), {rounded(1e6 * seconds), rounded(point.cpu / seconds)});
+    row.push_back(rounded(1e6 * device->first_call) + (device->programs_compiled != 0 ? '*' : ' '));
   }
   else if (has_device)
-    row += "    fell back to the CPU";
-  return row + '\n';
+    row.emplace_back("fell back to the CPU");
+  return row;
 }
 
 } // namespace
@@ -40,11 +37,13 @@ std::string crossover_text(Sweep const& sweep, Device_time time)
 
 std::string preamble(measure::Machine const& machine)
 {
-  auto const text = fmt::format("{}\n{}\n\n", machine.device_text(), machine.host_text()) +
-                    "Microseconds for one call, in single precision. Every result is checked.\n"
-                    "  size        elements in each input\n"
-                    "  scalar      a plain loop with no vector instructions, on one thread\n"
-                    "  CPU         the CPU backend\n";
+  auto const text =
+      fmt::format("{}\n{}\n\n", machine.device_text(), machine.host_text()) +
+      "Microseconds for one call, in single precision. Every result is checked.\n"
+      "  size        elements in each input\n"
+      "  sets        of buffers, which the calls take in turn to keep them out of the cache\n"
+      "  scalar      a plain loop with no vector instructions, on one thread\n"
+      "  CPU         the CPU backend\n";
   if (!machine.device)
     return text + "No device is in use; `clvsip devices` says why.\n";
   return text +
@@ -60,15 +59,17 @@ std::string preamble(measure::Machine const& machine)
 
 std::string table_of(Sweep const& sweep, measure::Machine const& machine)
 {
-  auto text = fmt::format("\n{}: {}\n{:>8}{}{}", sweep.kind, sweep.title, "size",
-                          sweep.taps != 0 ? cell("scalar") : "", cell("CPU"));
+  measure::Words header{"size", "sets", "CPU"};
+  if (sweep.taps != 0)
+    header.insert(header.end() - 1, "scalar");
   if (machine.device)
-    text += cell("resident") + "  speed-up" + cell("transfer") + "  speed-up" + cell("first call");
-  text += '\n';
+    header.insert(header.end(), {"resident", "speed-up", "transfer", "speed-up", "first call"});
+  std::vector<measure::Words> rows{header};
   for (auto const& point : sweep.points)
-    text += row_of(point, machine.device.has_value());
+    rows.push_back(row_of(point, machine.device.has_value()));
+  auto text = fmt::format("\n{}: {}\n\n{}", sweep.kind, sweep.title, measure::table(rows));
   if (machine.device)
-    text += fmt::format("  crossover: {} resident, {} with transfer\n",
+    text += fmt::format("\ncrossover: {} resident, {} with transfer\n",
                         crossover_text(sweep, &Device_times::resident),
                         crossover_text(sweep, &Device_times::with_transfer));
   return text;

@@ -1,15 +1,14 @@
-#include "tune/check.hpp"
+// clvsip tune --check
 
-#include "bench/sweep.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "measure/library_job.hpp"
 #include "measure/text.hpp"
+#include "tune/parts.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace tool
 {
@@ -21,21 +20,10 @@ using measure::Operation;
 using measure::rounded;
 
 constexpr std::size_t first_size = 16;
-constexpr double batch_seconds = 2e-4;
-/// What the library aims to stay within.
-constexpr double tolerated_ratio = 1.3;
+constexpr double turn_seconds = 2e-4;
 
 /// Where a call finds its inputs.
 enum class Place : std::uint8_t { host, device, left };
-
-struct Times
-{
-  double cpu;
-  double device;
-  double automatic;
-
-  double ratio() const { return automatic / std::min(cpu, device); }
-};
 
 std::vector<Sweep> sweeps_up_to(std::size_t max_size)
 {
@@ -52,42 +40,41 @@ std::vector<Sweep> sweeps_up_to(std::size_t max_size)
   return sweeps;
 }
 
-measure::Batch batch_under(Backend backend, measure::Library_job const& job, Place place)
+/// On one set of buffers, since placement goes by where the last call left them.
+measure::Job job_under(Backend backend, measure::Problem const& problem, Place place)
 {
-  return [=](int calls) {
+  clvsip::Scoped_backend const made_on_host(Backend::cpu);
+  auto const runs = measure::library_runs(problem);
+  auto job = measure::rotating(1, [&] { return runs.resident; });
+  job.batch = [=, batch = job.batch](int calls) {
     clvsip::Scoped_backend const scope(backend);
     if (place == Place::left)
-      return job.resident.batch(calls);
+      return batch(calls);
     double seconds = 0;
     for (int i = 0; i != calls; ++i)
     {
-      job.rewrite_inputs(place == Place::host ? Backend::cpu : Backend::opencl);
-      seconds += job.resident.batch(1);
-      if (place == Place::host)
-        seconds += measure::seconds_of(job.fetch);
+      runs.rewrite_inputs(place == Place::host ? Backend::cpu : Backend::opencl);
+      seconds += batch(1) + (place == Place::host ? measure::seconds_of(runs.fetch) : 0);
     }
     return seconds;
   };
+  return job;
 }
 
-/// Each backend runs the same program, on blocks of its own.
-Times time_backends(measure::Problem const& problem, measure::Answer const& answer, Place place)
+/// For cpu, opencl and auto. Each runs the same program, on blocks of its own.
+std::vector<double> time_backends(measure::Problem const& problem, measure::Answer const& answer,
+                                  Place place)
 {
-  clvsip::Scoped_backend const made_on_host(Backend::cpu);
-  std::vector<measure::Library_job> jobs;
-  std::vector<measure::Batch> rivals;
+  std::vector<measure::Job> jobs;
   for (auto const backend : {Backend::cpu, Backend::opencl, Backend::automatic})
-  {
-    jobs.push_back(measure::library_job(problem));
-    rivals.push_back(batch_under(backend, jobs.back(), place));
-    rivals.back()(place == Place::left ? 16 : 2);
-  }
+    jobs.emplace_back(job_under(backend, problem, place)).batch(place == Place::left ? 16 : 2);
   // Rewriting is not timed, and may take far longer than the call.
-  auto const times = measure::seconds_per_call_in_turns(
-      rivals, place == Place::left ? batch_seconds : batch_seconds / 10);
+  auto times =
+      seconds_per_call_in_turns(jobs, place == Place::left ? turn_seconds : turn_seconds / 10);
+  clvsip::Scoped_backend const read_on_host(Backend::cpu);
   for (auto const& job : jobs)
-    answer.check(job.resident);
-  return {times[0], times[1], times[2]};
+    answer.check(job);
+  return times;
 }
 
 } // namespace
@@ -96,36 +83,35 @@ void check_placement(std::size_t max_size)
 {
   print(tuning_text() +
         "\nMicroseconds for one call, and auto's time over the better of the other two.\n"
-        "  on the host    the inputs are new there, and the result is wanted there\n"
-        "  on the device  the inputs are new there\n"
-        "  repeated       the data stays where the last call left it\n");
+        "  host      the inputs are new on the host, and the result is wanted there\n"
+        "  device    the inputs are new on the device\n"
+        "  repeated  the data stays where the last call left it\n");
   measure::start_device();
 
   std::vector<double> ratios;
   for (auto const& sweep : sweeps_up_to(max_size))
   {
-    auto const columns = fmt::format("{:>11}{:>9}{:>9}{:>6}", "cpu", "opencl", "auto", "ratio");
-    print(fmt::format("\n{}\n{:>6}{:>35}{:>35}{:>35}\n{:>6}{}{}{}\n", sweep.title, "",
-                      "on the host", "on the device", "repeated", "size", columns, columns,
-                      columns));
+    std::vector<measure::Words> rows{{"size"}};
+    for (std::string const place : {"host", "device", "repeated"})
+      rows[0].insert(rows[0].end(), {place + ": cpu", "opencl", "auto", "ratio"});
     for (auto const size : sweep.sizes)
     {
+      auto& row = rows.emplace_back(1, measure::size_text(size));
+      Status_line const status(fmt::format("{}, {}", sweep.name, row[0]));
       auto const problem = measure::pose(sweep.work(size));
       measure::Answer const answer(problem);
-      auto row = fmt::format("{:>6}", measure::size_text(size));
       for (auto const place : {Place::host, Place::device, Place::left})
       {
         auto const times = time_backends(problem, answer, place);
-        row += fmt::format("{:>11}{:>9}{:>9}{:>6.2f}", rounded(1e6 * times.cpu),
-                           rounded(1e6 * times.device), rounded(1e6 * times.automatic),
-                           ratios.emplace_back(times.ratio()));
+        for (auto const seconds : times)
+          row.push_back(rounded(1e6 * seconds));
+        row.push_back(rounded(ratios.emplace_back(times[2] / std::min(times[0], times[1]))));
       }
-      print(row + '\n');
     }
+    print(fmt::format("\n{}\n\n{}", sweep.title, measure::table(rows)));
   }
-  print(fmt::format("\n{} of {} ratios are at most {}. The worst is {:.2f}.\n",
-                    std::ranges::count_if(ratios, [](double r) { return r <= tolerated_ratio; }),
-                    ratios.size(), tolerated_ratio, std::ranges::max(ratios)));
+  print(fmt::format("\nThe worst of {} ratios is {}.\n", ratios.size(),
+                    rounded(std::ranges::max(ratios))));
 }
 
 } // namespace tool

@@ -1,7 +1,7 @@
-#include "tune/rates.hpp"
+// The measurements in a tuning file. docs/execution.md has its format.
 
 #include "commands.hpp"
-#include "measure/job.hpp"
+#include "tune/parts.hpp"
 
 #include <clvsip/streaming.hpp>
 #include <vsip/vector.hpp>
@@ -80,13 +80,15 @@ double seconds_per_pinned_transfer(std::size_t size)
     values(vsip::Domain<1>(1)) += 1.F;
     block.release();
   };
-  there_and_back();
-  return measure::seconds_per_call(measure::batch_of(there_and_back, clvsip::sync), 2e-3) / 2;
+  auto const job = measure::rotating(
+      1, [&] { return measure::Run{measure::repeated(there_and_back), {}, clvsip::sync}; });
+  job.batch(1);
+  return measure::seconds_per_call(job.batch, 2e-3) / 2;
 }
 
 } // namespace
 
-std::vector<Sweep> yardsticks(std::size_t max_size)
+std::vector<Sweep> cost_classes(std::size_t max_size)
 {
   std::vector<Sweep> sweeps{{"vector", "add", "a + b", Operation::add},
                             {"vector", "sin", "sin(x)", Operation::sine},
@@ -99,9 +101,9 @@ std::vector<Sweep> yardsticks(std::size_t max_size)
   return sweeps;
 }
 
-Json tuning_of(std::span<Sweep const> yardsticks, measure::Machine const& machine)
+Json tuning_of(std::span<Sweep const> sweeps, measure::Machine const& machine)
 {
-  auto const& additions = yardsticks.front();
+  auto const& additions = sweeps.front();
   auto const& smallest = additions.points.front();
   auto const& largest = largest_point(additions);
   auto const launch = device_times(additions, smallest).resident;
@@ -115,7 +117,7 @@ Json tuning_of(std::span<Sweep const> yardsticks, measure::Machine const& machin
              {"pageable_byte", per_byte(seconds_per_transfer(additions, largest))},
              {"pinned_byte", per_byte(seconds_per_pinned_transfer(largest.size))}};
   Json crossovers;
-  for (auto const& sweep : yardsticks)
+  for (auto const& sweep : sweeps)
   {
     times[sweep.name] = speeds_of(sweep, launch);
     crossovers[sweep.name] = {
