@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace versus
 {
 namespace
@@ -27,7 +25,7 @@ Words plot_names(std::span<Table const> tables)
 {
   Words names;
   for (auto const& table : tables)
-    if (auto const name = plot_for(table); name && std::ranges::count(names, *name) == 0)
+    if (auto const name = plot_for(table))
       names.push_back(*name);
   return names;
 }

@@ -40,7 +40,7 @@ struct Method
 };
 
 /// `set_up` returns a measure::Run.
-Method method_of(std::string name, auto set_up)
+Method method_of(std::string name, auto const& set_up)
 {
   return {std::move(name), [=](int sets) { return measure::rotating(sets, set_up); }};
 }

@@ -1,3 +1,4 @@
+#include "bench/results.hpp"
 #include "tool/results.hpp"
 
 #include <set>
@@ -11,7 +12,7 @@ namespace
 Outcome bench(Words arguments, Words const& environment = {"CLVSIP_BACKEND=opencl"})
 {
   arguments.insert(arguments.begin(), {"clvsip", "bench"});
-  return run_sweep(arguments, environment);
+  return run_program(arguments, environment);
 }
 
 std::set<std::string> files_in(fs::path const& directory)
@@ -91,9 +92,19 @@ TEST_CASE("bench names the device, gives its three times, and marks what it comp
 
 TEST_CASE("bench draws the device's FIR speed-up against both baselines")
 {
-  Scratch_directory const scratch;
-  REQUIRE(bench({"fir", "--max-size", "256", "--plots", scratch.path()}).status == 0);
-  auto const plot = read_file(scratch.path() / "fir-speedup.svg");
+  // The times are made up, since long filters take a device seconds to compile.
+  auto sweeps = tool::plan_sweeps(Words{"fir"}, 256);
+  for (auto& sweep : sweeps)
+    sweep.points = {{256, 1, 2e-6, 8e-6, tool::Device_times{1e-6, 4e-6, 1, 0}}};
+  measure::Machine machine;
+  machine.device.emplace();
+
+  auto const figure = tool::plot_of("fir-speedup", sweeps, machine);
+  measure::Series speed_ups;
+  for (auto const& panel : figure.panels)
+    speed_ups.push_back(panel.series.at(0).at(0));
+  CHECK(speed_ups == measure::Series{8, 2, 2, 0.5});
+  auto const plot = to_svg(figure);
   CHECK_THAT(plot, has_text("resident against plain scalar loop") &&
                        has_text("resident against CPU backend"));
   CHECK(occurrences(plot, "<circle") == 16); // four tap counts in four panels

@@ -1,7 +1,6 @@
-// Runs the benchmarks, and reads what they write.
+// Reads what the benchmarks write.
 #pragma once
 
-#include "measure/text.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -11,15 +10,7 @@ namespace test
 {
 
 using nlohmann::json;
-
-using measure::Words;
-
-/// A sweep has many sizes, and PoCL would compile each kernel again for each size of work-group.
-inline Outcome run_sweep(Words const& command, Words environment)
-{
-  environment.emplace_back("POCL_WORK_GROUP_SPECIALIZATION=0");
-  return run_program(command, environment);
-}
+using Words = std::vector<std::string>;
 
 inline json read_json(std::filesystem::path const& path) { return json::parse(read_file(path)); }
 

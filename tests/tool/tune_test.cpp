@@ -10,8 +10,8 @@ namespace
 
 Outcome with_tuning(fs::path const& file, Words const& command)
 {
-  return run_sweep(command, {"CLVSIP_TUNING=" + file.string(), "CLVSIP_BACKEND=auto",
-                             "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"});
+  return run_program(command, {"CLVSIP_TUNING=" + file.string(), "CLVSIP_BACKEND=auto",
+                               "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"});
 }
 
 /// Version 1, in which the device takes `device` nanoseconds for what the host does in one.
@@ -83,14 +83,16 @@ TEST_CASE("tune --check compares the backends and stores nothing")
 {
   Scratch_directory const scratch;
   auto const file = scratch.path() / "tuning.json";
-  auto const outcome = with_tuning(file, {"clvsip", "tune", "--check", "--max-size", "65536"});
+  auto const outcome = with_tuning(file, {"clvsip", "tune", "--check", "--max-size", "256"});
   REQUIRE(outcome.status == 0);
-  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text("The worst of 138 ratios"));
+  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text("The worst of 54 ratios"));
   CHECK_FALSE(fs::exists(file));
 }
 
-TEST_CASE("tune needs a device, and a place for its file")
+TEST_CASE("tune needs a device, large sizes, and a place for its file")
 {
+  check_refusal(run_program({"clvsip", "tune", "--max-size", "65535"}), 2, "at least 65536");
+
   auto const no_device = run_program({"clvsip", "tune"}, {"CLVSIP_BACKEND=cpu"});
   CHECK(no_device.status == 1);
   CHECK_THAT(no_device.err, has_text("no device is in use"));

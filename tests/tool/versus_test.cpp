@@ -8,7 +8,7 @@ namespace
 Outcome versus(Words arguments, Words const& environment = {})
 {
   arguments.insert(arguments.begin(), "versus");
-  return run_sweep(arguments, environment);
+  return run_program(arguments, environment);
 }
 
 /// A copy of the program with none of its modules beside it.

@@ -96,9 +96,6 @@ void run_bench(Bench_arguments const&);
 
 struct Tune_arguments
 {
-  /// Below this, a speed is lost in the fixed costs.
-  static constexpr std::size_t least_max_size = 1 << 16;
-
   std::size_t max_size = 1 << 24;
   bool check = false;
 };

@@ -248,12 +248,13 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   add_count(app, "--map-frame", to.map_frame, 0, "The frame of the map (default 0)")->needs(map);
 }
 
-void add_max_size(CLI::App& app, std::size_t& target, std::size_t least)
+void add_max_size(CLI::App& app, std::size_t& target)
 {
-  auto const range = std::to_string(least) + " to " + std::to_string(tool::greatest_size);
+  auto const range =
+      std::to_string(tool::least_size) + " to " + std::to_string(tool::greatest_size);
   add_parsed(app, "--max-size", target,
              "The most elements in an input (default " + std::to_string(target) + ")",
-             "a whole number from " + range, number_from(least, tool::greatest_size))
+             "a whole number from " + range, number_from(tool::least_size, tool::greatest_size))
       ->type_name("N");
 }
 
@@ -262,7 +263,7 @@ void declare_bench(CLI::App& app, tool::Bench_arguments& to)
   app.add_option("kinds", to.kinds, "The kinds of work to time (default all)")
       ->check(CLI::IsMember({"vector", "matrix", "reduction", "fir", "fft"}))
       ->type_name("KIND");
-  add_max_size(app, to.max_size, tool::least_size);
+  add_max_size(app, to.max_size);
   add_output(app, "json", to.json, "Write the results");
   add_file(app, "--plots", to.plots, "Draw the results as SVG files in this directory")
       ->type_name("DIR");
@@ -270,8 +271,13 @@ void declare_bench(CLI::App& app, tool::Bench_arguments& to)
 
 void declare_tune(CLI::App& app, tool::Tune_arguments& to)
 {
-  add_max_size(app, to.max_size, tool::Tune_arguments::least_max_size);
+  add_max_size(app, to.max_size);
   app.add_flag("--check", to.check, "Store nothing, and time auto against the better backend");
+  app.callback([&to] {
+    // Below this, a speed is lost in the fixed costs.
+    if (!to.check && to.max_size < 65536)
+      throw CLI::ValidationError("--max-size", "it must be at least 65536, except with --check");
+  });
 }
 
 } // namespace

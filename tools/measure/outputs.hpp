@@ -15,7 +15,8 @@ namespace measure
 class Outputs
 {
 public:
-  /// Either path may be absent. `plot_names` become NAME.svg in `plots`, which is made if need be.
+  /// Either path may be absent. Each distinct name is a NAME.svg in `plots`, which is made if need
+  /// be.
   Outputs(std::optional<std::string> const& json, std::optional<std::string> const& plots,
           std::vector<std::string> const& plot_names);
 

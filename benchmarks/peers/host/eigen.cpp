@@ -1,4 +1,3 @@
-#include "peers/host/arrays.hpp"
 #include "peers/host/module.hpp"
 
 // GCC 12 warns of its own AVX-512 intrinsics, which leave unused lanes undefined.

@@ -1,14 +1,16 @@
 // Fast convolution in three passes: transform every row, multiply every row, transform back.
 
 #include "peers/host/fftw_plan.hpp"
-#include "peers/host/volk_version.hpp"
+
+#include <volk/constants.h>
+#include <volk/volk.h>
 
 namespace versus
 {
 namespace
 {
 
-std::string version() { return std::string(fftwf_version) + " and " + volk_text(); }
+std::string version() { return std::string(fftwf_version) + " and " + volk_version(); }
 
 measure::Run set_up(measure::Problem const& problem)
 {

@@ -1,6 +1,6 @@
 // What a programmer writes with no library. The length is not known to the compiler.
 
-#include "peers/host/arrays.hpp"
+#include "peers/host/module.hpp"
 #include "peers/peer.hpp"
 
 namespace versus

@@ -1,7 +1,9 @@
 // A FIR filter as one dot product for each output.
 
 #include "peers/host/module.hpp"
-#include "peers/host/volk_version.hpp"
+
+#include <volk/constants.h>
+#include <volk/volk.h>
 
 #include <algorithm>
 
@@ -9,6 +11,9 @@ namespace versus
 {
 namespace
 {
+
+/// With the set of kernels that VOLK chose for this processor.
+std::string version() { return std::string(volk_version()) + ' ' + volk_get_machine(); }
 
 /// `dot` is VOLK's variable, which its first call sets to the best kernel.
 template <typename T>
@@ -36,4 +41,4 @@ measure::Run set_up(measure::Problem const& problem)
 } // namespace
 } // namespace versus
 
-constinit versus::Module const versus_module{versus::volk_text, versus::set_up, VERSUS_PEER_FLAGS};
+constinit versus::Module const versus_module{versus::version, versus::set_up, VERSUS_PEER_FLAGS};

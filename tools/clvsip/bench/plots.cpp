@@ -116,8 +116,7 @@ std::vector<std::string> plot_names(std::span<Sweep const> sweeps)
 {
   std::vector<std::string> names;
   for (auto const& sweep : sweeps)
-    if (names.empty() || names.back() != sweep.kind)
-      names.push_back(sweep.kind);
+    names.push_back(sweep.kind);
   if (!of_kind("fir", sweeps).empty())
     names.emplace_back(fir_speedup);
   return names;

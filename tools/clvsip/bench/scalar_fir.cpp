@@ -1,6 +1,6 @@
 // Alone in its file, because the build turns the vectoriser off for it.
 
-#include "bench/scalar_fir.hpp"
+#include "bench/sweep.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,9 @@
 #include "bench/sweep.hpp"
 
-#include "bench/scalar_fir.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "measure/library_job.hpp"
 #include "measure/text.hpp"
-
-#include <clvsip/control.hpp>
 
 #include <fmt/format.h>
 

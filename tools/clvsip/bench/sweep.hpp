@@ -2,11 +2,6 @@
 #pragma once
 
 #include "measure/machine.hpp"
-#include "measure/problem.hpp"
-
-#include <optional>
-#include <span>
-#include <string>
 
 namespace tool
 {
@@ -59,6 +54,9 @@ struct Sweep
   /// The size from which the device beats the CPU backend at every size measured.
   std::optional<std::size_t> crossover(Device_time) const;
 };
+
+/// The textbook loop, one multiply and add at a time.
+measure::Run scalar_fir(measure::Problem const&);
 
 /// The sweeps of those kinds, or of all if none is named, with no points yet.
 std::vector<Sweep> plan_sweeps(std::span<std::string const> kinds, std::size_t max_size);
