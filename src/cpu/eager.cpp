@@ -275,10 +275,13 @@ bool transform_lines(Eager_work const& work)
   if (work.input.tokens.size() != 1 || !input.storage || input.stride[axis] != 1 ||
       output.stride[axis] != 1 || (axis != 0 && input.storage == output.storage && input != output))
     return false;
-  work.transform->run({first_of(input), input.stride[0] * size_of(input.type)},
-                      {first_of(output), output.stride[0] * size_of(output.type)},
-                      line_count(work.input.shape), work.scale,
-                      {thread_scratch(work.transform->scratch_bytes())});
+  Workspace const workspace{thread_scratch(work.transform->scratch_bytes())};
+  if (axis == 0)
+    work.transform->run(first_of(input), first_of(output), work.scale, workspace);
+  else
+    work.transform->run({first_of(input), input.stride[0] * size_of(input.type)},
+                        {first_of(output), output.stride[0] * size_of(output.type)},
+                        work.input.shape.size[0], work.scale, workspace);
   return true;
 }
 

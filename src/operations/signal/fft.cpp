@@ -14,12 +14,28 @@ namespace vsip::impl
 namespace
 {
 
+std::int64_t side_size(Fft_plan const& plan, Type side, Type other_side, int d)
+{
+  auto const size = plan.shape.size[d];
+  bool const is_halved = d == plan.axis && is_complex(side) && !is_complex(other_side);
+  return is_halved && size != 0 ? size / 2 + 1 : size;
+}
+
 Shape side_shape(Fft_plan const& plan, Type side, Type other_side)
 {
   auto shape = plan.shape;
-  if (is_complex(side) && !is_complex(other_side) && shape.size[plan.axis] != 0)
-    shape.size[plan.axis] = shape.size[plan.axis] / 2 + 1;
+  shape.size[plan.axis] = side_size(plan, side, other_side, plan.axis);
   return shape;
+}
+
+/// Size by size: making the two Shapes to compare would take longer than a short transform.
+bool fits_exactly(Fft_plan const& plan, Shape const& input, Shape const& output)
+{
+  for (int d = 0; d != plan.shape.rank; ++d)
+    if (input.size[d] != side_size(plan, plan.input_type, plan.output_type, d) ||
+        output.size[d] != side_size(plan, plan.output_type, plan.input_type, d))
+      return false;
+  return input.rank == plan.shape.rank && output.rank == plan.shape.rank;
 }
 
 void require_side_fit(Fft_plan const& plan, char const* role, Shape actual, Shape const& whole)
@@ -69,7 +85,7 @@ void Fft_plan::prepare()
 
 void Fft_plan::submit(Formula const& input, Region const& output) const
 {
-  if (input.shape != input_shape() || output.shape != output_shape())
+  if (!fits_exactly(*this, input.shape, output.shape))
   {
     require_fit(input.shape, output.shape);
     return submit_resizing(*this, Bounded_formula(call, input), output);
