@@ -56,7 +56,7 @@ std::string preamble(Report const& report)
         fmt::format("- A copy reads and writes {} GB/s\n", rounded(*report.copy_bandwidth / 1e9));
   return text +
          "\nA ratio is the peer's time over clVSIP's, so above 1 clVSIP is faster.\n"
-         "Each library's calls take that many sets of buffers in turn, to keep the data out of\n"
+         "Sets counts the sets of buffers that the calls take in turn, to keep the data out of\n"
          "the cache. With one set, work of under 2 MiB stays in the cache.\n"
          "A peer is marked refused where this program has no way to do the work with it.\n";
 }

@@ -106,7 +106,6 @@ std::string hand_over()
     auto other = std::async(std::launch::async, [&] { vector_leaves ? vector.reset() : use(); });
     vector_leaves ? use() : vector.reset();
     other.get();
-    Vector<float> const frees_orphans(1);
   };
   round(true);
   round(false);

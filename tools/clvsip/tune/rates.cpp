@@ -1,4 +1,4 @@
-// The measurements in a tuning file. docs/execution.md has its format.
+// The measurements in a tuning file. docs/dev/runtime.md has its format.
 
 #include "commands.hpp"
 #include "tune/parts.hpp"
