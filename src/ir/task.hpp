@@ -77,7 +77,7 @@ struct Task
   Axes axes() const;
   Reads reads() const;
 
-  /// The first primitive, if it is of that kind. Only code that serves that kind alone may ask.
+  /// The first primitive, if it is of that kind. Only the code that implements that kind may ask.
   template <typename Kind>
   Kind const* first_as() const
   {

@@ -98,7 +98,7 @@ std::optional<Pending> extend(Pending const& pending, Task const& next)
     return Pending{std::move(*fused), pending.fill};
   if (!task.primitives.empty())
     return std::nullopt;
-  if (auto const* fft = next.transform(); fft && fft->kind != primitive::Fft::Kind::real_inverse)
+  if (auto const* fft = next.transform(); fft && fft->reads() == Reads::once)
     return extend_by_transform(pending, next);
 
   if (pending.fill || !next.primitives.empty() || is_fill(task) == is_fill(next) ||

@@ -70,7 +70,9 @@ Workload workload_of(Task const& task)
   work.is_heavy = arithmetic >= heavy_elements * speeds.of(fft).one_thread;
   work.outlasts_a_launch = std::max(arithmetic, time_of(add, sin)) >= least_nanoseconds_for_device;
 
-  auto const& elementwise = task.axes().folds ? task.stages.back() : task.stages.front();
+  // The input of a fold that has arithmetic of its own is already counted as that.
+  auto const& elementwise =
+      task.axes().folds && arithmetic > 0 ? task.stages.back() : task.stages.front();
   work.is_small = !work.is_heavy && elementwise.shape.count() < small_elements &&
                   work.elements.of(add) < 4 * small_elements;
   return work;

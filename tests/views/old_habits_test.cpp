@@ -73,3 +73,16 @@ TEST_CASE("class constants serve as subscripts, sizes and operands")
   m(Layout_constants::channel, whole_domain) = Layout_constants::taps * m.row(0);
   CHECK(sumval(m) == 12);
 }
+
+TEST_CASE("the fields of a packed header serve as operands")
+{
+  struct [[gnu::packed]] Header
+  {
+    unsigned shift : 3;
+    float gain;
+  } header{2, 4};
+  Vector<float> const x(3, 1.f);
+  CHECK(((x + x) * header.gain).get(0) == 8);
+  CHECK((header.gain / (x + x)).get(1) == 2);
+  CHECK(((x + x) - header.shift).get(2) == 0);
+}

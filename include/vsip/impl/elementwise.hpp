@@ -118,6 +118,7 @@ VSIP_IMPL_COMPOUND_3(ite, impl::present(impl::select_term(impl::term_of(a), impl
   {                                                                                                \
     return impl::apply<impl::fn::name>(a);                                                         \
   }
+// Forwarding both operands in one overload would refuse a bit-field or a packed member.
 #define VSIP_IMPL_BINARY_OPERATOR(symbol, name)                                                    \
   template <typename A, typename B>                                                                \
     requires impl::View_operands<A, B>                                                             \
@@ -125,9 +126,19 @@ VSIP_IMPL_COMPOUND_3(ite, impl::present(impl::select_term(impl::term_of(a), impl
   {                                                                                                \
     return impl::apply<impl::fn::name>(a, b);                                                      \
   }                                                                                                \
-  template <typename A, typename B>                                                                \
-    requires(impl::Expiring<A> || impl::Expiring<B>) &&                                            \
-            impl::Operands<std::remove_cvref_t<A>, std::remove_cvref_t<B>>                         \
+  template <impl::Expiring A, typename B>                                                          \
+    requires impl::Operands<A, B>                                                                  \
+  auto operator symbol(A&& a, B const& b)                                                          \
+  {                                                                                                \
+    return impl::apply<impl::fn::name>(std::forward<A>(a), b);                                     \
+  }                                                                                                \
+  template <typename A, impl::Expiring B>                                                          \
+    requires impl::Operands<A, B>                                                                  \
+  auto operator symbol(A const& a, B&& b)                                                          \
+  {                                                                                                \
+    return impl::apply<impl::fn::name>(a, std::forward<B>(b));                                     \
+  }                                                                                                \
+  template <impl::Expiring A, impl::Expiring B>                                                    \
   auto operator symbol(A&& a, B&& b)                                                               \
   {                                                                                                \
     return impl::apply<impl::fn::name>(std::forward<A>(a), std::forward<B>(b));                    \

@@ -76,7 +76,7 @@ Sharing share_out(Sums const& sums, Device_limits const& limits)
   return {lanes, trips * sums.rows >= 16 && parts > 1 ? parts : 1};
 }
 
-/// See kernels/reduce/sum.cl.
+/// See kernels/reduce/sum.cl. A Maximum is planned as a Sum that also keeps positions.
 Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sharing,
                       Device_limits const& limits)
 {
