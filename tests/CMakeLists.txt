@@ -93,6 +93,8 @@ function(rerun folder stem variant setting)
     ENVIRONMENT "${setting};${kernel_cache}")
 endfunction()
 
+set_property(TEST signal/fft_sweep_test PROPERTY LABELS full)
+
 set(nvidia CLVSIP_LIMITS=tuning=nvidia,local_memory=49152,work_group=1024)
 set_property(TEST runtime/nvidia_rows_test APPEND PROPERTY ENVIRONMENT ${nvidia})
 rerun(signal fft_engine_test nvidia ${nvidia})

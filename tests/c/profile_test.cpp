@@ -5,10 +5,11 @@
 
 extern "C" {
 
-// In checks/profile.c.
-void check_support();
-void check_math();
-void check_signal();
+// In checks/profile.c. Doubles would show nothing new of this layer on a device, for twice the
+// kernels.
+void check_support(int in_double_too);
+void check_math(int in_double_too);
+void check_signal(int in_double_too);
 
 void report(int holds, char const* text, char const* function, int line)
 {
@@ -28,19 +29,19 @@ double uniform_draw(vsip_index number)
 TEST_CASE("C blocks and views")
 {
   ON_EACH_BACKEND;
-  check_support();
+  check_support(!test::is_on_device());
 }
 
 TEST_CASE("C elementwise functions and reductions")
 {
   ON_EACH_BACKEND;
-  check_math();
+  check_math(!test::is_on_device());
 }
 
 TEST_CASE("C signal processing")
 {
   ON_EACH_BACKEND;
-  check_signal();
+  check_signal(!test::is_on_device());
 }
 
 TEST_CASE("pulse compression in three C calls is one kernel")

@@ -31,12 +31,15 @@ static Value dft_of_samples(vsip_index first, vsip_index step, vsip_length lengt
 #define FOR_FLOATING(name)                                                                         \
   vsip_##name##_f();                                                                               \
   vsip_c##name##_f();                                                                              \
-  vsip_##name##_d();                                                                               \
-  vsip_c##name##_d()
+  if (in_double_too)                                                                               \
+  {                                                                                                \
+    vsip_##name##_d();                                                                             \
+    vsip_c##name##_d();                                                                            \
+  }
 
 /* Finalising fails if a check has left an object behind. */
 #define CHECKS(name, calls)                                                                        \
-  void name(void)                                                                                  \
+  void name(int in_double_too)                                                                     \
   {                                                                                                \
     CHECK(vsip_init(NULL) == 0);                                                                   \
     calls;                                                                                         \
