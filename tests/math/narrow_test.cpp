@@ -86,7 +86,7 @@ TEST_CASE("squares, sums and dot products hold full-scale samples")
   z.put(3, Iq(181, 0));
   Index<1> at;
   CHECK(maxmgsqval(z, at) == 2 * full * full);
-  CHECK(minmgsqval(z, at) == 181 * 181);
+  CHECK(minmgsqval(z, at) == 181L * 181);
   CHECK(at[0] == 3);
 }
 
