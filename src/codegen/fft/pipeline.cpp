@@ -181,7 +181,8 @@ private:
                               {&files::rotations, &kernel.generated_view, &files::fft_passes,
                                &files::callback, pipeline_.files[0], pipeline_.files[1],
                                pipeline_.files[2], &files::fft_subtransforms, pipeline_.guard,
-                               &files::fft}};
+                               &files::fft},
+                              true};
     kernel.group_size = group().size();
     // For a lone transform, the compiler takes few registers unasked.
     if (transforms_ > 1)
