@@ -7,7 +7,9 @@ build_packages=(
   libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
   libopenmpi-dev openmpi-bin
 )
-test_packages=(catch2 clang-19 dpkg-dev file git libfftw3-dev libvkfft-dev 'libvolk-dev|libvolk2-dev')
+test_packages=(
+  catch2 clang-19 dpkg-dev file git python3 libfftw3-dev libvkfft-dev 'libvolk-dev|libvolk2-dev'
+)
 # clang-tidy 22 skips system headers, which halves its time. Ubuntu 24.04 does not have it.
 lint_packages=(clang-format-19 'clang-tidy-22|clang-tidy-19' python3-venv)
 python_lint_packages=(mypy==2.5.0 ruff==0.17.8)

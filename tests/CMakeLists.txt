@@ -175,6 +175,8 @@ check_page(filters)
 check_page(images)
 check_page(parallel)
 check_page(embedding "${OpenCL_LIBRARY}")
+add_test(NAME docs/reference
+  COMMAND python3 "${PROJECT_SOURCE_DIR}/docs/reference/public_headers.py" public_headers)
 
 add_executable(oclgrind_kernels oclgrind/kernels.cpp oclgrind/driver.cpp)
 target_link_libraries(oclgrind_kernels PRIVATE test_support OpenCL::OpenCL ${CMAKE_DL_LIBS})

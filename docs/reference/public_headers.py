@@ -108,7 +108,9 @@ def as_seen(match: re.Match[str]) -> str:
 def expand_macros(text: str) -> str:
     """Keeps the definitions of the public ones."""
     text = re.sub(r"^#(include|pragma|error) .*\n", "", text, flags=re.M)
-    command = ["cpp", "-xc++", "-std=c++20", "-U__cplusplus", "-w", "-nostdinc", "-C", "-P", "-dD"]
+    # __has_include needs somewhere to look, though it is to find nothing.
+    paths = ["-nostdinc", f"-I{INCLUDE}"]
+    command = ["cpp", "-xc++", "-std=c++20", "-U__cplusplus", "-w", *paths, "-C", "-P", "-dD"]
     text = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
     return re.sub(r"^#(?!define (CLVSIP_|VSIP_(?!IMPL|[DRH]\b))).*\n", "", text, flags=re.M)
 
@@ -132,6 +134,7 @@ def cpp_header(name: str, owner: dict[str, str]) -> str:
     text = re.sub(r": impl::Has_layout<(.*)>$", r": \1", text, flags=re.M)
     text = re.sub(r"(vsip::)?impl::|VSIP_IMPL_\w+ |^ *using namespace .*", "", text, flags=re.M)
     text = re.sub(r"(///.*\n)*template <.*>\nstruct [\w:]+<Strided<[^;]*;", "", text)
+    text = re.sub(r"template <[^>]*Expiring[^}]*\}", "", text)
     text = INTERNAL_ALIAS.sub(r"\1 unspecified;", text)
     about = re.sub(r"^//", "///", summary[0] if summary else "", flags=re.M)
     text = f"/// \\file {name}\n{about}\n{text}"
