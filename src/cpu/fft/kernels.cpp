@@ -20,6 +20,7 @@ struct Loops
   using Leaves = typename Kernels::Leaves;
   using Edge = typename Kernels::Edge;
   static constexpr std::int64_t lanes = lanes_in<P>;
+  static constexpr std::int64_t in_a_page = 4096 / sizeof(C);
 
   template <int Radix, bool Inverse>
   VSIP_IMPL_INLINED static void pass(Pass const& pass, Range butterflies)
@@ -115,6 +116,13 @@ struct Loops
       auto const row = std::min(group * lanes, rows - lanes);
       P x[Radix];
       load_each<Radix>(x, line + row, rows);
+      // The processor cannot foresee loads that jump about in a page, so ask for the next page's.
+      if (rows <= in_a_page / 4)
+      {
+        VSIP_IMPL_UNROLLED
+        for (int q = 0; q != Radix; ++q)
+          __builtin_prefetch(line + row + q * rows + in_a_page);
+      }
       butterfly<Radix, false>(x);
       turn_edge<Radix, false>(x, twiddles + group * (Radix - 1) * lanes);
       VSIP_IMPL_UNROLLED
