@@ -45,6 +45,7 @@ add_dependencies(test_radar clvsip_tool)
 target_link_libraries(test_files PRIVATE PNG::PNG)
 add_dependencies(test_files clvsip_tool)
 add_dependencies(test_signal signal_digests)
+add_dependencies(test_memory cpu_probe)
 add_dependencies(test_math contracting_probe)
 add_dependencies(test_image edges local_dimming multigrid optical_flow)
 
@@ -131,16 +132,20 @@ endforeach()
 
 # PoCL shares the host's memory, and a graphics card does not.
 set(own_memory CLVSIP_LIMITS=shared_memory=0 CLVSIP_THREADS=2)
+set_property(TEST memory/transfers_test APPEND PROPERTY ENVIRONMENT ${own_memory})
 rerun(blocks dda_sync_test own_memory "${own_memory}")
 rerun(embedding streaming_test own_memory "${own_memory}")
 rerun(interop application_test own_memory "${own_memory}")
 rerun(limits memory_test own_memory "${own_memory}")
 rerun(runtime coherence_test own_memory "${own_memory}")
+rerun(memory references_test own_memory "${own_memory}")
+rerun(memory sharing_test own_memory "${own_memory}")
 rerun(views dense_test own_memory "${own_memory}")
 
 # These build no kernel of their own, and nothing else in the usual suite catches their faults.
 set_property(TEST
   blocks/dda_sync_test/own_memory runtime/coherence_test/own_memory views/dense_test/own_memory
+  memory/references_test/own_memory memory/sharing_test/own_memory
   signal/host_fft_test/portable signal/host_fft_test/avx2
   PROPERTY LABELS "")
 

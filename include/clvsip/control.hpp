@@ -1,6 +1,8 @@
 // Control over where and when work runs. Programs are right without any of it.
 #pragma once
 
+#include <vsip/impl/runtime.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,6 +17,18 @@ void flush();
 
 /// Launches the calling thread's pending statements and waits until they are done.
 void sync();
+
+/// Promises that no reference or pointer that `()` gave to an element of the view's block will be
+/// used again. Its statements can then wait, fuse and stay on the device.
+template <typename View>
+void end_references(View const& view)
+{
+  view.local().impl_term().impl_all_leaves([](auto const& leaf) {
+    if constexpr (requires { leaf.impl_storage(); })
+      vsip::impl::end_references(leaf.impl_storage());
+    return true;
+  });
+}
 
 /// The values of CLVSIP_BACKEND.
 enum class Backend : std::uint8_t { automatic, cpu, opencl };

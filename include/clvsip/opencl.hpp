@@ -17,7 +17,7 @@ namespace vsip::impl
 /// Brings the region's storage to the device, and orders the thread's queue after the work on it.
 cl_mem lend(Region const&, bool reads, bool writes);
 /// Orders later work on the storage after the commands that the thread's queue has now.
-void take_back(Storage&, bool writes) noexcept;
+void take_back(Region const&, bool writes) noexcept;
 
 } // namespace vsip::impl
 
@@ -80,7 +80,7 @@ public:
     }
   }
 
-  ~Borrowed_buffer() { vsip::impl::take_back(*storage_, writes); }
+  ~Borrowed_buffer() { vsip::impl::take_back(region_, writes); }
 
   Borrowed_buffer(Borrowed_buffer const&) = delete;
   Borrowed_buffer& operator=(Borrowed_buffer const&) = delete;

@@ -89,7 +89,7 @@ public:
     : values_(Access::values_of(block))
   {
     if constexpr (impl::Stored<Values> && writes)
-      hold_.emplace(values_.impl_storage());
+      pin_.emplace(values_.impl_region(), sizeof(T));
     else if constexpr (impl::Stored<Values>)
       impl::acquire_leaves(values_);
 
@@ -109,7 +109,7 @@ public:
   {
     // The memory of a block that has been released meanwhile is the user's again.
     if constexpr (writes)
-      if (!hold_ || !hold_->is_released())
+      if (!pin_ || !pin_->is_released())
         write_back();
   }
 
@@ -129,7 +129,7 @@ public:
     requires writes
   {
     if constexpr (impl::Stored<Values>)
-      impl::acquire_for_writing(values_.impl_storage());
+      impl::acquire_for_writing(values_.impl_region(), sizeof(T));
     write_back();
   }
 
@@ -186,7 +186,7 @@ private:
   }
 
   Values values_;
-  std::conditional_t<writes, std::optional<impl::Host_pin>, std::monostate> hold_;
+  std::conditional_t<writes, std::optional<impl::Host_pin>, std::monostate> pin_;
   impl::Geometry geometry_;
   impl::Copy_memory<Format> memory_;
   /// None if access is direct.

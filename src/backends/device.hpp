@@ -1,6 +1,7 @@
 // What the runtime needs of a device backend.
 #pragma once
 
+#include "ir/byte_set.hpp"
 #include "ir/user_function.hpp"
 
 #include <clvsip/control.hpp>
@@ -80,14 +81,18 @@ public:
 
   virtual std::unique_ptr<Device_memory> allocate(std::size_t bytes) = 0;
 
+  // A transfer moves a set's bytes between the same places in the buffer and in the host copy.
+
   // These return when the host memory is the caller's again.
-  virtual void upload(Device_memory&, std::size_t offset, std::span<std::byte const>) = 0;
-  virtual void download(Device_memory&, std::size_t offset, std::span<std::byte>) = 0;
+  virtual void upload(Device_memory&, Byte_set const&, std::byte const* host) = 0;
+  virtual void download(Device_memory&, Byte_set const&, std::byte* host) = 0;
   virtual void fill(Device_memory&, std::size_t bytes, Scalar const&) = 0;
 
-  // These move a whole buffer while kernels run, and return at once.
-  virtual std::shared_ptr<Fence> start_upload(Device_memory&, std::span<std::byte const>) = 0;
-  virtual std::shared_ptr<Fence> start_download(Device_memory&, std::span<std::byte>) = 0;
+  // These go on while kernels run. With no fence, the host memory is the caller's again.
+  virtual std::shared_ptr<Fence> start_upload(Device_memory&, Byte_set const&,
+                                              std::byte const* host) = 0;
+  virtual std::shared_ptr<Fence> start_download(Device_memory&, Byte_set const&,
+                                                std::byte* host) = 0;
 
   /// Orders the application's commands in this queue, before and after, with all work on a buffer.
   virtual void meet_application(Device_memory&, bool writes) = 0;

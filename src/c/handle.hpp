@@ -2,11 +2,11 @@
 #pragma once
 
 #include "c/boundary.hpp"
+#include "support/fork_guard.hpp"
 
 #include <array>
 #include <atomic>
 #include <deque>
-#include <mutex>
 #include <optional>
 
 namespace vsip::impl::c
@@ -42,12 +42,7 @@ template <typename Object>
 class Spare_handles
 {
 public:
-  static Spare_handles& all()
-  {
-    // Never destroyed: the user's exit handlers may still destroy objects.
-    static auto& spares = *new Spare_handles;
-    return spares;
-  }
+  static Spare_handles& all() { return the_only<Spare_handles>(); }
 
   Object* take()
   {
@@ -69,7 +64,7 @@ private:
   /// A stale pointer is recognised until so many more objects of its type have been destroyed.
   static constexpr std::size_t least_kept = 256;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::deque<Object*> oldest_first_;
 };
 

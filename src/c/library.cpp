@@ -2,6 +2,8 @@
 
 #include "c/handle.hpp"
 
+#include "support/fork_guard.hpp"
+
 #include <clvsip/control.hpp>
 
 #include <fmt/format.h>
@@ -16,7 +18,7 @@ constinit decltype(objects_alive) vsip::impl::c::objects_alive{};
 namespace
 {
 
-constinit std::mutex mutex;
+constinit vsip::impl::Mutex mutex;
 constinit int depth = 0;
 
 int fail(char const* function, std::string const& problem)

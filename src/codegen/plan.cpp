@@ -186,9 +186,9 @@ void rebind_constants(Plan& plan)
 std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
-  key.add(reinterpret_cast<std::uintptr_t>(plan.kernel_template), plan.type, plan.stages,
-          plan.constants.size(), plan.arguments.size(), plan.bindings.size(),
-          plan.fetched_loads.value_or(0));
+  key.add(reinterpret_cast<std::uintptr_t>(plan.kernel_template), plan.kernel_template->serial,
+          plan.type, plan.stages, plan.constants.size(), plan.arguments.size(),
+          plan.bindings.size(), plan.fetched_loads.value_or(0));
   for (auto const& constant : plan.constants)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)

@@ -12,7 +12,7 @@ namespace vsip::impl::codegen
 /// Planning happens at every launch, so the usual sizes stay off the heap.
 using boost::container::small_vector;
 
-/// A kernel's fixed code. Its address identifies it.
+/// A kernel's fixed code. Its address and its serial number identify it.
 struct Kernel_template
 {
   char const* kernel_name;
@@ -20,6 +20,8 @@ struct Kernel_template
   std::array<std::string_view const*, 10> files;
   /// Whether a multiplication that feeds the kernel may fuse with its additions.
   bool sums_products = false;
+  /// For one that is generated, whose address a later one may get.
+  std::uint64_t serial = 0;
 };
 
 /// A macro in the source. Constants come from an object or from the kind of statement.
@@ -131,6 +133,8 @@ struct Plan // NOLINT(bugprone-exception-escape): as Kernel_plan
 
   small_vector<Kernel_plan, 1> kernels;
   std::vector<std::int64_t> scratch_bytes;
+  /// The owners of its generated kernel templates.
+  small_vector<std::shared_ptr<void const>, 1> templates;
 };
 
 /// Why there are no kernels for the task within these limits, or else null.

@@ -275,7 +275,8 @@ bool transform_lines(Eager_work const& work)
   if (work.input.tokens.size() != 1 || !input.storage || input.stride[axis] != 1 ||
       output.stride[axis] != 1 || (axis != 0 && input.storage == output.storage && input != output))
     return false;
-  Workspace const workspace{thread_scratch(work.transform->scratch_bytes())};
+  Scratch const scratch(work.transform->scratch_bytes());
+  Workspace const workspace{scratch.data()};
   if (axis == 0)
     work.transform->run(first_of(input), first_of(output), work.scale, workspace);
   else

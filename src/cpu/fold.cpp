@@ -2,6 +2,7 @@
 
 #include "cpu/simd.hpp"
 #include "ir/numerics/accumulator.hpp"
+#include "support/fork_guard.hpp"
 
 #include <limits>
 
@@ -264,12 +265,12 @@ Folds folds_of()
 
 Fold const& fold_for(Reduction kind, Type type)
 {
-  static auto const table = [] {
+  auto const& table = once([] {
     std::array<Folds, static_cast<int>(Type::opaque)> folds;
     for (std::size_t t = 0; t != folds.size(); ++t)
       folds[t] = visit_type(static_cast<Type>(t), []<typename T>() { return folds_of<T>(); });
     return folds;
-  }();
+  });
   auto const& fold = table[static_cast<int>(type)][static_cast<int>(kind)];
   if (!fold.add)
     throw std::logic_error("clVSIP: no such reduction for this value type");

@@ -3,6 +3,7 @@
 #ifdef __x86_64__
 
 #include "cpu/simd.hpp"
+#include "support/fork_guard.hpp"
 
 #include <fmt/format.h>
 
@@ -72,8 +73,7 @@ void call_on_each(void* entry, std::int64_t count, T* out, Inputs const*... inpu
 template <typename Function, typename T>
 void* entry_of()
 {
-  static void* const entry = find_entry(Function::name, Function::arity, sizeof(T));
-  return entry;
+  return once([] { return find_entry(Function::name, Function::arity, sizeof(T)); });
 }
 
 template <typename Function, typename T>

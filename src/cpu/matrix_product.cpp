@@ -179,8 +179,9 @@ public:
       left_panels_(ceil_div(left_.lines, kernels_.rows)),
       right_panels_(ceil_div(columns_, kernels_.columns)),
       depth_(std::min(slab_terms, terms_ * parts_of<T>)),
-      panels_(reinterpret_cast<R*>(thread_scratch(
-          (left_panels_ * kernels_.rows + right_panels_ * kernels_.columns) * depth_ * sizeof(R))))
+      scratch_((left_panels_ * kernels_.rows + right_panels_ * kernels_.columns) * depth_ *
+               sizeof(R)),
+      panels_(reinterpret_cast<R*>(scratch_.data()))
   {}
 
   void run() const
@@ -246,6 +247,7 @@ private:
   std::int64_t right_panels_;
   /// The real terms of a slab.
   std::int64_t depth_;
+  Scratch scratch_;
   R* panels_;
 };
 

@@ -40,8 +40,8 @@ Overlap_save<T>::Overlap_save(std::span<T const> taps, std::int64_t outputs)
 {
   auto* const response = response_.as<C>();
   std::fill(std::ranges::copy(taps, response).out, response + length_, C());
-  transform_.forward(response, response, 1 / static_cast<R>(length_),
-                     {thread_scratch(transform_.scratch_bytes())});
+  transform_->forward(response, response, 1 / static_cast<R>(length_),
+                      {Scratch(transform_->scratch_bytes()).data()});
 }
 
 template <typename T>
@@ -49,13 +49,14 @@ bool Overlap_save<T>::run(T const* inputs, T* outputs, std::int64_t count,
                           std::int64_t decimation) const
 {
   auto const line_bytes = length_ * std::int64_t{sizeof(C)};
-  Workspace const workspace{thread_scratch(line_bytes + transform_.scratch_bytes())};
+  Scratch const scratch(line_bytes + transform_->scratch_bytes());
+  Workspace const workspace{scratch.data()};
   auto* const line = reinterpret_cast<C*>(workspace.scratch);
   auto* const parts = reinterpret_cast<R*>(line);
   auto const step = length_ - order_;
 
   if constexpr (Complex<T>)
-    transform_.filter(inputs, response_.as<C>(), line, 1, workspace.after(line_bytes));
+    transform_->filter(inputs, response_.as<C>(), line, 1, workspace.after(line_bytes));
   else
   {
     for (std::int64_t i = 0, length = length_; i != length; ++i)
@@ -63,7 +64,7 @@ bool Overlap_save<T>::run(T const* inputs, T* outputs, std::int64_t count,
       parts[2 * i] = inputs[i];
       parts[2 * i + 1] = inputs[step + i];
     }
-    transform_.filter(line, response_.as<C>(), line, 1, workspace.after(line_bytes));
+    transform_->filter(line, response_.as<C>(), line, 1, workspace.after(line_bytes));
   }
   // Every input has reached every output, so one of them tells.
   if (!std::isfinite(line->real()) || !std::isfinite(line->imag()))

@@ -35,7 +35,7 @@ private:
 
   std::int64_t order_;
   std::int64_t length_;
-  Smooth_transform<R> const& transform_;
+  std::shared_ptr<Smooth_transform<R> const> transform_;
   Aligned_buffer response_;
 };
 

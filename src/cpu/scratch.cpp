@@ -1,15 +1,21 @@
 #include "cpu/scratch.hpp"
 
-#include "support/aligned_buffer.hpp"
+#include "support/fork_guard.hpp"
+
+#include <boost/container/static_vector.hpp>
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace vsip::impl::cpu
 {
 namespace
 {
+
+constexpr std::int64_t most_kept_by_a_thread = 1 << 20;
+constexpr std::int64_t most_kept_by_all = 1 << 27;
 
 /// It has no destructor, since a thread's pending work may run after those of its other objects.
 struct Kept
@@ -25,18 +31,16 @@ void give_up(void*) { delete std::exchange(kept, {}).buffer; }
 /// The destructors of keys run after those of thread-local objects.
 void give_up_at_exit()
 {
-  static auto const key = [] {
+  auto const key = once([] {
     pthread_key_t made{};
     if (pthread_key_create(&made, give_up) != 0)
       throw std::bad_alloc();
     return made;
-  }();
+  });
   pthread_setspecific(key, &kept);
 }
 
-} // namespace
-
-std::byte* thread_scratch(std::int64_t bytes)
+std::byte* own_memory(std::int64_t bytes)
 {
   if (kept.bytes < bytes) [[unlikely]]
   {
@@ -46,5 +50,52 @@ std::byte* thread_scratch(std::int64_t bytes)
   }
   return kept.buffer->data();
 }
+
+class Shared_scratch
+{
+  using Block = Scratch::Block;
+
+public:
+  Block take(std::int64_t bytes)
+  {
+    std::scoped_lock const lock(mutex_);
+    if (oldest_first_.empty())
+      return {Aligned_buffer(bytes), bytes};
+    // If none is large enough, a new one replaces one, so there are never more than threads.
+    auto const best = std::ranges::min_element(oldest_first_, {}, [&](Block const& block) {
+      return std::pair(block.bytes < bytes, block.bytes);
+    });
+    auto block = std::move(*best);
+    oldest_first_.erase(best);
+    bytes_ -= block.bytes;
+    return block.bytes < bytes ? Block{Aligned_buffer(bytes), bytes} : std::move(block);
+  }
+
+  void give(Block block) noexcept
+  {
+    if (block.bytes > most_kept_by_all)
+      return;
+    std::scoped_lock const lock(mutex_);
+    for (bytes_ += block.bytes; bytes_ > most_kept_by_all;
+         oldest_first_.erase(oldest_first_.begin()))
+      bytes_ -= oldest_first_.front().bytes;
+    oldest_first_.push_back(std::move(block));
+  }
+
+private:
+  Mutex mutex_;
+  boost::container::static_vector<Block, most_kept_by_all / most_kept_by_a_thread> oldest_first_;
+  std::int64_t bytes_ = 0;
+};
+
+} // namespace
+
+Scratch::Scratch(std::int64_t bytes)
+  : data_(bytes <= most_kept_by_a_thread
+              ? own_memory(bytes)
+              : borrowed_.emplace(the_only<Shared_scratch>().take(bytes)).memory.data())
+{}
+
+void Scratch::give_back() noexcept { the_only<Shared_scratch>().give(std::move(*borrowed_)); }
 
 } // namespace vsip::impl::cpu

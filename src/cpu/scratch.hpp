@@ -1,14 +1,42 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "support/aligned_buffer.hpp"
+
+#include <optional>
 
 namespace vsip::impl::cpu
 {
 
-/// Uninitialised memory, aligned like an Aligned_buffer, that is the thread's until its next call.
-/// It is kept, because an allocation costs as much as a short transform, and the page faults of a
-/// fresh one as much as a long one.
-std::byte* thread_scratch(std::int64_t bytes);
+/// Uninitialised memory, aligned like an Aligned_buffer. A thread may have only one at a time.
+///
+/// The memory is reused, because an allocation costs as much as a short transform, and the page
+/// faults of a fresh one as much as a long one. Each thread keeps a little, and all share the rest.
+class Scratch
+{
+public:
+  explicit Scratch(std::int64_t bytes);
+  ~Scratch()
+  {
+    if (borrowed_) [[unlikely]]
+      give_back();
+  }
+
+  Scratch(Scratch const&) = delete;
+  Scratch& operator=(Scratch const&) = delete;
+
+  std::byte* data() const { return data_; }
+
+  struct Block
+  {
+    Aligned_buffer memory;
+    std::int64_t bytes;
+  };
+
+private:
+  void give_back() noexcept;
+
+  std::optional<Block> borrowed_;
+  std::byte* data_;
+};
 
 } // namespace vsip::impl::cpu

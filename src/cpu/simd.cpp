@@ -1,5 +1,7 @@
 #include "cpu/simd.hpp"
 
+#include "support/fork_guard.hpp"
+
 #include <algorithm>
 
 namespace vsip::impl::cpu
@@ -24,8 +26,7 @@ Simd best_of_processor()
 
 Simd simd()
 {
-  static Simd const level = std::min(best_of_processor(), settings().simd);
-  return level;
+  return once([] { return std::min(best_of_processor(), settings().simd); });
 }
 
 } // namespace vsip::impl::cpu

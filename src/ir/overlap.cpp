@@ -92,12 +92,4 @@ Overlap overlap(Operand const& a, Shape const& a_shape, Operand const& b, Shape 
   return disjoint ? Overlap::none : Overlap::partial;
 }
 
-bool covers_storage(Operand const& operand, Shape const& shape)
-{
-  auto bytes = size_of(operand.type);
-  for (int d = 0; d != shape.rank; ++d)
-    bytes *= operand.stride[d] == 0 ? std::min<std::int64_t>(shape.size[d], 1) : shape.size[d];
-  return static_cast<std::size_t>(bytes) == operand.storage->bytes();
-}
-
 } // namespace vsip::impl

@@ -26,8 +26,4 @@ struct Reach
 
 Reach reach_of(Operand const&, Shape const&);
 
-/// Whether an operand that is written, or is a view or its broadcast, names every byte of its
-/// storage.
-bool covers_storage(Operand const&, Shape const&);
-
 } // namespace vsip::impl

@@ -1,6 +1,5 @@
 #include "ir/task.hpp"
 
-#include "ir/overlap.hpp"
 #include "ir/types.hpp"
 
 #include <vsip/impl/errors.hpp>
@@ -103,11 +102,6 @@ Stage output_stage(Region const& target, double scale)
   }
   stage.stores.push_back({target.operand, value});
   return stage;
-}
-
-bool overwrites_storage(Access const& access)
-{
-  return access.writes && access.is_total && covers_storage(access.operand, access.shape);
 }
 
 bool uses_double(Task const& task)

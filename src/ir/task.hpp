@@ -125,9 +125,6 @@ struct Access
   bool is_total = true;
 };
 
-/// Whether the access makes the storage's old values needless.
-bool overwrites_storage(Access const&);
-
 /// Calls `visit` with an Access for each use of a storage.
 void for_each_access(Task const& task, auto&& visit)
 {

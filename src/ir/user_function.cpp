@@ -1,9 +1,10 @@
 #include "ir/user_function.hpp"
 
+#include "support/fork_guard.hpp"
+
 #include <algorithm>
 #include <deque>
 #include <limits>
-#include <mutex>
 #include <stdexcept>
 
 namespace vsip::impl
@@ -17,15 +18,11 @@ constexpr std::size_t max_functions =
 
 struct Definitions
 {
-  std::mutex mutex;
+  Mutex mutex;
   std::deque<Function_definition> all;
 };
 
-Definitions& definitions()
-{
-  static auto& known = *new Definitions; // never destroyed: pending work may outlive main
-  return known;
-}
+Definitions& definitions() { return the_only<Definitions>(); }
 
 /// The faults that would still compile.
 void check_body(std::string_view body)

@@ -1,6 +1,6 @@
 #include "parallel/partition.hpp"
 
-#include "support/memo.hpp"
+#include "support/fork_guard.hpp"
 
 #include <vsip/impl/errors.hpp>
 
@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace vsip::impl
 {
@@ -54,20 +55,29 @@ Partition const& interned(Distributions const& distributions, Processors const& 
     key.insert(key.end(), {each.distribution(), each.num_subblocks(), each.cyclic_contiguity()});
   key.insert(key.end(), members.begin(), members.end());
 
-  return remembered(key, [&] {
-    require_set(is_replicated ? "Replicated_map" : "Map", members);
-    Partition partition{distributions, members, is_replicated};
-    partition.subblocks = count_subblocks(distributions, members.size());
-    partition.subblock_held.assign(num_processors(), no_subblock);
-    for (index_type subblock = 0; subblock != partition.subblocks; ++subblock)
-      for (auto const holder : partition.holders(subblock))
-        partition.subblock_held[static_cast<index_type>(holder)] = subblock;
-    for (auto const processor : all_processors())
-      if (std::ranges::find(members, processor) == members.end())
-        partition.outsiders.push_back(processor);
-    partition.fingerprint = boost::hash_value(key);
-    return partition;
-  });
+  // A partition's address stands for it, so none is ever dropped.
+  struct Partitions
+  {
+    Mutex mutex;
+    std::map<std::vector<length_type>, Partition> by_key;
+  };
+  auto& [mutex, by_key] = the_only<Partitions>();
+  std::scoped_lock const lock(mutex);
+  if (auto const known = by_key.find(key); known != by_key.end())
+    return known->second;
+
+  require_set(is_replicated ? "Replicated_map" : "Map", members);
+  Partition partition{distributions, members, is_replicated};
+  partition.subblocks = count_subblocks(distributions, members.size());
+  partition.subblock_held.assign(num_processors(), no_subblock);
+  for (index_type subblock = 0; subblock != partition.subblocks; ++subblock)
+    for (auto const holder : partition.holders(subblock))
+      partition.subblock_held[static_cast<index_type>(holder)] = subblock;
+  for (auto const processor : all_processors())
+    if (std::ranges::find(members, processor) == members.end())
+      partition.outsiders.push_back(processor);
+  partition.fingerprint = boost::hash_value(key);
+  return by_key.emplace(std::move(key), std::move(partition)).first->second;
 }
 
 } // namespace

@@ -68,10 +68,11 @@ void tell_all(Partition const& partition, Signature signature,
   publish(partition, signature, records);
 }
 
-std::size_t byte_offset(Holding const& holding, Full_point const& at)
+std::byte* opened(Holding const& holding, Full_point const& at, Host_use use)
 {
-  return static_cast<std::size_t>(offset_of(holding.ownership, holding.layout, at)) *
-         holding.element_size;
+  auto const number = offset_of(holding.ownership, holding.layout, at);
+  auto const size = static_cast<std::int64_t>(holding.element_size);
+  return open_element(*holding.storage, use, number, size) + number * size;
 }
 
 Local_values new_on_host(Full_sizes const& sizes, std::size_t element_size)
@@ -93,7 +94,7 @@ std::int64_t global_position(Ownership const& ownership, std::int64_t in_part)
 void put_distributed(Holding const& holding, Full_point const& at, void const* value)
 {
   if (subblock_holding(holding.ownership, at) == own_subblock(holding.ownership))
-    write_element(*holding.storage, byte_offset(holding, at), holding.element_size, value);
+    std::memcpy(opened(holding, at, Host_use::put), value, holding.element_size);
 }
 
 void get_distributed(Holding const& holding, Full_point const& at, void* value)
@@ -102,7 +103,7 @@ void get_distributed(Holding const& holding, Full_point const& at, void* value)
     auto const& partition = *holding.ownership.partition;
     auto const subblock = subblock_holding(holding.ownership, at);
     if (subblock == own_subblock(holding.ownership))
-      read_element(*holding.storage, byte_offset(holding, at), holding.element_size, value);
+      std::memcpy(value, opened(holding, at, Host_use::get), holding.element_size);
     auto const signature = signature_of(Statement::get, holding.ownership, at);
     std::span const bytes(static_cast<std::byte*>(value), holding.element_size);
     if (partition.is_replicated)

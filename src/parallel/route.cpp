@@ -1,12 +1,12 @@
 #include "parallel/route.hpp"
 
 #include "parallel/share.hpp"
+#include "support/fork_guard.hpp"
 #include "support/trace.hpp"
 
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
-#include <mutex>
 #include <unordered_map>
 
 namespace vsip::impl
@@ -231,11 +231,10 @@ std::shared_ptr<Route const> route_for(Journey const& journey)
 {
   struct Cache
   {
-    std::mutex mutex;
+    Mutex mutex;
     std::unordered_map<Journey, std::shared_ptr<Route const>, Journey_hash> routes;
   };
-  // Never destroyed: the destructors of the user's static objects may still ask.
-  static auto& cache = *new Cache;
+  auto& cache = the_only<Cache>();
 
   std::scoped_lock const lock(cache.mutex);
   if (auto const found = cache.routes.find(journey); found != cache.routes.end())

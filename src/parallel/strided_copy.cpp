@@ -1,5 +1,7 @@
 #include "parallel/strided_copy.hpp"
 
+#include "support/constant_length.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -33,18 +35,6 @@ void copy_plane(auto run, Axis outer, Axis inner, std::byte const* from, std::by
   }
 }
 
-/// A short run's length is a constant, so that its copy is one instruction.
-template <std::size_t Longest = 16>
-void with_length(std::size_t run, auto const& use)
-{
-  if constexpr (Longest == 0)
-    use(run);
-  else if (run == Longest)
-    use(std::integral_constant<std::size_t, Longest>());
-  else
-    with_length<Longest / 2>(run, use);
-}
-
 } // namespace
 
 void copy_strided(Full_sizes const& sizes, std::size_t element_size, std::byte const* from,
@@ -71,7 +61,7 @@ void copy_strided(Full_sizes const& sizes, std::size_t element_size, std::byte c
   std::ranges::sort(axes, {}, nearest_first(&Axis::to));
   std::ranges::sort(axes.begin() + 1, axes.end(), {}, nearest_first(&Axis::from));
 
-  with_length(static_cast<std::size_t>(run), [&](auto length) {
+  with_constant_length(static_cast<std::size_t>(run), [&](auto length) {
     for (std::int64_t i = 0; i != axes[3].count; ++i)
       for (std::int64_t j = 0; j != axes[2].count; ++j)
         copy_plane(length, axes[1], axes[0], from + i * axes[3].from + j * axes[2].from,

@@ -4,6 +4,7 @@
 #include "backends/opencl/loss.hpp"
 #include "cpu/run.hpp"
 #include "runtime/device_choice.hpp"
+#include "support/fork_guard.hpp"
 #include "support/settings.hpp"
 
 #include <pthread.h>
@@ -35,12 +36,11 @@ Device& start_once(std::function<std::unique_ptr<Device>()> const& open)
 {
   require_unforked();
   // Never destroyed: the driver may be gone before static destructors run.
-  static auto& only = [&]() -> Device& {
-    auto& opened = *open().release();
+  return *once([&] {
+    auto opened = open();
     started = true;
     return opened;
-  }();
-  return only;
+  });
 }
 
 } // namespace
@@ -49,20 +49,22 @@ void run_on_host(Task const& task) { cpu::run(task); }
 
 std::vector<clvsip::Device_info> list_devices()
 {
+  Fork_guard const guard;
   watch_for_forks(); // asking for platforms is enough to start some drivers' threads
   return opencl::list_devices();
 }
 
 Device_choice const& device_for(clvsip::Backend backend)
 {
-  // None is ever destroyed: the destructors of the user's static objects may still ask.
-  static auto const& none = *new Device_choice;
+  auto const& none = once([] { return Device_choice(); });
   if (backend == clvsip::Backend::cpu)
     return none;
   if (auto const* offered = applications_choice.load())
     return *offered;
-  static auto const& chosen = *new Device_choice(choose_device(
-      list_devices(), settings().device, settings().launch.value_or(Launch()).rank_on_node));
+  auto const& chosen = once([] {
+    return choose_device(list_devices(), settings().device,
+                         settings().launch.value_or(Launch()).rank_on_node);
+  });
 
   if (backend == clvsip::Backend::opencl && !chosen)
     throw std::runtime_error("clVSIP: the opencl backend was asked for, but there is no OpenCL "
@@ -80,6 +82,7 @@ Device& device()
 
 void offer_device(std::function<std::unique_ptr<Device>()> const& open)
 {
+  Fork_guard const guard;
   watch_for_forks();
   start_once([&] {
     auto opened = open();

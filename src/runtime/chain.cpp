@@ -43,9 +43,9 @@ bool Chain::device_bears_joining(Task const& task) const
   for (auto const& storage : storages_)
     held += storage->bytes();
   std::size_t added = 0;
-  for (auto const* storage : storages_in(task))
-    if (std::ranges::find(storages_, storage, &Storage_ref::get) == storages_.end())
-      added += storage->bytes();
+  for (auto const& role : roles_in(task))
+    if (std::ranges::find(storages_, role.storage, &Storage_ref::get) == storages_.end())
+      added += role.storage->bytes();
   return added == 0 || held + added <= chosen->memory_bytes / 4 * 3;
 }
 
@@ -102,9 +102,13 @@ void Chain::drop_storages() noexcept
 
 void flush_before(Storage& storage, Use use, Chain const* spared)
 {
-  for (auto* chain : Tracked_storage::of(storage).chains_before(use))
-    if (chain != spared)
+  auto& tracked = Tracked_storage::of(storage);
+  bool const is_fragmented = (storage.state() & Storage::fragmented) != 0;
+  for (auto* chain : tracked.chains_before(is_fragmented ? Use::write : use))
+    if (chain != spared || is_fragmented)
       chain->launch();
+  if (is_fragmented)
+    tracked.defragment();
 }
 
 } // namespace vsip::impl

@@ -23,7 +23,7 @@ private:
   void hold_storages_of(Task const&);
   void drop_storages() noexcept;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::optional<Pending> pending_;
   clvsip::Backend backend_{};
   Placement placement_{};
@@ -32,7 +32,8 @@ private:
   std::vector<Storage_ref> storages_;
 };
 
-/// Launches the chains, other than `spared`, that must come before this use of the storage.
+/// Launches the chains, other than `spared`, that must come before this use of the storage. It also
+/// keeps the storage's residency within its bound.
 void flush_before(Storage&, Use, Chain const* spared = nullptr);
 
 } // namespace vsip::impl

@@ -2,6 +2,7 @@
 
 #include "ir/canonicalise.hpp"
 #include "runtime/choose_side.hpp"
+#include "runtime/exposure.hpp"
 #include "runtime/memory/tracked_storage.hpp"
 #include "runtime/thread_state.hpp"
 #include "support/profile.hpp"
@@ -16,84 +17,70 @@ namespace vsip::impl
 namespace
 {
 
-bool touches_pinned_storage(Task const& task)
+bool host_has_overwritten_inputs(Roles const& roles)
 {
-  bool touches = false;
-  for_each_access(task, [&](Access const& access) {
-    touches |= Tracked_storage::of(*access.operand.storage).is_pinned_on_host();
+  return std::ranges::all_of(roles, [](Role const& role) {
+    return role.written.empty() || role.needed.empty() ||
+           role.storage->has_values_off_device(role.needed);
   });
-  return touches;
 }
 
-bool host_has_own_inputs(Task const& task)
+void make_resident(Role const& role, Side side)
 {
-  bool has = true;
-  for_each_access(task, [&](Access const& access) {
-    has &= access.writes || Tracked_storage::of(*access.operand.storage).has_values_off_device();
-  });
-  return has;
+  role.storage->make_ready(side, role, "a task reads it");
 }
 
-void make_resident(Access const& access, Side side)
-{
-  auto const need = !access.writes               ? Need::read
-                    : overwrites_storage(access) ? Need::overwrite
-                                                 : Need::update;
-  Tracked_storage::of(*access.operand.storage)
-      .make_ready(side, need, access.writes ? "a task writes part of it" : "a task reads it");
-}
-
-void make_all_resident(Task const& task, Side side)
-{
-  for_each_access(task, [&](Access const& access) { make_resident(access, side); });
-}
-
-/// The host has no other side to fall back on, and a program cannot repeat a deferred statement.
-/// So a download that is refused gets memory, which a driver may need even for that, and a second
+/// For downloads that have no other side to fall back on: a program cannot repeat a deferred
+/// statement. One that is refused gets memory, which a driver may need even for that, and a second
 /// try.
-void make_all_resident_on_host(Task const& task)
+void with_retry(auto const& downloads)
 {
-  auto const attempt = [&] { making_room([&] { make_all_resident(task, Side::host); }); };
   try
   {
-    attempt();
+    making_room(downloads);
   }
   catch (Device_error const&)
   {
-    attempt();
+    making_room(downloads);
   }
 }
 
-void run(Task const& task, Placement const& placement)
+void execute_on_host(Task const& task, Roles const& roles, Placement const& placement)
 {
-  auto const side = placement.side;
-  auto const* const reason = placement.reason;
-  side == Side::host ? make_all_resident_on_host(task) : make_all_resident(task, side);
-
-  trace([&] {
-    return side == Side::host
-               ? fmt::format("run {} on the CPU backend: {}", describe(task), reason)
-               : fmt::format("launch {} on {}: {}", describe(task), device().name(), reason);
+  with_retry([&] {
+    for (auto const& role : roles)
+      make_resident(role, Side::host);
   });
-  if (side == Side::host)
-    profile::timed([&] { return profile::Activity{"cpu", describe(task)}; },
-                   [&] { run_on_host(task); });
-  else
-    this_thread().queue().run(task);
-  record_run(task, side, placement.sample);
+  trace([&] {
+    return fmt::format("run {} on the CPU backend: {}", describe(task), placement.reason);
+  });
+  record_run(roles, Side::host, placement.sample);
+  profile::timed([&] { return profile::Activity{"cpu", describe(task)}; },
+                 [&] { run_on_host(task); });
+}
+
+void launch(Task const& task, Roles const& roles, Placement const& placement)
+{
+  for (auto const& role : roles)
+    make_resident(role, Side::device);
+  trace([&] {
+    return fmt::format("launch {} on {}: {}", describe(task), device().name(), placement.reason);
+  });
+  this_thread().queue().run(task);
+  record_run(roles, Side::device, placement.sample);
 }
 
 /// Throws, before anything is moved or evicted, if the empty device could not hold the task's
 /// blocks.
-void require_fit(Task const& task)
+void require_fit(Roles const& roles)
 {
   std::size_t bytes = 0;
   std::size_t largest_absent = 0;
-  for (auto const* storage : storages_in(task))
+  for (auto const& role : roles)
   {
-    bytes += storage->bytes();
-    if ((storage->state() & Storage::device_current) == 0)
-      largest_absent = std::max(largest_absent, storage->bytes());
+    bytes += role.storage->bytes();
+    if ((role.storage->state() & (Storage::mirrored | Storage::device_current)) == 0)
+      largest_absent = std::max(largest_absent, role.storage->bytes());
   }
   if (auto const limit = device().largest_buffer(); largest_absent > limit)
     throw Device_error(Device_error::Cause::too_large,
@@ -106,17 +93,18 @@ void require_fit(Task const& task)
 }
 
 /// Returns why the device did not run the task, if it did not.
-std::optional<std::string> try_device(Task const& task, Placement const& placement)
+std::optional<std::string> try_device(Task const& task, Roles const& roles,
+                                      Placement const& placement)
 {
-  if (touches_pinned_storage(task))
-    return "a writable dda::Data or a functor holds one of its blocks on the host";
+  // Asked first, because another thread may download what a failed kernel has left.
+  bool const can_start_again = host_has_overwritten_inputs(roles);
   try
   {
     auto refusal = device().refusal(task);
     if (!refusal)
     {
-      require_fit(task);
-      making_room([&] { run(task, placement); });
+      require_fit(roles);
+      making_room([&] { launch(task, roles, placement); });
     }
     else if (!device().info().has_double && uses_double(task))
       ++counters.fallbacks_for_double;
@@ -124,7 +112,7 @@ std::optional<std::string> try_device(Task const& task, Placement const& placeme
   }
   catch (Device_error const& error)
   {
-    if (error.cause() == Device_error::Cause::interrupted && !host_has_own_inputs(task))
+    if (error.cause() == Device_error::Cause::interrupted && !can_start_again)
       throw;
     if (error.cause() == Device_error::Cause::too_large)
       ++counters.fallbacks_for_size;
@@ -134,41 +122,36 @@ std::optional<std::string> try_device(Task const& task, Placement const& placeme
 
 } // namespace
 
-boost::container::small_vector<Storage const*, 8> storages_in(Task const& task)
+bool device_may_take(Task const& task)
 {
-  boost::container::small_vector<Storage const*, 8> storages;
-  for_each_access(task, [&](Access const& access) {
-    if (std::ranges::count(storages, access.operand.storage) == 0)
-      storages.push_back(access.operand.storage);
-  });
-  return storages;
+  return device_is_usable() && (device().info().has_double || !uses_double(task));
 }
 
 Waiting prepare_to_wait(Task const& task, Side side)
 {
-  if (task.reduction() || !settings().fusion || touches_pinned_storage(task))
+  if (task.reduction() || !settings().fusion || is_exposed(task))
     return Waiting::not_at_all;
-  auto waiting = Waiting::for_either_side;
+  bool needs_users_memory = false;
   for_each_access(task, [&](Access const& access) {
-    if (waiting == Waiting::not_at_all ||
-        !Tracked_storage::of(*access.operand.storage).may_lose_host_memory())
-      return;
-    try
-    {
-      bool const is_for_device = side == Side::device && device_is_usable() &&
-                                 (device().info().has_double || !uses_double(task));
-      waiting = is_for_device ? Waiting::for_device_only : Waiting::not_at_all;
-      if (!is_for_device)
-        return;
-      require_fit(task);
-      make_resident(access, side);
-    }
-    catch (std::runtime_error const&)
-    {
-      waiting = Waiting::not_at_all; // execute() meets the failure again, and handles it
-    }
+    needs_users_memory |= Tracked_storage::of(*access.operand.storage).may_lose_host_memory();
   });
-  return waiting;
+  if (!needs_users_memory)
+    return Waiting::for_either_side;
+  try
+  {
+    if (side == Side::host || !device_may_take(task))
+      return Waiting::not_at_all;
+    auto const roles = roles_in(task);
+    require_fit(roles);
+    for (auto const& role : roles)
+      if (role.storage->may_lose_host_memory())
+        make_resident(role, side);
+    return Waiting::for_device_only;
+  }
+  catch (std::runtime_error const&)
+  {
+    return Waiting::not_at_all; // execute() meets the failure again, and handles it
+  }
 }
 
 void check_user_functions(Task const& task)
@@ -187,17 +170,20 @@ void check_user_functions(Task const& task)
 void execute(Task& task, Placement const& placement)
 {
   canonicalise(task);
+  auto const roles = roles_in(task);
   if (placement.side == Side::host)
-    return run(task, placement);
+    return execute_on_host(task, roles, placement);
 
-  if (auto const failure = try_device(task, placement))
+  if (auto const failure = try_device(task, roles, placement))
   {
     ++counters.fallbacks;
     trace([&] {
       return fmt::format("fallback {} to the CPU backend: {}", describe(task), *failure);
     });
-    run(task, {Side::host, "fallback"});
+    return execute_on_host(task, roles, {Side::host, "fallback"});
   }
+  for (auto const& role : roles)
+    with_retry([&] { role.storage->return_to_host(role.written); });
 }
 
 } // namespace vsip::impl

@@ -3,13 +3,11 @@
 
 #include "schedule/placement.hpp"
 
-#include <boost/container/small_vector.hpp>
-
 namespace vsip::impl
 {
 
-/// Each of them once.
-boost::container::small_vector<Storage const*, 8> storages_in(Task const&);
+/// False if the task is sure to fall back. Throws Device_error if the device does not start.
+bool device_may_take(Task const&);
 
 enum class Waiting : std::uint8_t { not_at_all, for_device_only, for_either_side };
 
@@ -22,7 +20,7 @@ void check_user_functions(Task const&);
 
 /// Brings the operands over, runs the task and records where its results are.
 /// If the device is out of memory it frees what it can and tries again; if the device refuses or
-/// fails, or a storage is pinned on the host, it runs the task on the host.
+/// fails, it runs the task on the host.
 void execute(Task&, Placement const&);
 
 } // namespace vsip::impl

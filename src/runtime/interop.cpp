@@ -2,7 +2,7 @@
 
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/queue.hpp"
-#include "ir/overlap.hpp"
+#include "ir/types.hpp"
 #include "runtime/thread_state.hpp"
 #include "support/trace.hpp"
 
@@ -94,14 +94,13 @@ cl_mem lend(Region const& region, bool reads, bool writes)
   if (storage.state() & Storage::released)
     storage.require_usable();
   flush_before(storage, writes ? Use::write : Use::read);
-  auto const need = !writes                                                  ? Need::read
-                    : reads || !covers_storage(region.operand, region.shape) ? Need::update
-                                                                             : Need::overwrite;
+  Footprint const part(region, size_of(region.operand.type));
+  Role const role{&storage, reads ? part : Footprint(), writes ? part : Footprint()};
   storage.pin_on_device();
   try
   {
     making_room(
-        [&] { storage.make_ready(Side::device, need, "the application borrows its buffer"); });
+        [&] { storage.make_ready(Side::device, role, "the application borrows its buffer"); });
     this_thread().queue().meet_application(*storage.device_memory, writes);
   }
   catch (...)
@@ -110,19 +109,29 @@ cl_mem lend(Region const& region, bool reads, bool writes)
     throw;
   }
   if (writes)
+  {
+    storage.mark_written(Side::device, part);
     storage.begin_external_write();
+  }
   return opencl::buffer_of(storage).handle()();
 }
 
-void take_back(Storage& storage, bool writes) noexcept
+void take_back(Region const& region, bool writes) noexcept
 {
+  auto& storage = Tracked_storage::of(*region.operand.storage);
   without_throwing("a borrowed buffer", [&] {
     if (writes)
-      Tracked_storage::of(storage).end_external_write();
-    if (auto const& memory = Tracked_storage::of(storage).device_memory)
-      this_thread().queue().meet_application(*memory, writes);
+      storage.end_external_write();
+    if (!storage.device_memory)
+      return;
+    this_thread().queue().meet_application(*storage.device_memory, writes);
+    // Marked again, because another thread may have downloaded it too early.
+    auto const written = writes ? Footprint(region, size_of(region.operand.type)) : Footprint();
+    if (writes)
+      storage.mark_written(Side::device, written);
+    storage.return_to_host(written);
   });
-  Tracked_storage::of(storage).unpin_on_device();
+  storage.unpin_on_device();
 }
 
 } // namespace vsip::impl

@@ -4,6 +4,7 @@
 #include "ir/overlap.hpp"
 #include "ir/types.hpp"
 #include "runtime/choose_side.hpp"
+#include "runtime/exposure.hpp"
 #include "runtime/thread_state.hpp"
 #include "schedule/fusion.hpp"
 
@@ -65,7 +66,9 @@ void submit(char const* call, Task task)
     return;
   }
 
+  Fork_guard const guard; // so that each lock on the way need not enter one
   auto& thread = this_thread();
+  auto const snapshots = take_snapshots(task, thread.backend());
   for_each_access(task, [&](Access const& access) {
     flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.chain);
   });
@@ -74,6 +77,7 @@ void submit(char const* call, Task task)
 
 void prepare(Task task)
 {
+  Fork_guard const guard;
   if (!is_bound_for_device(task))
     return;
   auto& thread = this_thread();

@@ -1,5 +1,6 @@
 #include "runtime/thread_state.hpp"
 
+#include "support/fork_guard.hpp"
 #include "support/profile.hpp"
 #include "support/trace.hpp"
 
@@ -31,16 +32,11 @@ public:
   }
 
 private:
-  std::mutex mutex_;
+  Mutex mutex_;
   std::vector<Thread_state*> states_;
 };
 
-Spare_states& spare_states()
-{
-  // Never destroyed: threads may end after static destructors have run.
-  static auto& spares = *new Spare_states;
-  return spares;
-}
+Spare_states& spare_states() { return the_only<Spare_states>(); }
 
 thread_local constinit Thread_state* current = nullptr;
 thread_local constinit bool is_ending = false;
@@ -86,6 +82,7 @@ Thread_state& this_thread()
 {
   if (!current) [[unlikely]]
   {
+    Fork_guard const guard;
     // A static destructor may compute, but the driver's compiler may be gone by then.
     auto const backend = is_ending ? clvsip::Backend::cpu : settings().backend;
     profile::start();

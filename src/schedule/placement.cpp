@@ -9,7 +9,7 @@ namespace
 {
 
 /// After this many crossings, staying must cost eight transfers before one more is risked.
-constexpr unsigned max_crossings = 4;
+constexpr double max_crossings = 4;
 
 /// The transfers that a side needs, and the part of them that is not forgiven.
 struct Moves
@@ -50,32 +50,34 @@ public:
   }
 
 private:
-  double transfer_time(Storage_facts const& storage) const
+  double transfer_time(Storage_facts const& storage, std::int64_t bytes) const
   {
-    return rates_.of_transfer(storage.bytes, storage.is_pinned);
+    return rates_.of_transfer(static_cast<std::size_t>(bytes), storage.is_pinned);
   }
 
-  /// Returns what is charged.
-  double charge(Moves& moves, Storage_facts const& storage, double affinity) const
+  /// Returns what is charged. A transfer that every repetition needs is never forgiven.
+  double charge(Moves& moves, Storage_facts const& storage, std::int64_t bytes, double affinity,
+                bool recurs = false) const
   {
-    auto const crossings = std::min(storage.usage.crossings, max_crossings);
-    auto const price = crossings == 0 ? 1 : std::ldexp(0.5, static_cast<int>(crossings));
+    auto const crossings = std::min(std::round(storage.usage.crossings), max_crossings);
+    auto const price = crossings == 0 ? 1 : std::exp2(crossings - 1);
     // Until shown otherwise, heavy work is taken for the start of a long stay on the device.
     bool const is_trusted = &moves == &to_device_ && facts_.work.is_heavy && crossings == 0;
-    auto const charged =
-        is_trusted ? 0 : transfer_time(storage) * std::clamp(price - affinity, 0.0, 1.0);
-    moves.all += transfer_time(storage);
-    moves.charged += charged;
-    return charged;
+    auto const share = recurs ? 1 : is_trusted ? 0 : std::clamp(price - affinity, 0.0, 1.0);
+    auto const time = transfer_time(storage, bytes);
+    moves.all += time;
+    moves.charged += time * share;
+    return time * share;
   }
 
   void add_input(Storage_facts const& storage)
   {
-    if (!storage.on_device)
-      charge(to_device_, storage, storage.usage.affinity);
-    if (!storage.on_host)
-      charge(to_host_, storage, -storage.usage.affinity);
-    host_bytes_ += storage.on_device ? 0 : static_cast<double>(storage.bytes);
+    if (storage.device_lacks != 0)
+      charge(to_device_, storage, storage.device_lacks, storage.usage.affinity,
+             storage.is_written_unseen);
+    if (storage.host_lacks != 0)
+      charge(to_host_, storage, storage.host_lacks, -storage.usage.affinity);
+    host_bytes_ += static_cast<double>(storage.device_lacks);
     input_bytes_ += static_cast<double>(storage.bytes);
     least_affinity_ =
         std::min(least_affinity_.value_or(storage.usage.affinity), storage.usage.affinity);
@@ -85,18 +87,20 @@ private:
   void add_output(Storage_facts const& storage)
   {
     auto const& usage = storage.usage;
-    if (usage.worth)
-      later_gain_ += std::clamp(*usage.worth, -transfer_time(storage), transfer_time(storage));
+    if (auto const most = transfer_time(storage, storage.bytes);
+        usage.worth && !storage.is_written_unseen)
+      later_gain_ += std::clamp(*usage.worth, -most, most);
 
     // The program's own reads of values on the host cannot be seen. A few host values, such as
     // a filter's taps, are no sign of them.
     bool const comes_from_host = 4 * host_bytes_ >= input_bytes_;
-    bool const may_be_read = storage.has_values
-                                 ? storage.on_host && (usage.was_downloaded || storage.is_users ||
-                                                       (!usage.worth && comes_from_host))
-                                 : comes_from_host;
-    if (may_be_read)
-      returns_ += charge(to_device_, storage, least_affinity_.value_or(0));
+    bool const may_be_read =
+        storage.has_values ? storage.host_lacks == 0 && (usage.was_downloaded || storage.is_users ||
+                                                         (!usage.worth && comes_from_host))
+                           : comes_from_host;
+    if (may_be_read || storage.is_read_unseen)
+      returns_ += charge(to_device_, storage, storage.bytes, least_affinity_.value_or(0),
+                         storage.is_read_unseen);
   }
 
   Task_facts const& facts_;
@@ -118,7 +122,8 @@ bool may_want_device(Task_facts const& facts, bool device_is_started)
 {
   bool const may_gain = !facts.work.is_small || (device_is_started && facts.work.outlasts_a_launch);
   return may_gain || std::ranges::any_of(facts.storages, [](auto const& storage) {
-           return !storage.on_host || (storage.is_output && storage.usage.worth > 0);
+           return (storage.is_input && storage.host_lacks != 0) ||
+                  (storage.is_output && storage.usage.worth > 0);
          });
 }
 
@@ -127,7 +132,7 @@ Placement place(Task_facts const& facts, Rates const& rates)
   return Comparison(facts, rates).choose();
 }
 
-void learn(Usage& usage, Usage_sample const& sample, Side side, std::size_t bytes,
+void learn(Usage& usage, Usage_sample const& sample, Side side, std::int64_t bytes,
            bool is_also_written)
 {
   auto const affinity = usage.affinity + sample.affinity;

@@ -24,22 +24,26 @@ struct Usage
   double affinity = 0;
   /// The nanoseconds that the last task to read a result here would have saved on the device.
   std::optional<double> worth = {};
-  /// Whole transfers. Each makes the next one harder to forgive.
-  unsigned crossings = 0;
+  /// Its transfers, in units of its size. Each makes the next one harder to forgive.
+  double crossings = 0;
   bool was_downloaded = false;
   /// The values come from a task that `place` chose a side for.
   bool is_result = false;
 };
 
+/// Of the part of a storage that a task uses.
 struct Storage_facts
 {
-  std::size_t bytes = 0;
-  /// Where the values are to be had with no transfer.
-  bool on_host = true;
-  bool on_device = true;
+  std::int64_t bytes = 0;
+  std::int64_t host_lacks = 0;
+  std::int64_t device_lacks = 0;
   bool has_values = true;
   bool is_users = false;
   bool is_pinned = false;
+  /// Through a reference. Every task on the device then downloads its results, or uploads its
+  /// inputs.
+  bool is_read_unseen = false;
+  bool is_written_unseen = false;
   Usage usage = {};
 
   /// The task needs the values that it has.
@@ -75,6 +79,6 @@ bool may_want_device(Task_facts const&, bool device_is_started);
 Placement place(Task_facts const&, Rates const&);
 
 /// For an input of a task that ran on that side.
-void learn(Usage&, Usage_sample const&, Side, std::size_t bytes, bool is_also_written);
+void learn(Usage&, Usage_sample const&, Side, std::int64_t bytes, bool is_also_written);
 
 } // namespace vsip::impl

@@ -1,5 +1,7 @@
 #include "support/settings.hpp"
 
+#include "support/fork_guard.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -178,10 +180,7 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
 
 Settings const& settings()
 {
-  // Never destroyed: the destructors of the user's static objects may still ask.
-  static auto const& current =
-      *new Settings(parse_settings([](char const* name) { return std::getenv(name); }));
-  return current;
+  return once([] { return parse_settings([](char const* name) { return std::getenv(name); }); });
 }
 
 } // namespace vsip::impl

@@ -1,5 +1,6 @@
 #include "support/thread_pool.hpp"
 
+#include "support/fork_guard.hpp"
 #include "support/settings.hpp"
 
 #include <pthread.h>
@@ -118,6 +119,7 @@ private:
 
   [[noreturn]] void serve()
   {
+    Fork_guard::exempt_this_thread();
     for (std::unique_lock lock(mutex_);;)
     {
       wait(lock, offered_, [&] { return vacancies_ > 0; });
@@ -185,8 +187,7 @@ Thread_pool& pool()
 
 int max_threads()
 {
-  static int const count = settings().threads.value_or(usable_cores());
-  return count;
+  return once([] { return settings().threads.value_or(usable_cores()); });
 }
 
 int threads_for(double nanoseconds)
@@ -199,7 +200,10 @@ void share_out(std::int64_t pieces, int threads, std::function<void(Pieces&)> co
 {
   Pieces source(pieces);
   auto const helpers = static_cast<int>(std::min<std::int64_t>(threads, pieces)) - 1;
-  if (helpers <= 0 || !pool().try_run(helpers, [&] { work(source); }))
+  if (helpers <= 0)
+    return work(source);
+  Fork_guard const guard; // for the helpers too
+  if (!pool().try_run(helpers, [&] { work(source); }))
     work(source);
 }
 

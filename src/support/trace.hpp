@@ -40,6 +40,11 @@ void trace(auto const& line)
     write_trace(line());
 }
 
+enum class Direction : std::uint8_t { upload, download };
+
+/// Counts a transfer, and traces it.
+void report_transfer(Direction, std::int64_t bytes, std::string const& device, char const* reason);
+
 /// For destructors. A task that fails marks its outputs as lost, so whoever reads them learns of
 /// it.
 void without_throwing(char const* what_ends, auto const& action) noexcept

@@ -39,7 +39,6 @@ TEMPLATE_TEST_CASE_SIG("statements see what was written before them, and nothing
                        ((unsigned Sync), Sync), dda::out, dda::inout, (dda::out | dda::copy))
 {
   ON_EACH_BACKEND;
-  forced.expect_fallbacks();
   length_type const n = GENERATE(1, 70'001);
   Vector<float> v(n), before(n, poison<float>()), during(n, poison<float>());
   auto const x = produce(v);
@@ -63,7 +62,6 @@ TEMPLATE_TEST_CASE_SIG("statements see what was written before them, and nothing
 TEST_CASE("the other elements of a block may be written while part of it is open")
 {
   ON_EACH_BACKEND;
-  forced.expect_fallbacks();
   length_type const n = 70'001;
   std::vector<Cfloat> memory(n);
   Dense<1, Cfloat> users(n, memory.data());

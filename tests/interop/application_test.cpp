@@ -288,3 +288,33 @@ TEST_CASE("a thread's write waits for another thread's later read of the same bu
   }
   check_each(values_of(y), Values(n, 2));
 }
+
+TEST_CASE("a loop that reads nothing waits when it is 1024 commands ahead of the device")
+{
+  application();
+  Forced_backend const forced(Backend::opencl);
+  Vector<float> x(n, 0.F);
+  auto const step = [&] {
+    x += 1.F;
+    clvsip::flush();
+  };
+  step();
+  clvsip::sync();
+
+  Gate gate;
+  auto const lead = [start = clvsip::stats().kernel_launches] {
+    return clvsip::stats().kernel_launches - start;
+  };
+  auto greatest_lead = std::async(std::launch::async, [&] {
+    do
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    while (lead() < 512);
+    auto const reached = lead();
+    gate.open();
+    return reached;
+  });
+  for (int steps = 1; steps != 3000; ++steps)
+    step();
+  CHECK(greatest_lead.get() <= 1024);
+  CHECK(x.get(0) == 3000);
+}

@@ -1,5 +1,7 @@
 // Runs one scenario for the CPU backend in a process of its own, whose allocations it counts.
 
+#include "../support/crew.hpp"
+
 #include <clvsip/control.hpp>
 #include <vsip/dda.hpp>
 #include <vsip/initfin.hpp>
@@ -7,6 +9,7 @@
 #include <vsip/random.hpp>
 #include <vsip/signal.hpp>
 
+#include <malloc.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -116,6 +119,69 @@ std::string hand_over()
   return "wrong=" + std::to_string(wrong) + " leaked=" + std::to_string(leaked);
 }
 
+void transform_once(length_type length)
+{
+  Vector<cscalar_f> x(length, 1.F);
+  Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd, by_reference>(length, 1)(x);
+  x.get(0);
+}
+
+/// What the allocator has handed out, in MiB.
+std::string memory_in_use()
+{
+  auto const totals = mallinfo2();
+  return std::to_string((totals.uordblks + totals.hblkhd) >> 20U);
+}
+
+std::string transform_many_lengths()
+{
+  for (length_type length = 20'000; length != 20'500; ++length)
+    transform_once(length);
+  return memory_in_use();
+}
+
+std::string leave_threads_idle()
+{
+  test::Crew threads(4);
+  for (int turn = 0; turn != 4; ++turn)
+    threads.run([&](int thread) {
+      if (thread == turn)
+        transform_once(1'000'003);
+    });
+  return memory_in_use();
+}
+
+/// Other threads plan transforms, and work on a block that the children use too.
+std::string fork_among_threads()
+{
+  Matrix<float> shared(3, 40'000, 1.F);
+  auto const repeat = [](auto const& work) {
+    return std::jthread([work](std::stop_token const& stop) {
+      for (length_type n = 0; !stop.stop_requested(); ++n)
+        work(n);
+    });
+  };
+  auto const planner = repeat([](length_type n) { transform_once(65 + n % 3000); });
+  auto const writer = repeat([&](length_type) { shared.row(0) = sin(shared.row(1)); });
+
+  int failures = 0;
+  for (int n = 0; n != 100; ++n)
+    if (pid_t const child = fork(); child != 0)
+    {
+      int status = 0;
+      waitpid(child, &status, 0);
+      failures += status != 0;
+    }
+    else
+    {
+      alarm(20);
+      transform_once(60);
+      shared.row(2) += shared.row(1);
+      _exit(sumval(shared.row(2)) == 80'000 ? 0 : 1);
+    }
+  return "failures=" + std::to_string(failures);
+}
+
 } // namespace
 
 [[gnu::noinline]] void* operator new(std::size_t size)
@@ -137,10 +203,11 @@ void operator delete(void* memory, std::size_t) noexcept { operator delete(memor
 int main(int argc, char** argv)
 try
 {
-  std::map<std::string, std::string (*)()> const scenarios{{"digest", digest},
-                                                           {"fork", compute_in_child},
-                                                           {"small", count_allocations},
-                                                           {"handover", hand_over}};
+  std::map<std::string, std::string (*)()> const scenarios{
+      {"digest", digest},           {"fork", compute_in_child},
+      {"small", count_allocations}, {"lengths", transform_many_lengths},
+      {"idle", leave_threads_idle}, {"forks", fork_among_threads},
+      {"handover", hand_over}};
   vsipl const library(argc, argv);
   std::cout << scenarios.at(argc == 2 ? argv[1] : "")() << '\n';
 }

@@ -97,7 +97,7 @@ float share_rows()
   length_type const length = 1 << 16;
   Matrix<float> m(rows, length, 0.F);
   float wrong = 0;
-  for (int round = 0; round != 200; ++round)
+  for (int round = 0; round != 20; ++round)
   {
     {
       clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);

@@ -1,6 +1,6 @@
 add_executable(random_programs
   draft.cpp generator.cpp interludes.cpp listing.cpp main.cpp model.cpp phrases.cpp program.cpp
-  subject.cpp subject_math.cpp subject_signal.cpp trial.cpp)
+  sections.cpp subject.cpp subject_math.cpp subject_signal.cpp trial.cpp)
 target_include_directories(random_programs PRIVATE ..)
 target_link_libraries(random_programs PRIVATE clvsip::clvsip fmt::fmt)
 # Only the loops over whole blocks repay their optimisation.

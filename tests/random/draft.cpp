@@ -9,8 +9,8 @@ namespace
 {
 
 constexpr int small_side = 48;
-/// Over 128 KiB, where `get` and `put` move single elements and initial values are filled in late.
-constexpr int large_side = 136;
+/// Well over 128 KiB, where downloads come in pieces and initial values are filled in late.
+constexpr int large_side = 176;
 
 int span_of(int count, int step) { return (count - 1) * std::abs(step) + 1; }
 
@@ -27,8 +27,15 @@ bool Draft::add(Action action)
     return false;
   if (detail.one_in(4))
     backend_ = detail.pick({Side::cpu, Side::opencl, Side::opencl, Side::automatic});
-  program_.push_back({std::move(action), backend_});
+  program_.push_back({std::move(action), backend_, section_, worker_});
   return true;
+}
+
+void Draft::hand_to(int worker)
+{
+  if (section_ == 0)
+    section_ = static_cast<int>(program_.size());
+  worker_ = worker;
 }
 
 Value Draft::scalar(double magnitude)
@@ -144,8 +151,10 @@ View Draft::some_line(int most)
   auto const block = model_.shape_of(view.block).value();
   auto const i = detail.below(view.shape().rows);
   auto const first = view.position(i, detail.below(view.shape().columns), block.columns);
-  auto const count = std::min(detail.pick({1, 1, 2, most}), block.count() - first);
-  return {view.block, {0, 1, 1}, {first, 1, std::min(count, most)}, true};
+  auto const step = detail.pick({1, 1, 1, -1, 3, block.columns});
+  auto const room = (step < 0 ? first : block.count() - 1 - first) / std::abs(step) + 1;
+  auto const count = std::min(detail.pick({1, 1, 2, 12, most}), room);
+  return {view.block, {0, 1, 1}, {first, step, count}, true};
 }
 
 View Draft::some_window()

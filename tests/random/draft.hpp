@@ -23,6 +23,9 @@ public:
 
   /// False if the model refuses the statement, which is then left out.
   bool add(Action);
+  /// Later statements are that worker's, in one section until `join`.
+  void hand_to(int worker);
+  void join() { section_ = 0; }
   Program const& program() const { return program_; }
   Model const& model() const { return model_; }
 
@@ -46,6 +49,7 @@ public:
   // For interludes. They are drawn to the views in use, and take nothing from `form`.
 
   int some_block();
+  /// Neighbours, or else elements at even distances, as in a column.
   View some_line(int most);
   View some_window();
 
@@ -59,12 +63,17 @@ private:
   Program program_;
   Side backend_ = Side::opencl;
   std::vector<View> used_;
+  int section_ = 0;
+  int worker_ = 0;
   int next_block_ = 0;
   int temporaries_ = 0;
 };
 
 // phrases.cpp
 void add_phrase(Draft&, std::uint64_t kind);
+
+// sections.cpp
+void add_section(Draft&);
 
 // interludes.cpp
 void add_interlude(Draft&);

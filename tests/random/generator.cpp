@@ -14,7 +14,15 @@ void add_between_phrases(Draft& draft)
   auto& dice = draft.detail;
   while (dice.one_in(2))
     add_interlude(draft);
-  // A writable one keeps its block's statements off the device.
+  for (int slot = 0; slot != reference_slots; ++slot)
+    draft.add(
+        Use_reference{slot, dice.one_in(2) ? std::optional(draft.scalar(0.5)) : std::nullopt});
+  if (dice.one_in(6))
+    add_section(draft);
+  // References, and a writable dda::Data, keep their block's statements from waiting.
+  for (int block = 0; block != shared_blocks; ++block)
+    if (dice.one_in(4))
+      draft.add(End_references{block});
   for (int slot = 0; slot != data_slots; ++slot)
     if (draft.model().open_policy(slot).value_or(Policy::in) != Policy::in && dice.one_in(3))
       draft.add(Close_data{slot});

@@ -9,8 +9,8 @@ namespace
 
 /// For a dda::Data that is closed at once.
 constexpr int brief_slot = data_slots - 1;
-/// Enough `get` or `put` calls to be taken for a loop over the view.
-constexpr int many_elements = 12;
+/// Enough `get` or `put` calls for the whole block to follow them to the host.
+constexpr int many_elements = 3000;
 
 void bind(Draft& draft, int block, Shape const& shape, bool creates)
 {
@@ -42,6 +42,14 @@ void use_data(Draft& draft)
     draft.add(Write_data{slot, dice.one_in(2), draft.new_seed()});
 }
 
+void use_reference(Draft& draft)
+{
+  auto& dice = draft.detail;
+  auto const slot = dice.below(reference_slots);
+  if (!draft.add(Use_reference{slot, draft.scalar(0.5)}) && !draft.add(Use_reference{slot, {}}))
+    draft.add(Take_reference{slot, draft.some_line(draft.side * draft.side), dice.one_in(3)});
+}
+
 void hand_over(Draft& draft, int block)
 {
   auto& dice = draft.detail;
@@ -67,10 +75,7 @@ void add_interlude(Draft& draft)
   case 1: draft.add(Get{draft.some_line(many_elements), dice.one_in(4)}); break;
   case 2:
   case 3: draft.add(Put{draft.some_line(many_elements), dice.one_in(4), draft.new_seed()}); break;
-  case 4:
-    if (!draft.add(Add_through_reference{draft.scalar(1)}))
-      draft.add(Take_reference{draft.some_line(1)});
-    break;
+  case 4: use_reference(draft); break;
   case 5:
   case 6:
   case 7: use_data(draft); break;

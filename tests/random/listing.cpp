@@ -102,8 +102,17 @@ std::string text(Put const& s)
   return format("each {}{}", text(s.line), s.is_by_reference ? "(i) = noise" : ".put(i, noise)");
 }
 
-std::string text(Take_reference const& s) { return format("auto& element = {}(0)", text(s.line)); }
-std::string text(Add_through_reference const& s) { return "element += " + text(s.addend); }
+std::string text(Take_reference const& s)
+{
+  return format("auto{}* p{} = &{}(0)", s.is_const ? " const" : "", s.slot, text(s.line));
+}
+
+std::string text(Use_reference const& s)
+{
+  return format("observe each p{}[i]{}", s.slot, s.addend ? " += " + text(*s.addend) : "");
+}
+
+std::string text(End_references const& s) { return format("end_references(b{})", s.block); }
 
 std::string text(Open_data const& s)
 {

@@ -107,9 +107,7 @@ std::optional<Expectation> Model::run(Action const& action)
   {
     return std::nullopt;
   }
-  auto const is_writable = [](auto const& data) { return data && data->policy != Policy::in; };
-  return Expectation{std::exchange(observed_, {}), std::sqrt(greatest_norm_),
-                     std::ranges::any_of(data_, is_writable)};
+  return Expectation{std::exchange(observed_, {}), std::sqrt(greatest_norm_)};
 }
 
 std::optional<Shape> Model::shape_of(int block) const
@@ -152,7 +150,6 @@ Model::Elements Model::all_of(int number, bool is_released) const
 Values Model::read(Elements const& elements)
 {
   require(!elements.block->is_released);
-  end_reference_to(elements.block);
   auto const part = elements.view.part;
   Values values;
   values.reserve(elements.view.shape().count());
@@ -167,7 +164,6 @@ Values Model::read(Elements const& elements)
 
 void Model::write(Elements const& elements, Values const& values)
 {
-  end_reference_to(elements.block);
   auto next = values.begin();
   for_each_element(*elements.block, elements.view, [&](Value& element) {
     auto const value = *next++;
@@ -181,10 +177,11 @@ void Model::write(Elements const& elements, Values const& values)
   });
 }
 
-void Model::end_reference_to(std::shared_ptr<Block> const& block)
+void Model::end_references_to(std::shared_ptr<Block> const& block)
 {
-  if (reference_ && reference_->block == block)
-    reference_.reset();
+  for (auto& reference : references_)
+    if (reference && reference->line.block == block)
+      reference.reset();
 }
 
 void Model::apply(Assign const& s)
@@ -284,14 +281,23 @@ void Model::apply(Reduce const& s)
 
 void Model::apply(Get const& s) { observed_ = read(find(s.line)); }
 void Model::apply(Put const& s) { write(find(s.line), noise(s.seed, s.line.columns.count)); }
-void Model::apply(Take_reference const& s) { reference_ = find(s.line); }
+void Model::apply(Take_reference const& s) { references_[s.slot] = {find(s.line), s.is_const}; }
 
-void Model::apply(Add_through_reference const& s)
+void Model::apply(Use_reference const& s)
 {
-  require(reference_.has_value());
-  auto const element = *reference_;
-  write(element, {read(element).front() + s.addend});
-  reference_ = element;
+  auto const& reference = references_[s.slot];
+  require(reference && !(reference->is_const && s.addend));
+  auto values = read(reference->line);
+  for (auto& value : values)
+    value += s.addend.value_or(0);
+  write(reference->line, values);
+  observed_ = values;
+}
+
+void Model::apply(End_references const& s)
+{
+  require(blocks_[s.block] != nullptr);
+  end_references_to(blocks_[s.block]);
 }
 
 Model::Data& Model::data_in(int slot)
@@ -304,7 +310,6 @@ void Model::apply(Open_data const& s)
 {
   require(!data_[s.slot]);
   Data data{find(s.window), s.policy, {}};
-  end_reference_to(data.elements.block);
   auto const values = s.policy == Policy::out ? noise(s.seed, s.window.shape().count())
                                               : observed_ = read(data.elements);
   if (s.copies)
@@ -345,7 +350,7 @@ void Model::apply(Close_data const& s)
 
 void Model::apply(Create const& s)
 {
-  end_reference_to(blocks_[s.block]);
+  end_references_to(blocks_[s.block]);
   blocks_[s.block] = std::make_shared<Block>(Block{
       s.shape, s.initial ? Values(s.shape.count(), *s.initial) : unspecified(s.shape.count())});
 }
@@ -354,7 +359,7 @@ void Model::apply(Bind const& s)
 {
   Block bound{s.shape, noise(s.seed, s.shape.count()), true, true};
   auto& block = blocks_[s.block];
-  end_reference_to(block);
+  end_references_to(block);
   // New sizes cut off the old subviews, whose block stays released.
   if (s.creates || all_of(s.block, true).block->shape != s.shape)
     block = std::make_shared<Block>();
@@ -364,7 +369,7 @@ void Model::apply(Bind const& s)
 void Model::apply(Drop const& s)
 {
   require(blocks_[s.block] != nullptr);
-  end_reference_to(std::exchange(blocks_[s.block], nullptr));
+  end_references_to(std::exchange(blocks_[s.block], nullptr));
 }
 
 void Model::apply(Release const& s)
@@ -376,6 +381,7 @@ void Model::apply(Release const& s)
     observed_ = read(all);
   else
     write(all, unspecified(all.block->shape.count()));
+  end_references_to(all.block);
   all.block->is_released = true;
 }
 

@@ -15,8 +15,6 @@ struct Expectation
   Values values;
   /// The greatest magnitude so far, and at least 1. Rounding errors are in proportion to it.
   double scale;
-  /// Whether a writable dda::Data is open, and so may keep the statement off the device.
-  bool may_fall_back;
 };
 
 class Model
@@ -64,6 +62,12 @@ private:
     std::optional<Values> copy;
   };
 
+  struct Reference
+  {
+    Elements line;
+    bool is_const;
+  };
+
   struct Filter_state
   {
     /// The last inputs of a Fir. For an Iir, each section's last two inputs and outputs.
@@ -75,7 +79,7 @@ private:
   Elements all_of(int block, bool is_released) const;
   Values read(Elements const&);
   void write(Elements const&, Values const&);
-  void end_reference_to(std::shared_ptr<Block> const&);
+  void end_references_to(std::shared_ptr<Block> const&);
   Data& data_in(int slot);
   static Values fir(Design const&, Filter_state&, Values const& input);
   static Values iir(Design const&, Filter_state&, Values input);
@@ -90,7 +94,8 @@ private:
   void apply(Get const&);
   void apply(Put const&);
   void apply(Take_reference const&);
-  void apply(Add_through_reference const&);
+  void apply(Use_reference const&);
+  void apply(End_references const&);
   void apply(Open_data const&);
   void apply(Read_data const&);
   void apply(Write_data const&);
@@ -107,7 +112,7 @@ private:
   std::array<std::optional<Data>, data_slots> data_;
   std::map<Design, Filter_state> filters_;
   std::optional<Kept> kept_;
-  std::optional<Elements> reference_;
+  std::array<std::optional<Reference>, reference_slots> references_;
   Values observed_;
   double greatest_norm_ = 1;
 };

@@ -17,6 +17,10 @@ inline constexpr int shared_blocks = 4;
 inline constexpr int all_blocks = 7;
 /// How many dda::Data objects can be open at once.
 inline constexpr int data_slots = 3;
+/// How many pointers to elements can be kept at once.
+inline constexpr int reference_slots = 3;
+/// The threads that work beside each other while the main one waits.
+inline constexpr int worker_threads = 3;
 
 struct Shape
 {
@@ -181,15 +185,25 @@ struct Put
   unsigned seed;
 };
 
-/// Keeps a reference to the one element of a line.
+/// Keeps the address that `()` gives for the first element of a line.
 struct Take_reference
 {
+  int slot;
   View line;
+  bool is_const;
 };
 
-struct Add_through_reference
+/// Observes each element of that line through the address, after adding to it if there is an
+/// addend.
+struct Use_reference
 {
-  Value addend;
+  int slot;
+  std::optional<Value> addend;
+};
+
+struct End_references
+{
+  int block;
 };
 
 enum class Policy { in, out, inout };
@@ -278,7 +292,7 @@ struct Flush
 
 using Action =
     std::variant<Assign, Keep, Assign_kept, Transform, Convolve, Filter, Reduce, Get, Put,
-                 Take_reference, Add_through_reference, Open_data, Read_data, Write_data,
+                 Take_reference, Use_reference, End_references, Open_data, Read_data, Write_data,
                  Close_data, Create, Bind, Drop, Release, Refill, Admit, Flush>;
 
 enum class Side { cpu, opencl, automatic };
@@ -288,6 +302,10 @@ struct Statement
   Action action;
   /// Its backend, in a run that switches.
   Side side;
+  /// Neighbours with one section run at once, each on its worker thread. No worker writes an
+  /// element that another uses. Statements with no section run on the main thread.
+  int section = 0;
+  int worker = 0;
 };
 
 using Program = std::vector<Statement>;

@@ -72,7 +72,10 @@ TEST_CASE("random programs agree with the model on the device, and when the back
       {"CLVSIP_FUSION=" + fusion, "CLVSIP_LIMITS=" + limits, "CLVSIP_DEVICE=" + device});
   check_fusion(trace, "launch", fusion);
   if (!limits.empty())
-    for (auto const* transfer : {"a task reads it", "the host reads it", "get", "put", "release"})
+    for (auto const* transfer :
+         {"a task reads it", "the host reads it", "get", "release", "the host writes much of it",
+          "the program may read it through a reference",
+          "the program may write it through a reference"})
     {
       CAPTURE(transfer);
       CHECK(trace.find(std::string(": ") + transfer + '\n') != trace.npos);

@@ -10,7 +10,6 @@ using namespace test;
 TEST_CASE("a functor may use another part of the block that it is assigned to")
 {
   ON_EACH_BACKEND;
-  forced.expect_fallbacks();
   bool const writes = GENERATE(false, true);
   CAPTURE(writes);
 

@@ -163,6 +163,27 @@ void Subject::apply(Put const& s)
       elements.put(i, Sample(values[i]));
 }
 
+void Subject::apply(Take_reference const& s)
+{
+  auto elements = line(s.line);
+  references_[s.slot] = {s.is_const ? const_cast<Sample*>(&std::as_const(elements)(0))
+                                    : &elements(0),
+                         {0, s.line.columns.step, s.line.columns.count}};
+}
+
+void Subject::apply(Use_reference const& s)
+{
+  auto const& [first, elements] = references_[s.slot];
+  for (int i = 0; i != elements.count; ++i)
+  {
+    if (s.addend)
+      first[elements[i]] += Sample(*s.addend);
+    observed_.emplace_back(first[elements[i]]);
+  }
+}
+
+void Subject::apply(End_references const& s) { clvsip::end_references(blocks_[s.block]->matrix); }
+
 void Subject::apply(Open_data const& s)
 {
   auto const values = window(s.window);

@@ -75,6 +75,12 @@ private:
     vsip::Matrix<Sample> matrix;
   };
 
+  struct Reference
+  {
+    Sample* first;
+    Range elements;
+  };
+
   using Any_filter = std::function<void(Line, Line, Filter::Before)>;
 
   Line line(View const&);
@@ -128,8 +134,9 @@ private:
   // subject.cpp
   void apply(Get const&);
   void apply(Put const&);
-  void apply(Take_reference const& s) { reference_ = &line(s.line)(0); }
-  void apply(Add_through_reference const& s) { *reference_ += Sample(s.addend); }
+  void apply(Take_reference const&);
+  void apply(Use_reference const&);
+  void apply(End_references const&);
   void apply(Open_data const&);
   void apply(Read_data const&);
   void apply(Write_data const&);
@@ -146,8 +153,8 @@ private:
   std::array<std::unique_ptr<Any_data>, data_slots> data_;
   std::map<Design, Any_filter> filters_;
   std::function<void(View const& target)> assign_kept_;
-  Sample* reference_ = nullptr;
-  Values observed_;
+  std::array<Reference, reference_slots> references_{};
+  static inline thread_local Values observed_;
 };
 
 } // namespace test::random

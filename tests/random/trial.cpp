@@ -1,6 +1,7 @@
 #include "random/trial.hpp"
 
 #include "random/subject.hpp"
+#include "support/crew.hpp"
 
 #include <clvsip/control.hpp>
 
@@ -54,29 +55,57 @@ Trial::Trial(Program const& program)
     }
 }
 
+void Trial::run_statement(Subject& subject, std::size_t number, Sides sides, Verdict& verdict) const
+try
+{
+  auto const& statement = program_[number];
+  clvsip::Scoped_backend const scope(backend_of(sides.value_or(statement.side)).first);
+  auto const fallbacks = clvsip::stats().fallbacks;
+  compare(subject.run(statement.action), expectations_[number], verdict);
+  if (clvsip::stats().fallbacks != fallbacks)
+    throw std::runtime_error("work fell back to the CPU");
+}
+catch (std::exception const& error)
+{
+  verdict.failure = {number, error.what()};
+}
+
 Verdict Trial::run(Sides sides) const
 {
-  Verdict verdict;
-  std::size_t number = 0;
-  try
+  // The main thread's, and then each worker's.
+  std::array<Verdict, 1 + worker_threads> verdicts;
+  auto const has_failed = [&] {
+    return std::ranges::any_of(verdicts, [](auto const& each) { return each.failure.has_value(); });
+  };
   {
     Subject subject;
-    for (; number != program_.size(); ++number)
+    test::Crew workers(worker_threads);
+    for (std::size_t first = 0, end = 0; first != program_.size() && !has_failed(); first = end)
     {
-      auto const& [action, side] = program_[number];
-      clvsip::Scoped_backend const scope(backend_of(sides.value_or(side)).first);
-      auto const fallbacks = clvsip::stats().fallbacks;
-      compare(subject.run(action), expectations_[number], verdict);
-      if (clvsip::stats().fallbacks != fallbacks && !expectations_[number].may_fall_back)
-        throw std::runtime_error("work fell back to the CPU");
+      auto const section = program_[first].section;
+      for (++end; section != 0 && end != program_.size() && program_[end].section == section;)
+        ++end;
+      if (section == 0)
+        run_statement(subject, first, sides, verdicts[0]);
+      else
+        workers.run([&](int worker) {
+          auto& verdict = verdicts[1 + worker];
+          for (auto number = first; number != end && !verdict.failure; ++number)
+            if (program_[number].worker == worker)
+              run_statement(subject, number, sides, verdict);
+        });
     }
   }
-  catch (std::exception const& error)
-  {
-    verdict.failure = {number, error.what()};
-  }
   clvsip::sync();
-  return verdict;
+
+  Verdict all;
+  for (auto const& each : verdicts)
+  {
+    all.failure = all.failure ? all.failure : each.failure;
+    all.values_compared += each.values_compared;
+    all.worst_error = std::max(all.worst_error, each.worst_error);
+  }
+  return all;
 }
 
 std::string explain(Trial trial, Failure failure, Sides sides, std::chrono::seconds time)
@@ -101,8 +130,10 @@ std::string explain(Trial trial, Failure failure, Sides sides, std::chrono::seco
   std::string text;
   for (std::size_t number = 0; number <= failure.statement; ++number)
   {
-    auto const& [action, side] = trial.program()[number];
-    text += fmt::format("  {:6}  {}\n", backend_of(sides.value_or(side)).second, listing(action));
+    auto const& [action, side, section, worker] = trial.program()[number];
+    text += fmt::format("  {:6}  {}{}\n", backend_of(sides.value_or(side)).second,
+                        section == 0 ? "" : fmt::format("section {}, worker {}: ", section, worker),
+                        listing(action));
   }
   return text + "At the last statement, " + failure.what + ".\n";
 }

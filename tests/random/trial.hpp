@@ -8,6 +8,8 @@
 namespace test::random
 {
 
+class Subject;
+
 /// Of an observed value, in units of Expectation::scale.
 inline constexpr double tolerance = 1e-5;
 
@@ -40,6 +42,8 @@ public:
   Verdict run(Sides) const;
 
 private:
+  void run_statement(Subject&, std::size_t number, Sides, Verdict&) const;
+
   Program program_;
   std::vector<Expectation> expectations_;
 };

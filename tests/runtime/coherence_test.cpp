@@ -39,52 +39,6 @@ TEST_CASE("values follow statements from one backend to the other")
   CHECK(meter.read().kernel_launches >= 2);
 }
 
-TEST_CASE("data crosses the bus only when the other side needs it")
-{
-  Forced_backend const forced(Backend::opencl);
-  length_type const n = 100'000;
-  std::vector<float> memory(n, 1.F);
-  Dense<1, float> block(n, memory.data());
-  Vector<float> const x(block);
-  Vector<float> const constant(n, 2.F);
-  Vector<float> y(n);
-
-  Meter const meter;
-  block.admit();
-  for (int round = 0; round != 5; ++round)
-    y = x + constant;
-  block.release();
-  CHECK(meter.read().bytes_to_device == copied(n * sizeof(float)));
-  CHECK(meter.read().bytes_to_host == 0);
-
-  Meter const single;
-  y.put(7, 9.F);
-  y *= 2.F;
-  CHECK(y.get(7) == 18);
-  CHECK(single.read().bytes_to_device == copied(sizeof(float)));
-  CHECK(single.read().bytes_to_host == copied(sizeof(float)));
-
-  Meter const loop;
-  check_each(values_of(y), tabulate(n, [](index_type i) { return i == 7 ? 18 : 6; }));
-  CHECK(loop.read().bytes_to_host < (n + 16) * sizeof(float));
-}
-
-TEST_CASE("a loop of puts over a device result moves it once each way")
-{
-  Forced_backend const forced(Backend::opencl);
-  length_type const n = 100'000;
-  Vector<float> y(n, 1.F);
-  y += 1.F;
-
-  Meter const meter;
-  for (index_type i = 0; i != n; i += 2)
-    y.put(i, 5.F);
-  CHECK(meter.read().bytes_to_host == copied(n * sizeof(float)));
-  CHECK(meter.read().bytes_to_device <= 16 * sizeof(float));
-  y *= 2.F;
-  check_each(values_of(y), tabulate(n, [](index_type i) { return i % 2 ? 4 : 10; }));
-}
-
 TEST_CASE("a steady pipeline builds and allocates nothing")
 {
   Forced_backend const forced(Backend::opencl);

@@ -14,9 +14,10 @@ Rates const rates = default_rates(1, false);
 
 Storage_facts input_on(Side side, double floats)
 {
-  return {.bytes = static_cast<std::size_t>(4 * floats),
-          .on_host = side == Side::host,
-          .on_device = side == Side::device,
+  auto const bytes = static_cast<std::int64_t>(4 * floats);
+  return {.bytes = bytes,
+          .host_lacks = side == Side::host ? 0 : bytes,
+          .device_lacks = side == Side::device ? 0 : bytes,
           .is_input = true};
 }
 
@@ -122,4 +123,15 @@ TEST_CASE("a result follows its inputs to the device, until the program turns ou
   CHECK(place(facts, rates).side == Side::device);
   output.usage.was_downloaded = true;
   CHECK(place(facts, rates).side == Side::host);
+}
+
+TEST_CASE("the transfers that references cause are never forgiven")
+{
+  auto facts = task_of(Cost_class::sin, 1e6, Side::host);
+  facts.work.is_heavy = true;
+  facts.storages.back().has_values = false;
+  REQUIRE(place(facts, rates).side == Side::device);
+  for (auto& storage : facts.storages)
+    storage.is_read_unseen = storage.is_written_unseen = true;
+  CHECK(rounds_before_moving(facts, Side::host) == 1000);
 }

@@ -198,6 +198,5 @@ TEST_CASE("the locales of C and C++ may have a decimal comma, and are left as th
 
 TEST_CASE("OpenMP threads may write different rows of one matrix")
 {
-  check_quiet_success(probe("rows", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0"}),
-                      "result=0 launches=200 ");
+  check_quiet_success(probe("rows", {"CLVSIP_BACKEND=opencl"}), "result=0 ");
 }

@@ -18,7 +18,7 @@ using Plan = impl::cpu::Line_transform;
 using Forward = Fft<const_Vector, Cfloat, Cfloat, fft_fwd, by_reference>;
 
 template <typename R>
-Plan const& plan_of(Fft_kind kind, std::size_t length)
+std::shared_ptr<Plan const> plan_of(Fft_kind kind, std::size_t length)
 {
   return impl::cpu::line_transform(
       {kind, impl::type_of<complex<R>>, 0, static_cast<std::int64_t>(length)});
@@ -76,18 +76,18 @@ void check_each_kind(Values const& x, Values const& spectrum)
     CHECK(relative_error(actual, scaled(expected, 2)) < tolerance<R>(1e-6));
   };
   auto const bin = [&](std::size_t k) { return spectrum[(n - k) % n]; };
-  check(run<C, C>(plan_of<R>(Fft_kind::forward, n), x, n), spectrum);
-  check(run<C, C>(plan_of<R>(Fft_kind::inverse, n), x, n), tabulate(n, bin));
+  check(run<C, C>(*plan_of<R>(Fft_kind::forward, n), x, n), spectrum);
+  check(run<C, C>(*plan_of<R>(Fft_kind::inverse, n), x, n), tabulate(n, bin));
 
   auto const real = tabulate(n, [&](std::size_t i) { return x[i].real(); });
   auto half =
       tabulate(n / 2 + 1, [&](std::size_t k) { return (spectrum[k] + conj(bin(k))) / 2.0; });
-  check(run<R, C>(plan_of<R>(Fft_kind::real_forward, n), real, half.size()), half);
+  check(run<R, C>(*plan_of<R>(Fft_kind::real_forward, n), real, half.size()), half);
   // These imaginary parts must be zero, so they are ignored.
   half.front().imag(poison<double>());
   if (n % 2 == 0)
     half.back().imag(7);
-  check(run<C, R>(plan_of<R>(Fft_kind::real_inverse, n), half, n),
+  check(run<C, R>(*plan_of<R>(Fft_kind::real_inverse, n), half, n),
         scaled(real, static_cast<double>(n)));
 }
 
@@ -140,10 +140,10 @@ TEMPLATE_TEST_CASE("a line has the same bits among others as alone", "", float, 
   for (std::size_t n = 1; n <= 70; ++n)
   {
     CAPTURE(n);
-    check_same_bits_as_alone<C, C>(plan_of<R>(Fft_kind::forward, n), n, n);
-    check_same_bits_as_alone<C, C>(plan_of<R>(Fft_kind::inverse, n), n, n);
-    check_same_bits_as_alone<R, C>(plan_of<R>(Fft_kind::real_forward, n), n, n / 2 + 1);
-    check_same_bits_as_alone<C, R>(plan_of<R>(Fft_kind::real_inverse, n), n / 2 + 1, n);
+    check_same_bits_as_alone<C, C>(*plan_of<R>(Fft_kind::forward, n), n, n);
+    check_same_bits_as_alone<C, C>(*plan_of<R>(Fft_kind::inverse, n), n, n);
+    check_same_bits_as_alone<R, C>(*plan_of<R>(Fft_kind::real_forward, n), n, n / 2 + 1);
+    check_same_bits_as_alone<C, R>(*plan_of<R>(Fft_kind::real_inverse, n), n / 2 + 1, n);
   }
 }
 
@@ -153,7 +153,8 @@ TEST_CASE("a long line has the same bits on any number of threads, at a prime le
   auto const is_inverse = GENERATE(false, true);
   CAPTURE(n, is_inverse);
   std::size_t const delay = 7777;
-  auto const& plan = plan_of<double>(is_inverse ? Fft_kind::inverse : Fft_kind::forward, n);
+  auto const held = plan_of<double>(is_inverse ? Fft_kind::inverse : Fft_kind::forward, n);
+  auto const& plan = *held;
   auto const impulse = tabulate(n, [&](std::size_t i) { return i == delay ? 1 : 0; });
   auto const alone = run<Cdouble, Cdouble>(plan, impulse, n);
   CHECK(relative_error(alone, tabulate(n, [&](std::size_t k) {

@@ -22,7 +22,7 @@ void acquire_leaves(Source const& source)
   source.impl_all_leaves([]<typename Leaf>(Leaf const& leaf) {
     if constexpr (Stored<Leaf>)
       if (!leaf.impl_storage().host_may_read())
-        acquire_for_reading(leaf.impl_storage());
+        acquire_for_reading(leaf.impl_region(), sizeof(typename Leaf::value_type));
     return true;
   });
 }
@@ -73,7 +73,7 @@ template <Term Target, Term Source>
     if constexpr (Stored<Target>)
     {
       // A functor may run statements of its own on other parts of the block.
-      Host_pin const pin(target.impl_storage());
+      Host_pin const pin(target.impl_region(), sizeof(typename Target::value_type));
       copy_elements(target, values);
     }
     else

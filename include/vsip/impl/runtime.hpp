@@ -31,18 +31,32 @@ void acquire_for_reading(Storage&);
 void acquire_for_writing(Storage&);
 /// The old values may be lost.
 void acquire_for_overwriting(Storage&);
-void read_element(Storage&, std::size_t byte_offset, std::size_t size, void* value);
-void write_element(Storage&, std::size_t byte_offset, std::size_t size, void const* value);
+// Only those elements may then be used, whatever the storage's state says.
+void acquire_for_reading(Region const&, std::size_t element_size);
+void acquire_for_writing(Region const&, std::size_t element_size);
 
-void pin_on_host(Storage&);
+/// Returns the host copy, in which the element of that number is then ready for the use. After a
+/// reference, the whole copy is current between statements until `end_references` or a release.
+///
+/// It is declared pure so that a loop over elements can keep the views' sizes and addresses in
+/// registers. No caller can tell: the values that it changes are reached only through its result,
+/// or through Storage::host_for.
+[[gnu::cold]] VSIP_IMPL_PURE_AND_MAY_THROW std::byte*
+open_element(Storage&, Host_use, std::int64_t number, std::int64_t size);
+void end_references(Storage&);
+
+void pin_on_host(Region const&, std::size_t element_size);
 void unpin_on_host(Storage&) noexcept;
 
-/// Acquires a storage for writing, and keeps it on the host: tasks that touch it run there, at
-/// once.
+/// Acquires a region for writing. Meanwhile the program may use it through a pointer, as it may
+/// an element through a reference.
 class Host_pin
 {
 public:
-  explicit Host_pin(Storage& storage) : storage_(storage) { pin_on_host(storage); }
+  Host_pin(Region const& region, std::size_t element_size) : storage_(*region.operand.storage)
+  {
+    pin_on_host(region, element_size);
+  }
   ~Host_pin() { unpin_on_host(*storage_); }
 
   Host_pin(Host_pin const&) = delete;

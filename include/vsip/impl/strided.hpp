@@ -14,23 +14,30 @@ T* element_address(Storage const& storage, stride_type offset)
   return reinterpret_cast<T*>(storage.host()) + offset;
 }
 
+/// The element, ready on the host for that use.
+template <Host_use Use, typename T>
+T* opened_element(Storage& storage, stride_type offset)
+{
+  auto* host = storage.host_for(Use);
+  if (!host) [[unlikely]]
+  {
+    host = open_element(storage, Use, offset, sizeof(T));
+    // The call must stay even if its result goes unused: a program may `get` only to wait.
+    asm volatile("" : : "r"(host));
+  }
+  return reinterpret_cast<T*>(host) + offset;
+}
+
 template <typename T>
 T get_element(Storage& storage, stride_type offset)
 {
-  if (storage.host_may_read()) [[likely]]
-    return *element_address<T>(storage, offset);
-  T value;
-  read_element(storage, static_cast<std::size_t>(offset) * sizeof(T), sizeof(T), &value);
-  return value;
+  return load_parts(opened_element<Host_use::get, T const>(storage, offset));
 }
 
 template <typename T>
 void put_element(Storage& storage, stride_type offset, T const& value)
 {
-  if (storage.host_may_write()) [[likely]]
-    *element_address<T>(storage, offset) = value;
-  else
-    write_element(storage, static_cast<std::size_t>(offset) * sizeof(T), sizeof(T), &value);
+  store_parts(opened_element<Host_use::put, T>(storage, offset), value);
 }
 
 template <typename T>
@@ -43,18 +50,12 @@ void fill_new_storage(Storage& storage, T const& value)
       put_element(storage, static_cast<stride_type>(i), value);
 }
 
-/// Good until the next whole-view operation on the storage. `T` is const for reading only.
+/// `T` is const for reading only.
 template <typename T>
 T& element_reference(Storage& storage, stride_type offset)
 {
-  if constexpr (std::is_const_v<T>)
-  {
-    if (!storage.host_may_read()) [[unlikely]]
-      acquire_for_reading(storage);
-  }
-  else if (!storage.host_may_write()) [[unlikely]]
-    acquire_for_writing(storage);
-  return *element_address<T>(storage, offset);
+  constexpr auto use = std::is_const_v<T> ? Host_use::const_reference : Host_use::reference;
+  return *opened_element<use, T>(storage, offset);
 }
 
 namespace exposed

@@ -42,9 +42,8 @@ Buffer::Use* Buffer::reading_by(Stream const& stream)
   return found == readers_.end() ? nullptr : &*found;
 }
 
-cl::Buffer const& Buffer::use(Stream& stream, bool writes)
+void Buffer::order(Stream& stream, bool writes)
 {
-  std::scoped_lock const lock(mutex_);
   auto* const reading = reading_by(stream);
   if (!reading && writer_.stream && writer_.stream != &stream)
     stream.wait_for(writer_.known_end());
@@ -60,7 +59,19 @@ cl::Buffer const& Buffer::use(Stream& stream, bool writes)
     reading->end = cl::Event();
   else
     readers_.push_back({&stream});
-  return handle_;
+}
+
+Turn::Turn(Stream& stream, Claims&& claims)
+{
+  // Every thread locks in one order. Of the claims on one buffer, a write comes first.
+  std::ranges::sort(claims, std::greater(),
+                    [](Claim const& claim) { return std::pair(claim.buffer, claim.writes); });
+  for (auto const& [buffer, writes] : claims)
+    if (locks_.empty() || locks_.back().mutex() != &buffer->mutex_)
+    {
+      locks_.emplace_back(buffer->mutex_);
+      buffer->order(stream, writes);
+    }
 }
 
 void Buffer::used_until(Stream const& stream, cl::Event const& end)

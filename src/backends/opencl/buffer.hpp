@@ -29,14 +29,15 @@ public:
   /// Whether it suits vector loads. The user's memory may not.
   bool is_aligned() const;
 
-  /// Makes the stream's next command wait for the conflicting ones of other streams.
-  cl::Buffer const& use(Stream&, bool writes);
-  /// Says which command that was, so that other streams need not wait for the stream's later ones.
+  /// Says which command a stream's last Turn was for, so that other streams need not wait for its
+  /// later ones.
   void used_until(Stream const&, cl::Event const&);
   /// The ends of all work on it so far. From now on, other streams wait for no more than that.
   std::vector<cl::Event> ends();
 
 private:
+  friend class Turn;
+
   struct Use // NOLINT(bugprone-exception-escape): the bindings throw if a release fails
   {
     Stream* stream = nullptr;
@@ -47,6 +48,7 @@ private:
   };
 
   Use* reading_by(Stream const&);
+  void order(Stream&, bool writes);
 
   Memory_budget::Charge charge_;
   cl::Buffer handle_;
@@ -58,6 +60,25 @@ private:
   Use writer_;
   /// Since that write, each after waiting for it.
   boost::container::small_vector<Use, 2> readers_;
+};
+
+struct Claim
+{
+  Buffer* buffer;
+  bool writes;
+};
+
+using Claims = boost::container::small_vector<Claim, 8>;
+
+/// Makes a stream's next commands wait for the conflicting ones of other streams. Enqueue them
+/// while it lives: it holds other threads off, which could otherwise mark the stream too early.
+class Turn
+{
+public:
+  Turn(Stream&, Claims&&);
+
+private:
+  boost::container::small_vector<std::unique_lock<std::mutex>, 8> locks_;
 };
 
 } // namespace vsip::impl::opencl

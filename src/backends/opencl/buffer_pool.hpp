@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/opencl/buffer.hpp"
+#include "support/fork_guard.hpp"
 
 #include <map>
 
@@ -84,7 +85,7 @@ private:
 
   /// Held while buffers are neither idle nor yet freed, so that no thread gives up on them.
   std::mutex trimming_;
-  std::mutex mutex_;
+  Mutex mutex_;
   Idle idle_;
   std::size_t idle_bytes_ = 0;
 };

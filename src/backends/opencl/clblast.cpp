@@ -91,14 +91,15 @@ std::size_t scratch_bytes(Gemm const& g, cl_command_queue queue)
 void enqueue(Gemm const& g, Buffer& scratch, Stream& stream)
 {
   auto* queue = stream.handle()();
-  auto const memory = [&](Blas_matrix const& matrix, bool writes) {
-    return buffer_of(*matrix.storage).use(stream, writes)();
-  };
+  auto& a = buffer_of(*g.a.storage);
+  auto& b = buffer_of(*g.b.storage);
+  auto& c = buffer_of(*g.c.storage);
+  Turn const turn(stream, {{&a, false}, {&b, false}, {&c, true}, {&scratch, true}});
   call("clblast::Gemm", g.type, [&]<typename T>() {
-    auto const status = clblast::Gemm<T>(
-        g.layout, g.a.transpose, g.b.transpose, g.m, g.n, g.k, T(1), memory(g.a, false), g.a.offset,
-        g.a.leading, memory(g.b, false), g.b.offset, g.b.leading, T(0), memory(g.c, true),
-        g.c.offset, g.c.leading, &queue, nullptr, scratch.use(stream, true)());
+    auto const status = clblast::Gemm<T>(g.layout, g.a.transpose, g.b.transpose, g.m, g.n, g.k,
+                                         T(1), a.handle()(), g.a.offset, g.a.leading, b.handle()(),
+                                         g.b.offset, g.b.leading, T(0), c.handle()(), g.c.offset,
+                                         g.c.leading, &queue, nullptr, scratch.handle()());
     call_before_driver_exits<drop_programs>(); // a call that fails may have built some
     return status;
   });

@@ -22,6 +22,9 @@ namespace
 /// Plans with equal kernels share kernel objects, and baking two plans at once crashes.
 std::mutex library_mutex;
 
+/// For each stream.
+constexpr std::size_t most_plans = 64;
+
 void check(char const* call, clfftStatus status)
 {
   if (status != CLFFT_SUCCESS)
@@ -96,6 +99,9 @@ Clfft::Plan const& Clfft::plan_for(primitive::Fft const& fft, std::int64_t lines
   stream_.finish();
   std::scoped_lock const lock(library_mutex);
   start_library();
+  if (plans_.size() == most_plans)
+    for (auto& [old_key, old] : std::exchange(plans_, {}))
+      VSIP_IMPL_CLFFT(clfftDestroyPlan, &old.handle);
   auto const name = [&] { return fmt::format("a clFFT plan of {} x {}", lines, fft.length); };
   Plan plan{};
   auto const length = static_cast<std::size_t>(fft.length);

@@ -51,7 +51,7 @@ Context::Context(cl::Context context, cl::Device const& device, clvsip::Device_i
   : device_(device), info_(std::move(info)), context_(std::move(context)),
     limits_(limits_of(device, info_)),
     pool_(context_, pool_limits_of(device, info_), info_.shares_memory),
-    programs_(context_, device, info_), tables_(context_, pool_, info_.memory_bytes / 16)
+    programs_(context_, device, info_), tables_(context_, info_, pool_, info_.memory_bytes / 16)
 {
   watch_driver();
 }

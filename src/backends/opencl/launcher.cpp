@@ -11,7 +11,8 @@
 namespace vsip::impl::opencl
 {
 
-Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t number)
+std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Plan const& whole,
+                                                       std::size_t number)
 {
   auto const& plan = whole.kernels[number];
   auto key = codegen::structure_key(plan);
@@ -24,6 +25,7 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
   std::vector<std::future<void>> building;
   for (auto n = number + 1; is_nvidia && n != whole.kernels.size(); ++n)
     building.push_back(std::async([this, &later = whole.kernels[n]] {
+      Fork_guard::exempt_this_thread();
       context_.programs().find(codegen::structure_key(later), later);
     }));
 
@@ -33,7 +35,9 @@ Launcher::Kernel& Launcher::kernel_for(codegen::Plan const& whole, std::size_t n
       is_nvidia ? plan.group_size
                 : static_cast<std::int64_t>(
                       kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
-  return kernels_.emplace(std::move(key), Kernel{kernel, allowed}).first->second;
+  if (kernels_.size() == most_programs)
+    kernels_.clear();
+  return kernels_[std::move(key)] = std::make_shared<Kernel>(Kernel{kernel, allowed});
 }
 
 Launcher::Launch Launcher::build(Task const& task)
@@ -43,13 +47,13 @@ Launcher::Launch Launcher::build(Task const& task)
     Launch launch{.plan = codegen::plan_task(task, limits)};
     for (auto const& plan : launch.plan.kernels)
     {
-      auto& kernel = kernel_for(launch.plan, launch.kernels.size());
-      if (plan.group_size > kernel.max_group_size)
+      auto kernel = kernel_for(launch.plan, launch.kernels.size());
+      if (plan.group_size > kernel->max_group_size)
       {
-        limits.max_group_size = kernel.max_group_size;
+        limits.max_group_size = kernel->max_group_size;
         break;
       }
-      launch.kernels.push_back(&kernel);
+      launch.kernels.push_back(std::move(kernel));
     }
     if (launch.kernels.size() == launch.plan.kernels.size())
       return launch;
@@ -96,15 +100,16 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
   auto& kernel = launch.kernels[number]->handle;
 
   decltype(written_) outputs;
+  Claims claims;
   auto const memory_for = [&](Argument::Buffer const& buffer) -> cl::Buffer const& {
     if (auto const* storage = std::get_if<Storage*>(&buffer.source))
     {
       if (buffer.written)
         outputs.push_back(*storage);
-      return buffer_of(**storage).use(stream_, buffer.written);
+      return claims.emplace_back(Claim{&buffer_of(**storage), buffer.written}).buffer->handle();
     }
     if (auto const* own = std::get_if<codegen::Scratch>(&buffer.source))
-      return scratch[own->number]->buffer().use(stream_, true);
+      return claims.emplace_back(Claim{&scratch[own->number]->buffer(), true}).buffer->handle();
     return (*table++)->handle();
   };
 
@@ -127,6 +132,7 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
                              describe(*plan.task) +
                                  (count == 1 ? "" : fmt::format(" ({} of {})", number + 1, count))};
   };
+  Turn const turn(stream_, std::move(claims));
   stream_.enqueue(activity, [&](cl::Event* event) {
     stream_.handle().enqueueNDRangeKernel(kernel, cl::NullRange,
                                           cl::NDRange(plan.groups * plan.group_size),

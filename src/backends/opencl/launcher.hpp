@@ -4,6 +4,8 @@
 
 #include "backends/opencl/context.hpp"
 
+#include <unordered_map>
+
 namespace vsip::impl::opencl
 {
 
@@ -21,7 +23,7 @@ public:
   struct Launch // NOLINT(bugprone-exception-escape): as Kernel_plan
   {
     // As the last member, it gets a false -Wstringop-overread from GCC 12.
-    codegen::small_vector<Kernel*, 4> kernels = {};
+    codegen::small_vector<std::shared_ptr<Kernel>, 4> kernels = {};
     codegen::Plan plan;
   };
 
@@ -72,14 +74,14 @@ public:
 private:
   using Tables = codegen::small_vector<std::shared_ptr<Buffer const>, 8>;
 
-  Kernel& kernel_for(codegen::Plan const&, std::size_t number);
+  std::shared_ptr<Kernel> kernel_for(codegen::Plan const&, std::size_t number);
   /// Returns the first table of the next kernel.
   Tables::const_iterator enqueue(Launch const&, std::size_t kernel, Scratch const&,
                                  Tables::const_iterator table);
 
   Context& context_;
   Stream& stream_;
-  std::unordered_map<std::string, Kernel> kernels_;
+  std::unordered_map<std::string, std::shared_ptr<Kernel>> kernels_;
   Task const* task_ = nullptr;
   /// By the kernels launched for it so far.
   codegen::small_vector<Storage const*, 8> written_;

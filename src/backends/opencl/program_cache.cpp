@@ -36,38 +36,36 @@ Program_cache::Program_cache(cl::Context context, cl::Device device,
 
 cl::Program Program_cache::find(std::string const& structure, codegen::Kernel_plan const& plan)
 {
-  auto const& entry = entry_for(structure, [&] {
+  auto const entry = entry_for(structure, [&] {
     return Recipe{describe(*plan.task), codegen::generate_source(plan),
                   plan.max_registers == 0 || !is_nvidia(device_)
                       ? options_
                       : fmt::format("{} -cl-nv-maxrregcount={}", options_, plan.max_registers)};
   });
-  if (!entry.failure.empty())
-    throw Device_error(Device_error::Cause::other, entry.failure);
-  return entry.program;
+  if (!entry->failure.empty())
+    throw Device_error(Device_error::Cause::other, entry->failure);
+  return entry->program;
 }
 
 void Program_cache::check(Function_definition const& function)
 {
-  auto const& entry = entry_for(fmt::format("{}", static_cast<int>(function.op)), [&] {
+  auto const entry = entry_for(fmt::format("{}", static_cast<int>(function.op)), [&] {
     return Recipe{fmt::format("the clvsip::Function \"{}\"", function.body),
                   codegen::function_probe(function), options_};
   });
-  if (!entry.failure.empty())
-    throw std::invalid_argument(entry.failure);
+  if (!entry->failure.empty())
+    throw std::invalid_argument(entry->failure);
 }
 
-Program_cache::Entry const& Program_cache::entry_for(std::string const& key,
-                                                     std::function<Recipe()> const& recipe)
+std::shared_ptr<Program_cache::Entry const>
+Program_cache::entry_for(std::string const& key, std::function<Recipe()> const& recipe)
 {
-  auto& entry = [&]() -> Entry& {
-    std::scoped_lock const lock(mutex_);
-    return entries_[key];
-  }();
+  auto const held = entries_.find(key, [] { return std::make_unique<Entry>(); });
+  auto& entry = **held;
 
   std::scoped_lock const lock(entry.mutex);
   if (entry.program() || !entry.failure.empty())
-    return entry;
+    return {held, &entry};
   auto const wanted = recipe();
   try
   {
@@ -81,7 +79,7 @@ Program_cache::Entry const& Program_cache::entry_for(std::string const& key,
     for (auto const& [device, log] : error.getBuildLog())
       entry.failure += '\n' + log;
   }
-  return entry;
+  return {held, &entry};
 }
 
 cl::Program Program_cache::obtain(Recipe const& recipe)

@@ -4,15 +4,18 @@
 #include "backends/opencl/api.hpp"
 #include "backends/opencl/disk_cache.hpp"
 #include "codegen/plan.hpp"
+#include "support/cache.hpp"
 
 #include <clvsip/control.hpp>
 
 #include <functional>
 #include <mutex>
-#include <unordered_map>
 
 namespace vsip::impl::opencl
 {
+
+/// In memory. Each thread keeps as many kernels.
+inline constexpr std::size_t most_programs = 1024;
 
 class Program_cache
 {
@@ -26,12 +29,15 @@ public:
   void check(Function_definition const&);
 
 private:
+  /// The thread that has its lock builds it.
   struct Entry
   {
     std::mutex mutex;
     cl::Program program;
     std::string failure;
   };
+
+  using Entries = Cache<std::string, std::unique_ptr<Entry>>;
 
   struct Recipe
   {
@@ -42,7 +48,8 @@ private:
   };
 
   /// Calls `recipe` only if the program is not in memory.
-  Entry const& entry_for(std::string const& key, std::function<Recipe()> const& recipe);
+  std::shared_ptr<Entry const> entry_for(std::string const& key,
+                                         std::function<Recipe()> const& recipe);
   cl::Program obtain(Recipe const&);
   void save(cl::Program const&, std::string const& source);
   std::optional<cl::Program> from_binary(Disk_cache::Binary, std::string const& options) const;
@@ -55,8 +62,7 @@ private:
   std::string identity_;
   Disk_cache disk_;
 
-  std::mutex mutex_;
-  std::unordered_map<std::string, Entry> entries_;
+  Entries entries_{most_programs};
 };
 
 } // namespace vsip::impl::opencl

@@ -25,8 +25,8 @@ void Queue::run_reduction(Task const& task, primitive::Reduce const& reduce)
   auto const bytes = std::as_writable_bytes(std::span(results));
 
   auto const scratch = launcher_.enqueue(launch);
-  launcher_.retry([&] { download(*scratch.back(), 0, bytes); });
-  counters.bytes_to_host += bytes.size();
+  launcher_.retry([&] { download(*scratch.back(), {0, std::ssize(bytes)}, bytes.data()); });
+  report_transfer(Direction::download, std::ssize(bytes), context_.name(), "a reduction's result");
 
   auto const accumulator = Accumulator::create(reduce.kind, reduce.type);
   accumulator->add(results.data() + codegen::partial_slots(groups), results.data(), groups);
@@ -52,10 +52,11 @@ void Queue::run_with_clfft(Task const& task)
   for (std::size_t n = 0; n != task.primitives.size(); ++n)
   {
     stream_.enqueue_several(activity, [&] {
-      clfft_.enqueue(std::get<primitive::Fft>(task.primitives[n]), lines,
-                     buffer_of(staged.input).use(stream_, true),
-                     buffer_of(staged.output).use(stream_, true),
-                     scratch->buffer().use(stream_, true));
+      auto& input = buffer_of(staged.input);
+      auto& output = buffer_of(staged.output);
+      Turn const turn(stream_, {{&input, true}, {&output, true}, {&scratch->buffer(), true}});
+      clfft_.enqueue(std::get<primitive::Fft>(task.primitives[n]), lines, input.handle(),
+                     output.handle(), scratch->buffer().handle());
     });
     ++counters.kernel_launches;
     launcher_.enqueue(launches[leading + n]);
@@ -85,7 +86,10 @@ void Queue::run(Task const& task)
   launcher_.begin(task);
   try
   {
-    translating_errors([&] { start(task); });
+    translating_errors([&] {
+      stream_.limit_lead();
+      start(task);
+    });
   }
   catch (Device_error const& error)
   {
@@ -110,14 +114,14 @@ std::unique_ptr<Device_memory> Queue::allocate(std::size_t bytes)
   return translating_errors([&] { return launcher_.borrow(bytes); });
 }
 
-void Queue::upload(Device_memory& memory, std::size_t offset, std::span<std::byte const> from)
+void Queue::upload(Device_memory& memory, Byte_set const& bytes, std::byte const* host)
 {
-  translating_errors([&] { transfers_.upload(buffer_of(memory), offset, from); });
+  translating_errors([&] { transfers_.upload(buffer_of(memory), bytes, host); });
 }
 
-void Queue::download(Device_memory& memory, std::size_t offset, std::span<std::byte> to)
+void Queue::download(Device_memory& memory, Byte_set const& bytes, std::byte* host)
 {
-  translating_errors([&] { transfers_.download(buffer_of(memory), offset, to); });
+  translating_errors([&] { transfers_.download(buffer_of(memory), bytes, host); });
 }
 
 void Queue::fill(Device_memory& memory, std::size_t bytes, Scalar const& value)
@@ -125,20 +129,24 @@ void Queue::fill(Device_memory& memory, std::size_t bytes, Scalar const& value)
   translating_errors([&] { transfers_.fill(buffer_of(memory), bytes, value); });
 }
 
-std::shared_ptr<Fence> Queue::start_upload(Device_memory& memory, std::span<std::byte const> from)
+std::shared_ptr<Fence> Queue::start_upload(Device_memory& memory, Byte_set const& bytes,
+                                           std::byte const* host)
 {
-  return translating_errors([&] { return transfers_.start_upload(buffer_of(memory), from); });
+  return translating_errors(
+      [&] { return transfers_.start_upload(buffer_of(memory), bytes, host); });
 }
 
-std::shared_ptr<Fence> Queue::start_download(Device_memory& memory, std::span<std::byte> to)
+std::shared_ptr<Fence> Queue::start_download(Device_memory& memory, Byte_set const& bytes,
+                                             std::byte* host)
 {
-  return translating_errors([&] { return transfers_.start_download(buffer_of(memory), to); });
+  return translating_errors(
+      [&] { return transfers_.start_download(buffer_of(memory), bytes, host); });
 }
 
 void Queue::meet_application(Device_memory& memory, bool writes)
 {
   require_device();
-  translating_errors([&] { buffer_of(memory).use(stream_, writes); });
+  translating_errors([&] { Turn const turn(stream_, {{&buffer_of(memory), writes}}); });
   stream_.expect_commands();
 }
 

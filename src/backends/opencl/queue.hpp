@@ -16,11 +16,11 @@ public:
   void run(Task const&) override;
   void prepare(Task const&) override;
   std::unique_ptr<Device_memory> allocate(std::size_t bytes) override;
-  void upload(Device_memory&, std::size_t offset, std::span<std::byte const>) override;
-  void download(Device_memory&, std::size_t offset, std::span<std::byte>) override;
+  void upload(Device_memory&, Byte_set const&, std::byte const* host) override;
+  void download(Device_memory&, Byte_set const&, std::byte* host) override;
   void fill(Device_memory&, std::size_t bytes, Scalar const&) override;
-  std::shared_ptr<Fence> start_upload(Device_memory&, std::span<std::byte const>) override;
-  std::shared_ptr<Fence> start_download(Device_memory&, std::span<std::byte>) override;
+  std::shared_ptr<Fence> start_upload(Device_memory&, Byte_set const&, std::byte const*) override;
+  std::shared_ptr<Fence> start_download(Device_memory&, Byte_set const&, std::byte*) override;
   void meet_application(Device_memory&, bool writes) override;
   void finish() override;
 

@@ -1,5 +1,6 @@
 #include "backends/opencl/stream.hpp"
 
+#include "backends/opencl/fence.hpp"
 #include "backends/opencl/loss.hpp"
 
 namespace vsip::impl::opencl
@@ -81,6 +82,16 @@ cl::CommandQueue Stream::continue_in(cl::CommandQueue next)
   return std::exchange(handle_, std::move(next));
 }
 
+void Stream::limit_lead()
+{
+  constexpr int commands_between_checkpoints = 512;
+  if (commands_past_checkpoint_ < commands_between_checkpoints)
+    return;
+  commands_past_checkpoint_ = 0;
+  if (auto const earlier = std::exchange(checkpoint_, mark()); earlier())
+    opencl::wait_for(earlier);
+}
+
 void Stream::flush() { check_flush(clFlush(handle_())); }
 
 void Stream::finish()
@@ -88,6 +99,7 @@ void Stream::finish()
   if (!std::exchange(is_busy_, false))
     return;
   check_wait("clFinish", clFinish(handle_()));
+  commands_past_checkpoint_ = 0;
   timeline_.collect();
 }
 

@@ -37,6 +37,7 @@ public:
   void enqueue(auto const& activity, auto const& command, cl::Event* event = nullptr)
   {
     is_busy_ = true;
+    ++commands_past_checkpoint_;
     if (!profile::is_on()) [[likely]]
       return command(event);
     Timeline::Entry entry{activity(), profile::Clock::now(), {}};
@@ -50,12 +51,17 @@ public:
   void enqueue_several(auto const& activity, auto const& commands)
   {
     is_busy_ = true;
+    ++commands_past_checkpoint_;
     if (!profile::is_on()) [[likely]]
       return commands();
     auto const before = mark();
     commands();
     timeline_.add({activity(), profile::Clock::now(), mark(), before});
   }
+
+  /// Waits if the device is far behind. A driver queues any number of commands, and each takes
+  /// memory.
+  void limit_lead();
 
   /// For commands that the application enqueues.
   void expect_commands() { is_busy_ = true; }
@@ -68,6 +74,8 @@ private:
   std::mutex mutex_;
   cl::CommandQueue handle_;
   bool is_busy_ = false;
+  cl::Event checkpoint_;
+  int commands_past_checkpoint_ = 0;
   Timeline timeline_;
 };
 

@@ -14,7 +14,7 @@ class Table_cache
 {
 public:
   /// It starts afresh whenever it would hold more than `max_bytes`.
-  Table_cache(cl::Context context, Buffer_pool&, std::size_t max_bytes);
+  Table_cache(cl::Context context, clvsip::Device_info const&, Buffer_pool&, std::size_t max_bytes);
 
   /// The result stays valid after clear(), for the kernels that use it.
   std::shared_ptr<Buffer const> find(codegen::Table const&);
@@ -27,6 +27,7 @@ private:
   };
 
   cl::Context context_;
+  clvsip::Device_info const& device_;
   Buffer_pool& pool_;
   std::size_t max_bytes_;
 

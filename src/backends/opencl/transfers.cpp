@@ -1,200 +1,90 @@
 #include "backends/opencl/transfers.hpp"
 
+#include "backends/opencl/commands.hpp"
 #include "backends/opencl/fence.hpp"
-#include "backends/opencl/loss.hpp"
-#include "backends/opencl/pinned_memory.hpp"
-#include "ir/types.hpp"
 #include "support/thread_pool.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 namespace vsip::impl::opencl
 {
 namespace
 {
 
-constexpr std::size_t least_staged_bytes = 1 << 20;
-constexpr std::size_t stage_bytes = 1 << 22;
-
-/// Several parts let the copies overlap the transfers.
-std::size_t part_size(std::size_t bytes)
+class Rectangles
 {
-  return std::clamp(std::bit_floor(bytes / 4), least_staged_bytes / 2, stage_bytes);
-}
+public:
+  Rectangles(Byte_set const& set, Buffer const& buffer)
+  {
+    set.for_each_rectangle([&](Rectangle const& part) {
+      bytes_ += part.bytes();
+      rows_ += part.rows;
+      // NVIDIA's driver wants the whole of the last row's pitch within the buffer.
+      if (part.rows > 1 &&
+          std::cmp_greater((part.offset / part.pitch + part.rows) * part.pitch, buffer.capacity()))
+        all_.insert(all_.end(), {part.slice(0, part.rows - 1), part.slice(part.rows - 1, 1)});
+      else
+        all_.push_back(part);
+    });
+  }
 
-template <typename Byte>
-std::span<Byte> part_of(std::span<Byte> whole, std::size_t number, std::size_t size)
-{
-  auto const rest = whole.subspan(std::min(number * size, whole.size()));
-  return rest.first(std::min(size, rest.size()));
-}
+  std::span<Rectangle const> all() const { return {all_.data(), all_.size()}; }
 
-void copy_with_threads(std::span<std::byte const> from, std::byte* to)
+  /// Whether the number of pieces, and not of bytes, would set the time of direct commands.
+  bool are_scattered() const { return all_.size() > 4 || (rows_ > 4096 && bytes_ < 64 * rows_); }
+  /// For ordinary memory.
+  bool repay_relay() const { return are_scattered() || (bytes_ >= 1 << 20 && max_threads() > 1); }
+
+private:
+  boost::container::small_vector<Rectangle, 2> all_;
+  std::int64_t bytes_ = 0;
+  std::int64_t rows_ = 0;
+};
+
+/// Enqueues `command(rectangle, &end)` for each, and returns the end of the last.
+cl::Event send_off(Stream& stream, Buffer& buffer, Rectangles const& rectangles,
+                   auto const& command)
 {
-  constexpr std::size_t piece_bytes = 1 << 16;
-  constexpr double nanoseconds_per_byte = 0.2;
-  auto const pieces = static_cast<std::int64_t>((from.size() + piece_bytes - 1) / piece_bytes);
-  auto const threads = threads_for(nanoseconds_per_byte * static_cast<double>(from.size()));
-  share_out(pieces, threads, [&](Pieces& source) {
-    while (auto const number = source.next())
+  cl::Event last;
+  try
+  {
+    for (auto const& rectangle : rectangles.all())
     {
-      auto const piece = part_of(from, *number, piece_bytes);
-      std::memcpy(to + (piece.data() - from.data()), piece.data(), piece.size());
+      cl::Event end;
+      command(rectangle, &end);
+      last = std::move(end);
     }
-  });
-}
-
-auto describing(char const* direction, Buffer const& buffer, std::span<std::byte const> host)
-{
-  return [direction, &buffer, host] {
-    return host.data() == buffer.host() ? profile::Activity{"transfer", "handover, with no copy"}
-                                        : profile::Activity{"transfer", direction, host.size()};
-  };
-}
-
-/// A transfer that blocks also reports the failures of earlier commands, so only a plain lack of
-/// memory is taken for its own.
-void check_transfer(char const* call, cl_int status, bool has_blocked)
-{
-  if (has_blocked && status != CL_MEM_OBJECT_ALLOCATION_FAILURE && status != CL_OUT_OF_HOST_MEMORY)
-    check_wait(call, status);
-  else if (status != CL_SUCCESS)
-    throw device_error(call, status);
-}
-
-/// Where a C call is to put the handle of an event, which must be empty.
-cl_event* slot_of(cl::Event* event) { return event ? &(*event)() : nullptr; }
-
-/// Each blocks unless it is asked for its event.
-void write(Stream& stream, Buffer& buffer, std::size_t offset, std::span<std::byte const> from,
-           cl::Event* end = nullptr)
-{
-  auto const& handle = buffer.use(stream, true);
-  auto const command = [&](cl::Event* event) {
-    auto const status = clEnqueueWriteBuffer(stream.handle()(), handle(), !end, offset, from.size(),
-                                             from.data(), 0, nullptr, slot_of(event));
-    check_transfer("clEnqueueWriteBuffer", status, !end);
-  };
-  stream.enqueue(describing("upload", buffer, from), command, end);
-}
-
-void read(Stream& stream, Buffer& buffer, std::size_t offset, std::span<std::byte> to,
-          cl::Event* end = nullptr)
-{
-  auto const& handle = buffer.use(stream, false);
-  auto const command = [&](cl::Event* event) {
-    auto const status = clEnqueueReadBuffer(stream.handle()(), handle(), !end, offset, to.size(),
-                                            to.data(), 0, nullptr, slot_of(event));
-    check_transfer("clEnqueueReadBuffer", status, !end);
-  };
-  stream.enqueue(describing("download", buffer, to), command, end);
-}
-
-profile::Activity describe_fill() { return {"kernel", "fill"}; }
-
-/// The C call, because the bindings take the pattern's size from its type.
-void fill_start(Stream& stream, Buffer& buffer, std::size_t bytes, Scalar const& value)
-{
-  auto const& handle = buffer.use(stream, true);
-  stream.enqueue(describe_fill, [&](cl::Event* event) {
-    auto const status =
-        clEnqueueFillBuffer(stream.handle()(), handle(), value.bytes, size_of(value.type), 0, bytes,
-                            0, nullptr, slot_of(event));
-    check_transfer("clEnqueueFillBuffer", status, false);
-  });
-}
-
-void repeat_start(Stream& stream, Buffer& buffer, std::size_t bytes, std::size_t offset)
-{
-  auto const& handle = buffer.use(stream, true);
-  stream.enqueue(describe_fill, [&](cl::Event* event) {
-    auto const status = clEnqueueCopyBuffer(stream.handle()(), handle(), handle(), 0, offset, bytes,
-                                            0, nullptr, slot_of(event));
-    check_transfer("clEnqueueCopyBuffer", status, false);
-  });
-}
-
-std::shared_ptr<Fence> send_off(Stream& stream, Buffer& buffer, cl::Event const& end)
-{
+  }
+  catch (...)
+  {
+    // The caller gets no fence, and so takes its memory to be free.
+    if (last())
+      wait_for(last);
+    throw;
+  }
   stream.flush();
-  buffer.used_until(stream, end);
-  return fence_of({end});
+  buffer.used_until(stream, last);
+  return last;
 }
 
 } // namespace
 
-void Transfers::upload(Buffer& buffer, std::size_t offset, std::span<std::byte const> from)
+void Transfers::upload(Buffer& buffer, Byte_set const& bytes, std::byte const* host)
 {
-  if (prepare_stages(from.size()))
-    staged_upload(buffer, offset, from);
-  else if (!from.empty())
-    write(kernels_, buffer, offset, from);
+  Rectangles const rectangles(bytes, buffer);
+  if (rectangles.repay_relay() && relay_.prepare())
+    return relay_.upload(buffer, rectangles.all(), host);
+  for (auto const& part : rectangles.all())
+    write_rectangle(kernels_, buffer, part, host + part.offset);
 }
 
-void Transfers::download(Buffer& buffer, std::size_t offset, std::span<std::byte> to)
+void Transfers::download(Buffer& buffer, Byte_set const& bytes, std::byte* host)
 {
-  if (prepare_stages(to.size()))
-    staged_download(buffer, offset, to);
-  else if (!to.empty())
-    read(kernels_, buffer, offset, to);
-}
-
-bool Transfers::prepare_stages(std::size_t bytes)
-{
-  if (bytes < least_staged_bytes || max_threads() == 1)
-    return false;
-  try
-  {
-    for (auto& stage : stages_)
-      if (!stage.memory)
-        stage.memory = pinned_memory(context_.handle(), context_.device(), stage_bytes);
-    return true;
-  }
-  catch (cl::Error const&)
-  {
-    return false;
-  }
-}
-
-void Transfers::staged_upload(Buffer& buffer, std::size_t offset, std::span<std::byte const> from)
-{
-  auto const size = part_size(from.size());
-  for (std::size_t n = 0; n * size < from.size(); ++n)
-  {
-    auto const part = part_of(from, n, size);
-    auto& [memory, transfer] = stages_[n % stages_.size()];
-    if (auto const earlier = std::exchange(transfer, {}); earlier())
-      wait_for(earlier);
-    copy_with_threads(part, memory.get());
-    write(kernels_, buffer, offset + n * size, {memory.get(), part.size()}, &transfer);
-    kernels_.flush();
-  }
-}
-
-void Transfers::staged_download(Buffer& buffer, std::size_t offset, std::span<std::byte> to)
-{
-  auto const size = part_size(to.size());
-  auto const fetch = [&](std::size_t n) {
-    auto& [memory, transfer] = stages_[n % stages_.size()];
-    if (auto const part = part_of(to, n, size); !part.empty())
-    {
-      cl::Event end;
-      read(kernels_, buffer, offset + n * size, {memory.get(), part.size()}, &end);
-      transfer = std::move(end);
-      kernels_.flush();
-    }
-  };
-  fetch(0);
-  for (std::size_t n = 0; n * size < to.size(); ++n)
-  {
-    fetch(n + 1);
-    auto const part = part_of(to, n, size);
-    auto const& [memory, transfer] = stages_[n % stages_.size()];
-    wait_for(transfer);
-    copy_with_threads({memory.get(), part.size()}, part.data());
-  }
+  Rectangles const rectangles(bytes, buffer);
+  if (rectangles.repay_relay() && relay_.prepare())
+    return relay_.download(buffer, rectangles.all(), host);
+  for (auto const& part : rectangles.all())
+    read_rectangle(kernels_, buffer, part, host + part.offset);
 }
 
 void Transfers::fill(Buffer& buffer, std::size_t bytes, Scalar const& value)
@@ -203,10 +93,14 @@ void Transfers::fill(Buffer& buffer, std::size_t bytes, Scalar const& value)
     return;
   // NVIDIA's driver hangs on one fill of 2 GiB or more, and loses the device on one that starts far
   // into its buffer. Its copies of 1 GiB work anywhere. The small piece lets tests take this path.
-  std::size_t const piece = context_.limits().has_narrow_index ? 1 << 30 : 1 << 16;
-  fill_start(kernels_, buffer, std::min(piece, bytes), value);
-  for (auto offset = piece; offset < bytes; offset += piece)
-    repeat_start(kernels_, buffer, std::min(piece, bytes - offset), offset);
+  std::int64_t const piece = context_.limits().has_narrow_index ? 1 << 30 : 1 << 16;
+  auto const all = static_cast<std::int64_t>(bytes);
+  fill_start(kernels_, buffer, std::min(piece, all), value);
+  for (auto offset = piece; offset < all; offset += piece)
+  {
+    auto const width = std::min(piece, all - offset);
+    copy_on_device(kernels_, buffer, {0, width}, buffer, {offset, width});
+  }
 }
 
 /// A transfer from a buffer's own memory only tells the driver whose turn it is.
@@ -220,38 +114,43 @@ Stream& Transfers::stream_for(Buffer const& buffer, void const* host, std::optio
 
 /// Shared memory outlives its block until the device has read it. A host that never waited could
 /// fill all memory with such blocks.
-void Transfers::limit_lead(std::size_t bytes, cl::Event const& async_release)
+void Transfers::limit_lead(std::int64_t bytes, cl::Event const& handover)
 {
-  constexpr std::size_t checkpoint_bytes = 1 << 26;
+  constexpr std::int64_t checkpoint_bytes = 1 << 26;
   bytes_past_checkpoint_ += bytes;
   if (bytes_past_checkpoint_ < checkpoint_bytes)
     return;
   bytes_past_checkpoint_ = 0;
-  if (auto const earlier = std::exchange(checkpoint_, async_release); earlier())
+  if (auto const earlier = std::exchange(checkpoint_, handover); earlier())
     wait_for(earlier);
 }
 
-std::shared_ptr<Fence> Transfers::start_upload(Buffer& buffer, std::span<std::byte const> from)
+std::shared_ptr<Fence> Transfers::start_upload(Buffer& buffer, Byte_set const& bytes,
+                                               std::byte const* host)
 {
-  if (from.empty())
-    return nullptr;
-  auto& stream = stream_for(buffer, from.data(), uploads_, "uploads");
-  cl::Event end;
-  write(stream, buffer, 0, from, &end);
-  auto fence = send_off(stream, buffer, end);
-  if (from.data() == buffer.host())
-    limit_lead(from.size(), end);
-  return fence;
+  Rectangles const rectangles(bytes, buffer);
+  if (host != buffer.host() && rectangles.are_scattered())
+    return upload(buffer, bytes, host), nullptr;
+  auto& stream = stream_for(buffer, host, uploads_, "uploads");
+  auto const last =
+      send_off(stream, buffer, rectangles, [&](Rectangle const& part, cl::Event* end) {
+        write_rectangle(stream, buffer, part, host + part.offset, end);
+      });
+  if (host == buffer.host())
+    limit_lead(static_cast<std::int64_t>(buffer.capacity()), last);
+  return fence_of({last});
 }
 
-std::shared_ptr<Fence> Transfers::start_download(Buffer& buffer, std::span<std::byte> to)
+std::shared_ptr<Fence> Transfers::start_download(Buffer& buffer, Byte_set const& bytes,
+                                                 std::byte* host)
 {
-  if (to.empty())
-    return nullptr;
-  auto& stream = stream_for(buffer, to.data(), downloads_, "downloads");
-  cl::Event end;
-  read(stream, buffer, 0, to, &end);
-  return send_off(stream, buffer, end);
+  Rectangles const rectangles(bytes, buffer);
+  if (host != buffer.host() && rectangles.are_scattered())
+    return download(buffer, bytes, host), nullptr;
+  auto& stream = stream_for(buffer, host, downloads_, "downloads");
+  return fence_of({send_off(stream, buffer, rectangles, [&](Rectangle const& part, cl::Event* end) {
+    read_rectangle(stream, buffer, part, host + part.offset, end);
+  })});
 }
 
 void Transfers::finish()

@@ -4,7 +4,7 @@
 #include "codegen/fft/tuning.hpp"
 #include "ir/numerics/chirp.hpp"
 #include "ir/types.hpp"
-#include "support/memo.hpp"
+#include "support/cache.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,6 +15,15 @@ namespace vsip::impl::codegen::fft
 {
 namespace
 {
+
+/// A search's answer, which each place that calls this keeps for its latest keys.
+template <typename Key, typename Search>
+auto recalled(Key const& key, Search const& search)
+{
+  constexpr std::size_t most_answers = 4096;
+  auto& answers = once([] { return Cache<Key, std::invoke_result_t<Search>>(most_answers); });
+  return *answers.find(key, search);
+}
 
 /// A trip through scratch memory, in the units of Group::cost.
 constexpr double stage_cost = 150;
@@ -57,8 +66,8 @@ std::optional<Factors> factors_for(Type type, Lengths const& lengths, Sides side
     // interleave.
     if (lengths.size() > 1)
       sides = {factors.interleaved || &length != &lengths.back(), true};
-    auto group = remembered(std::tuple(type, length, sides, limits),
-                            [&] { return best_group(type, length, sides, limits); });
+    auto group = recalled(std::tuple(type, length, sides, limits),
+                          [&] { return best_group(type, length, sides, limits); });
     if (!group)
       return std::nullopt;
     factors.cost += group->cost + stage_cost;
@@ -140,7 +149,7 @@ std::optional<Factors> best_factors(Type type, std::int64_t length, Sides sides,
 std::int64_t working_length(Type type, std::int64_t length, Sides sides,
                             Device_limits const& limits)
 {
-  return remembered(std::tuple(type, length, sides, limits), [&] {
+  return recalled(std::tuple(type, length, sides, limits), [&] {
     return best_factors(type, length, sides, limits) ? length
                                                      : padded_length(type, length, sides, limits);
   });

@@ -5,7 +5,7 @@
 #include "codegen/fft/tables.hpp"
 #include "codegen/primitives.hpp"
 #include "ir/types.hpp"
-#include "support/memo.hpp"
+#include "support/cache.hpp"
 
 #include <fmt/ranges.h>
 
@@ -37,6 +37,9 @@ struct Schedule
   /// The values that each line has in scratch memory.
   std::int64_t scratch_values = 0;
 };
+
+constexpr std::size_t most_schedules = 1024;
+constinit std::atomic<std::uint64_t> last_serial = 0;
 
 /// Walks a pipeline's transforms factor by factor, and ends a kernel wherever the factor changes.
 class Scheduler
@@ -182,7 +185,8 @@ private:
                                &files::callback, pipeline_.files[0], pipeline_.files[1],
                                pipeline_.files[2], &files::fft_subtransforms, pipeline_.guard,
                                &files::fft},
-                              true};
+                              true,
+                              ++last_serial};
     kernel.group_size = group().size();
     // For a lone transform, the compiler takes few registers unasked.
     if (transforms_ > 1)
@@ -224,8 +228,12 @@ private:
 void add_kernels(Plan& plan, Pipeline const& pipeline, std::int64_t lines,
                  Kernel_plan const& common, Device_limits const& limits)
 {
-  auto const& schedule =
-      remembered(std::pair(pipeline, limits), [&] { return Scheduler(pipeline, limits).run(); });
+  auto& schedules =
+      once([] { return Cache<std::pair<Pipeline, Device_limits>, Schedule>(most_schedules); });
+  auto const owner =
+      schedules.find({pipeline, limits}, [&] { return Scheduler(pipeline, limits).run(); });
+  plan.templates.push_back(owner);
+  auto const& schedule = *owner;
   std::optional<Argument> scratch;
   if (schedule.kernels.size() > 1)
     scratch = {{"scratch"}, plan.add_scratch(pipeline.type, lines * schedule.scratch_values)};

@@ -39,9 +39,11 @@ bool is_smooth(std::int64_t length)
 }
 
 template <typename R>
-Band_transform<R> const& Band_transform<R>::of(std::int64_t rows)
+std::shared_ptr<Band_transform<R> const> Band_transform<R>::of(std::int64_t rows)
 {
-  return cached_plan(rows, [&] { return std::make_unique<Band_transform>(rows, Kernels::get()); });
+  return cached_plan<Band_transform>({Plan_key::Family::band, type_of<C>, rows}, [&] {
+    return std::make_unique<Band_transform>(rows, Kernels::get());
+  });
 }
 
 template <typename R>
@@ -66,6 +68,15 @@ Band_transform<R>::Band_transform(std::int64_t rows, Kernels const& kernels) : l
       for (std::int64_t block = 0; block != blocks; ++block)
         leaf_rows_.push_back(leaf_rows_[block] + q * distance);
   }
+}
+
+template <typename R>
+std::int64_t Band_transform<R>::table_bytes() const
+{
+  auto bytes = leaf_rows_.capacity() * sizeof(std::int64_t);
+  for (auto const& pass : passes_)
+    bytes += pass.twiddles.capacity() * sizeof(C);
+  return static_cast<std::int64_t>(bytes);
 }
 
 /// Takes `blocks` neighbouring blocks through the passes from `first` on. It goes depth first, so

@@ -3,6 +3,7 @@
 
 #include "cpu/fft/kernels.hpp"
 
+#include <memory>
 #include <vector>
 
 namespace vsip::impl::cpu
@@ -27,9 +28,11 @@ public:
   };
 
   /// Planned on first use.
-  static Band_transform const& of(std::int64_t rows);
+  static std::shared_ptr<Band_transform const> of(std::int64_t rows);
 
   Band_transform(std::int64_t rows, Kernels const&);
+
+  std::int64_t table_bytes() const;
 
   // The rows of a spectrum are in order, `stride` apart.
 

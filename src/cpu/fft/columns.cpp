@@ -39,7 +39,7 @@ public:
       threads_(threads), transform_(Band_transform<R>::of(rows_))
   {
     auto const size = rows_ * columns_per_band(task);
-    band_ = reinterpret_cast<C*>(thread_scratch(2 * size * sizeof(C)));
+    band_ = reinterpret_cast<C*>(scratch_.emplace(2 * size * sizeof(C)).data());
     staging_ = band_ + size;
     if (auto const plain = plain_source(task_.stages.front());
         plain && plain->stride[last_] == 1 && !task.padding)
@@ -100,13 +100,13 @@ private:
     };
     if (std::get<primitive::Fft>(primitive).is_inverse())
     {
-      transform_.inverse(band, from.data, from.stride);
+      transform_->inverse(band, from.data, from.stride);
       copy(to, {band_, width_}, static_cast<R>(scale));
     }
     else
     {
       copy({band_, width_}, from, 1);
-      transform_.forward(band, to.data, to.stride, static_cast<R>(scale));
+      transform_->forward(band, to.data, to.stride, static_cast<R>(scale));
     }
   }
 
@@ -132,7 +132,8 @@ private:
   std::int64_t rows_;
   int threads_;
   Fft_kernels<R> const& kernels_ = Fft_kernels<R>::get();
-  Band_transform<R> const& transform_;
+  std::shared_ptr<Band_transform<R> const> transform_;
+  std::optional<Scratch> scratch_;
 
   // Each is set if the transforms can do the work of its stage.
   std::optional<Operand> source_;

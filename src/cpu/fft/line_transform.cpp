@@ -16,7 +16,7 @@ namespace
 using Kind = primitive::Fft::Kind;
 
 /// The complex transform in the direction of a real one.
-Line_transform const& complex_transform(primitive::Fft fft, std::int64_t length)
+std::shared_ptr<Line_transform const> complex_transform(primitive::Fft fft, std::int64_t length)
 {
   fft.kind = fft.is_inverse() ? Kind::inverse : Kind::forward;
   fft.length = length;
@@ -33,7 +33,7 @@ public:
     : Line_transform(fft.length * sizeof(C)), smooth_(Smooth_transform<R>::of(fft.length)),
       is_inverse_(fft.is_inverse())
   {
-    scratch_bytes_ = smooth_.scratch_bytes();
+    scratch_bytes_ = smooth_->scratch_bytes();
   }
 
 private:
@@ -43,10 +43,11 @@ private:
     auto const transform =
         is_inverse_ ? &Smooth_transform<R>::inverse : &Smooth_transform<R>::forward;
     for (std::int64_t line = 0; line != count; ++line)
-      (smooth_.*transform)(from.at<C>(line), to.at<C>(line), static_cast<R>(scale), workspace);
+      (smooth_.get()->*transform)(from.at<C>(line), to.at<C>(line), static_cast<R>(scale),
+                                  workspace);
   }
 
-  Smooth_transform<R> const& smooth_;
+  std::shared_ptr<Smooth_transform<R> const> smooth_;
   bool is_inverse_;
 };
 
@@ -62,7 +63,8 @@ public:
       padded_(padded_length(fft.length)), smooth_(Smooth_transform<R>::of(padded_)),
       chirp_(table(fft, chirp(length_))), response_(table(fft, chirp_spectrum(length_, padded_)))
   {
-    scratch_bytes_ = batch_bytes() + smooth_.scratch_bytes();
+    scratch_bytes_ = batch_bytes() + smooth_->scratch_bytes();
+    table_bytes_ = (length_ + padded_) * sizeof(C);
   }
 
 private:
@@ -76,8 +78,8 @@ private:
       std::fill_n(padded.at<R>(line) + 2 * length_, 2 * (padded_ - length_), R());
     }
     for (std::int64_t line = 0; line != count; ++line)
-      smooth_.filter(padded.at<C>(line), response_.as<C>(), padded.at<C>(line), 1,
-                     workspace.after(batch_bytes()));
+      smooth_->filter(padded.at<C>(line), response_.as<C>(), padded.at<C>(line), 1,
+                      workspace.after(batch_bytes()));
     for (std::int64_t line = 0; line != count; ++line)
       kernels_.multiply(to.at<C>(line), padded.at<C>(line), chirp_.as<C>(), length_,
                         static_cast<R>(scale));
@@ -105,7 +107,7 @@ private:
   Fft_kernels<R> const& kernels_ = Fft_kernels<R>::get();
   std::int64_t length_;
   std::int64_t padded_;
-  Smooth_transform<R> const& smooth_;
+  std::shared_ptr<Smooth_transform<R> const> smooth_;
   Aligned_buffer chirp_;
   Aligned_buffer response_;
 };
@@ -121,13 +123,14 @@ public:
     : Line_transform(fft.length * sizeof(R)), half_(fft.length / 2), is_inverse_(fft.is_inverse()),
       kernels_(Fft_kernels<R>::get(half_ - 1)), pairs_(complex_transform(fft, half_))
   {
-    scratch_bytes_ = batch_bytes() + pairs_.scratch_bytes();
+    scratch_bytes_ = batch_bytes() + pairs_->scratch_bytes();
     Roots<R> const root(fft.length);
     for (std::int64_t k = 0; k != half_ / 2 + kernels_.lanes; ++k)
     {
       auto const twiddle = multiply(C(0, -1), root(k));
       twiddles_.push_back(is_inverse_ ? conj(twiddle) : twiddle);
     }
+    table_bytes_ = twiddles_.capacity() * sizeof(C);
   }
 
 private:
@@ -140,11 +143,11 @@ private:
     if (is_inverse_)
     {
       kernels_.untangle(tangle, from, tangled, count, 1);
-      pairs_.run(tangled, to, count, scale, rest);
+      pairs_->run(tangled, to, count, scale, rest);
     }
     else
     {
-      pairs_.run(from, tangled, count, 1, rest);
+      pairs_->run(from, tangled, count, 1, rest);
       kernels_.untangle(tangle, tangled, to, count, static_cast<R>(scale));
     }
   }
@@ -152,7 +155,7 @@ private:
   std::int64_t half_;
   bool is_inverse_;
   Fft_kernels<R> const& kernels_;
-  Line_transform const& pairs_;
+  std::shared_ptr<Line_transform const> pairs_;
   std::vector<C> twiddles_;
 };
 
@@ -166,7 +169,7 @@ public:
   explicit Widened_reals(primitive::Fft const& fft)
     : Line_transform(fft.length * sizeof(C)), fft_(fft), whole_(complex_transform(fft, fft.length))
   {
-    scratch_bytes_ = batch_bytes() + whole_.scratch_bytes();
+    scratch_bytes_ = batch_bytes() + whole_->scratch_bytes();
   }
 
 private:
@@ -176,7 +179,7 @@ private:
     Lines const whole = batch_in(workspace);
     for (std::int64_t line = 0; line != count; ++line)
       widen(from.at(line), whole.at<C>(line));
-    whole_.run(whole, whole, count, scale, workspace.after(batch_bytes()));
+    whole_->run(whole, whole, count, scale, workspace.after(batch_bytes()));
     for (std::int64_t line = 0; line != count; ++line)
       narrow(whole.at<C>(line), to.at(line));
   }
@@ -208,7 +211,7 @@ private:
   }
 
   primitive::Fft fft_;
-  Line_transform const& whole_;
+  std::shared_ptr<Line_transform const> whole_;
 };
 
 template <typename R>
@@ -230,10 +233,11 @@ std::unique_ptr<Line_transform> plan(primitive::Fft const& fft)
 
 } // namespace
 
-Line_transform const& line_transform(primitive::Fft const& fft)
+std::shared_ptr<Line_transform const> line_transform(primitive::Fft const& fft)
 {
-  return cached_plan(std::tuple(fft.kind, fft.type, fft.length),
-                     [&] { return is_double(fft.type) ? plan<double>(fft) : plan<float>(fft); });
+  return cached_plan<Line_transform>({Plan_key::Family::line, fft.type, fft.length, fft.kind}, [&] {
+    return is_double(fft.type) ? plan<double>(fft) : plan<float>(fft);
+  });
 }
 
 } // namespace vsip::impl::cpu

@@ -32,6 +32,8 @@ public:
   virtual ~Line_transform() = default;
 
   std::int64_t scratch_bytes() const { return scratch_bytes_; }
+  /// Without those of the plans that it uses.
+  std::int64_t table_bytes() const { return table_bytes_; }
 
   /// A line's output may overlap its input, and its bits do not depend on the other lines. Any
   /// thread may call this.
@@ -57,6 +59,7 @@ protected:
   Lines batch_in(Workspace workspace) const { return {workspace.scratch, pitch_}; }
 
   std::int64_t scratch_bytes_ = 0;
+  std::int64_t table_bytes_ = 0;
 
 private:
   virtual void run_batch(Lines from, Lines to, std::int64_t count, double scale,
@@ -67,6 +70,6 @@ private:
 };
 
 /// Planned on first use. Nothing is timed, so a plan is the same in every run.
-Line_transform const& line_transform(primitive::Fft const&);
+std::shared_ptr<Line_transform const> line_transform(primitive::Fft const&);
 
 } // namespace vsip::impl::cpu

@@ -1,32 +1,48 @@
+// The host's transform plans. Those that nothing holds are kept within a bound.
 #pragma once
 
-#include <map>
+#include "ir/primitive.hpp"
+
+#include <functional>
 #include <memory>
-#include <mutex>
 
 namespace vsip::impl::cpu
 {
 
-/// What `make` gave for this key at this call site. Plans are kept for good, because the
-/// destructors of the user's static objects may still transform.
-template <typename Key, typename Make>
-auto const& cached_plan(Key const& key, Make const& make)
+struct Plan_key
 {
-  struct Plans
-  {
-    std::mutex mutex;
-    std::map<Key, decltype(make())> made;
-  };
-  static auto& plans = *new Plans;
+  enum class Family : std::uint8_t { line, smooth, band };
 
-  std::unique_lock lock(plans.mutex);
-  if (auto const found = plans.made.find(key); found != plans.made.end())
-    return *found->second;
-  // One plan may need another, and must not hold up the threads that have theirs.
-  lock.unlock();
-  auto plan = make();
-  lock.lock();
-  return *plans.made.try_emplace(key, std::move(plan)).first->second;
+  Family family;
+  Type type;
+  std::int64_t length;
+  /// Only a line's plan depends on it.
+  primitive::Fft::Kind kind = {};
+
+  friend auto operator<=>(Plan_key const&, Plan_key const&) = default;
+};
+
+struct Any_plan
+{
+  std::shared_ptr<void const> plan;
+  std::int64_t table_bytes;
+};
+
+std::shared_ptr<Any_plan const> find_plan(Plan_key const&, std::function<Any_plan()> const& make);
+
+/// `make` gives a unique_ptr to the plan.
+template <typename Plan>
+std::shared_ptr<Plan const> cached_plan(Plan_key const& key, auto const& make)
+{
+  auto const found = find_plan(key, [&] {
+    auto plan = make();
+    auto const bytes = plan->table_bytes();
+    return Any_plan{std::move(plan), bytes};
+  });
+  return {found, static_cast<Plan const*>(found->plan.get())};
 }
+
+/// While the result lives, any plans that are made for those transforms stay, however large.
+std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const>);
 
 } // namespace vsip::impl::cpu

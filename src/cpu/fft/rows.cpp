@@ -35,17 +35,17 @@ public:
     std::int64_t scratch_bytes = 0;
     if (response_)
     {
-      filter_ = &Smooth_transform<R>::of(fft_.length);
+      filter_ = Smooth_transform<R>::of(fft_.length);
       scratch_bytes = filter_->scratch_bytes();
     }
     for (std::size_t c = 0; !filter_ && c != task.primitives.size(); ++c)
     {
-      transforms_.at(c) = &line_transform(std::get<primitive::Fft>(task.primitives[c]));
+      transforms_.at(c) = line_transform(std::get<primitive::Fft>(task.primitives[c]));
       scratch_bytes = std::max(scratch_bytes, transforms_[c]->scratch_bytes());
     }
     // One cache line more, or lines of 2^n values would all compete for the same cache sets.
     staging_.pitch = Aligned_buffer::round_up(fft_.length * sizeof(C)) + Aligned_buffer::alignment;
-    workspace_ = {thread_scratch(scratch_bytes + band_lines * staging_.pitch), threads};
+    workspace_ = {scratch_.emplace(scratch_bytes + band_lines * staging_.pitch).data(), threads};
     staging_.data = workspace_.scratch + scratch_bytes;
   }
 
@@ -130,8 +130,9 @@ private:
   std::optional<Operand> target_;
   double scale_ = 1;
 
-  Smooth_transform<R> const* filter_ = nullptr;
-  std::array<Line_transform const*, 2> transforms_{};
+  std::shared_ptr<Smooth_transform<R> const> filter_;
+  std::array<std::shared_ptr<Line_transform const>, 2> transforms_;
+  std::optional<Scratch> scratch_;
   Workspace workspace_{};
   Lines staging_{};
   std::optional<Evaluator> padding_;

@@ -13,9 +13,10 @@ bool Smooth_transform<R>::takes(std::int64_t length)
 }
 
 template <typename R>
-Smooth_transform<R> const& Smooth_transform<R>::of(std::int64_t length)
+std::shared_ptr<Smooth_transform<R> const> Smooth_transform<R>::of(std::int64_t length)
 {
-  return cached_plan(length, [&] { return std::make_unique<Smooth_transform>(length); });
+  return cached_plan<Smooth_transform>({Plan_key::Family::smooth, type_of<C>, length},
+                                       [&] { return std::make_unique<Smooth_transform>(length); });
 }
 
 template <typename R>

@@ -18,11 +18,12 @@ public:
 
   static bool takes(std::int64_t length);
   /// Planned on first use.
-  static Smooth_transform const& of(std::int64_t length);
+  static std::shared_ptr<Smooth_transform const> of(std::int64_t length);
 
   explicit Smooth_transform(std::int64_t length);
 
   std::int64_t scratch_bytes() const;
+  std::int64_t table_bytes() const { return scratch_bytes() + columns_.table_bytes(); }
 
   void forward(C const* input, C* output, R scale, Workspace) const;
   void inverse(C const* input, C* output, R scale, Workspace) const;

@@ -26,6 +26,7 @@ public:
     for (auto& step : steps_)
     {
       auto const table = twiddles_of(step, fft.length);
+      table_bytes_ += table.size() * sizeof(C);
       step.twiddles = tables_.emplace_back(table.size() * sizeof(C)).template as<C>();
       std::ranges::copy(table, tables_.back().template as<C>());
     }

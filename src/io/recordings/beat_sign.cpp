@@ -71,10 +71,10 @@ void Beat_sign::weigh(std::span<std::complex<double>> chirp)
   for (std::size_t n = 0; n != size; ++n)
     chirp[n] = (chirp[n] - mean) * (1 - std::cos(2 * std::numbers::pi * n / size));
 
-  auto const& fft = impl::cpu::line_transform(
+  auto const fft = impl::cpu::line_transform(
       {impl::primitive::Fft::Kind::forward, impl::Type::cf64, 0, std::ssize(chirp)});
-  impl::Aligned_buffer const scratch(fft.scratch_bytes());
-  fft.run(chirp.data(), chirp.data(), 1, {scratch.data()});
+  impl::Aligned_buffer const scratch(fft->scratch_bytes());
+  fft->run(chirp.data(), chirp.data(), 1, {scratch.data()});
   for (std::size_t bin = 1; 2 * bin < size; ++bin)
   {
     positive_ += std::norm(chirp[bin]) / bin;

@@ -4,6 +4,7 @@
 #include "operations/constant_storage.hpp"
 #include "operations/separable.hpp"
 #include "operations/stencil.hpp"
+#include "support/fork_guard.hpp"
 
 #include <clvsip/impl/image.hpp>
 
@@ -29,9 +30,8 @@ template <typename T>
 Storage* full_weighting()
 {
   static constexpr std::array<T, 3> taps{0.25, 0.5, 0.25};
-  // Shared by all calls, so that it is uploaded once; and never destroyed, as a task may hold it.
-  static auto const& storage = *new Storage_ref(storage_holding<T>(taps));
-  return storage.get();
+  // Shared by all calls, so that it is uploaded once.
+  return once([] { return storage_holding<T>(taps); }).get();
 }
 
 } // namespace

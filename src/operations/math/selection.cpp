@@ -6,6 +6,7 @@
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/operations.hpp>
+#include <vsip/impl/strided.hpp>
 
 #include <fmt/format.h>
 
@@ -89,8 +90,7 @@ length_type run_indexbool(Formula const& flags, Region const& indices)
                      {packed_operand(mask.region().operand.storage, Type::boolean, all)});
   submit_scan(call, ones.over(all), packed_operand(rank_storage, Type::i64, all), 0);
 
-  std::int64_t count = 0;
-  read_element(*rank_storage, (shape.count() - 1) * sizeof count, sizeof count, &count);
+  auto const count = get_element<std::int64_t>(*rank_storage, shape.count() - 1);
   if (count > indices.shape.count())
     reject(call, fmt::format("{} values are true, but there is room for {} indices.", count,
                              indices.shape.count()));

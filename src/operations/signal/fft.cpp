@@ -1,5 +1,6 @@
 // Fft and Fftm: eagerly if they are small and on the host, or else as one task for each axis.
 
+#include "cpu/fft/plan_cache.hpp"
 #include "ir/postfix.hpp"
 #include "ir/types.hpp"
 #include "operations/bounded_formula.hpp"
@@ -80,7 +81,9 @@ void Fft_plan::prepare()
   auto const steps = steps_of(*this);
   if (steps.size() == 1 && steps.front().axis == axis && shape.rank <= 2 &&
       axis == shape.rank - 1 && shape.count() != 0 && shape.count() <= cpu::small_transform)
-    on_host = &cpu::line_transform(steps.front());
+    on_host = cpu::line_transform(steps.front());
+  else
+    host_plans = cpu::keep_plans(steps);
 }
 
 void Fft_plan::submit(Formula const& input, Region const& output) const
@@ -91,7 +94,8 @@ void Fft_plan::submit(Formula const& input, Region const& output) const
     return submit_resizing(*this, Bounded_formula(call, input), output);
   }
   if (on_host &&
-      run_eagerly({.input = input, .output = output.operand, .transform = on_host, .scale = scale}))
+      run_eagerly(
+          {.input = input, .output = output.operand, .transform = on_host.get(), .scale = scale}))
     return;
   Bounded_formula const bounded(call, input);
   for (auto [tasks, between] = tasks_of(*this, bounded, output); auto& task : tasks)

@@ -97,9 +97,9 @@ const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
   }
   impl::primitive::Fft const fft{impl::primitive::Fft::Kind::forward, impl::Type::cf64, 0,
                                  static_cast<std::int64_t>(length)};
-  auto const& transform = impl::cpu::line_transform(fft);
-  impl::Aligned_buffer const scratch(transform.scratch_bytes());
-  transform.run(spectrum.data(), weights.data(), 1, {scratch.data()});
+  auto const transform = impl::cpu::line_transform(fft);
+  impl::Aligned_buffer const scratch(transform->scratch_bytes());
+  transform->run(spectrum.data(), weights.data(), 1, {scratch.data()});
 
   auto const* centred_at_zero = weights.as<complex<double>>();
   return window(length, [&](double k) {

@@ -1,12 +1,12 @@
 #include "runtime/memory/eviction.hpp"
 
 #include "runtime/backends.hpp"
+#include "support/fork_guard.hpp"
 #include "support/trace.hpp"
 
 #include <boost/intrusive/list.hpp>
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -18,16 +18,11 @@ namespace
 struct Residents
 {
   /// Held throughout an eviction, so that no storage in the list can die.
-  std::mutex mutex;
+  Mutex mutex;
   boost::intrusive::list<Resident> list;
 };
 
-Residents& residents()
-{
-  // Never destroyed: the user's static blocks may outlive it.
-  static auto& all = *new Residents;
-  return all;
-}
+Residents& residents() { return the_only<Residents>(); }
 
 /// Evicts the least recently used, up to about that many bytes. False if none could go.
 bool evict(std::size_t wanted)

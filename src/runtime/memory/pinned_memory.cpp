@@ -2,6 +2,7 @@
 
 #include "runtime/thread_state.hpp"
 #include "support/aligned_buffer.hpp"
+#include "support/fork_guard.hpp"
 #include "support/trace.hpp"
 
 #include <clvsip/streaming.hpp>
@@ -34,15 +35,11 @@ public:
   }
 
 private:
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<std::byte const*, std::weak_ptr<std::byte>> by_end_;
 };
 
-Registry& registry()
-{
-  static auto& all = *new Registry; // never destroyed: a static object may bind a block
-  return all;
-}
+Registry& registry() { return the_only<Registry>(); }
 
 std::shared_ptr<std::byte> pinned_if_possible(std::size_t bytes)
 {

@@ -31,6 +31,26 @@ Tracked_storage& flushed(Storage& storage, Use use)
   return Tracked_storage::of(storage);
 }
 
+void acquire(Role const& role, char const* reason)
+{
+  auto& storage = flushed(*role.storage, role.written.empty() ? Use::read : Use::write);
+  if (storage.state() & (Storage::released | Storage::external_write))
+    storage.require_usable();
+  storage.make_ready(Side::host, role, reason);
+  if (!role.written.empty())
+    storage.mark_written(Side::host, role.written);
+}
+
+void acquire_for_reading(Storage& storage, Footprint const& part)
+{
+  acquire({&Tracked_storage::of(storage), part}, "the host reads it");
+}
+
+void acquire_for_writing(Storage& storage, Footprint const& part)
+{
+  acquire({&Tracked_storage::of(storage), part, part}, "the host may write it");
+}
+
 Tracked_storage& rebindable(Storage& storage)
 {
   if (!(storage.state() & Storage::released))
@@ -73,40 +93,56 @@ void set_initial_value(Storage& storage, Scalar const& value)
 
 void acquire_for_reading(Storage& storage)
 {
-  flushed(storage, Use::read).make_ready(Side::host, Need::read, "the host reads it");
+  acquire_for_reading(storage, Footprint::all_of(storage));
 }
 
 void acquire_for_writing(Storage& storage)
 {
-  auto& tracked = flushed(storage, Use::write);
-  tracked.make_ready(Side::host, Need::update, "the host may write it");
-  tracked.mark_written(Side::host);
+  acquire_for_writing(storage, Footprint::all_of(storage));
 }
 
 void acquire_for_overwriting(Storage& storage)
 {
-  auto& tracked = flushed(storage, Use::write);
-  if (tracked.state() & (Storage::released | Storage::external_write))
-    tracked.require_usable();
-  tracked.make_ready(Side::host, Need::overwrite, "the host writes all of it");
-  tracked.mark_written(Side::host);
+  acquire({&Tracked_storage::of(storage), {}, Footprint::all_of(storage)},
+          "the host writes all of it");
 }
 
-void read_element(Storage& storage, std::size_t offset, std::size_t size, void* value)
+void acquire_for_reading(Region const& region, std::size_t element_size)
 {
-  flushed(storage, Use::read).read_element(offset, {static_cast<std::byte*>(value), size});
+  acquire_for_reading(*region.operand.storage, {region, element_size});
 }
 
-void write_element(Storage& storage, std::size_t offset, std::size_t size, void const* value)
+void acquire_for_writing(Region const& region, std::size_t element_size)
 {
-  flushed(storage, Use::write).write_element(offset, {static_cast<std::byte const*>(value), size});
+  acquire_for_writing(*region.operand.storage, {region, element_size});
 }
 
-void pin_on_host(Storage& storage)
+std::byte* open_element(Storage& storage, Host_use use, std::int64_t number, std::int64_t size)
 {
+  Fork_guard const guard;
+  bool const writes = use == Host_use::put || use == Host_use::reference;
+  bool const is_reference = use == Host_use::const_reference || use == Host_use::reference;
+  auto const exposure = writes ? Exposure::to_writes : Exposure::to_reads;
+  if (is_reference)
+    Tracked_storage::of(storage).expect_references(exposure);
+  auto& tracked = flushed(storage, writes ? Use::write : Use::read);
+  if (is_reference)
+    tracked.open_for_references(exposure);
+  else if (writes)
+    tracked.open_to_put(number * size, size);
+  else
+    tracked.open_to_get(number * size, size);
+  return storage.host();
+}
+
+void end_references(Storage& storage) { Tracked_storage::of(storage).end_references(); }
+
+void pin_on_host(Region const& region, std::size_t element_size)
+{
+  auto& storage = Tracked_storage::of(*region.operand.storage);
   if (!storage.host_may_write())
-    acquire_for_writing(storage);
-  Tracked_storage::of(storage).pin_on_host();
+    acquire_for_writing(region, element_size);
+  storage.pin_on_host();
 }
 
 void unpin_on_host(Storage& storage) noexcept { Tracked_storage::of(storage).unpin_on_host(); }

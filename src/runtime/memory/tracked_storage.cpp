@@ -1,5 +1,6 @@
 #include "runtime/memory/tracked_storage.hpp"
 
+#include "backends/host_copy.hpp"
 #include "ir/types.hpp"
 #include "runtime/thread_state.hpp"
 #include "support/trace.hpp"
@@ -13,17 +14,37 @@ namespace vsip::impl
 namespace
 {
 
-/// A smaller storage moves whole in about the time that one element takes.
-constexpr std::size_t small_transfer = 1 << 17;
-/// More `get` or `put` calls in a row than this are taken for a loop over the view.
-constexpr unsigned max_single_accesses = 8;
+/// A smaller storage gets its host copy at once, so that the inline loop can use it.
+constexpr std::size_t small_storage = 1 << 17;
 
 } // namespace
 
-Tracked_storage::Tracked_storage(std::size_t bytes)
+Tracked_storage::Tracked_storage(std::size_t bytes) : residency_(static_cast<std::int64_t>(bytes))
 {
   bytes_ = bytes;
   state_ = host_stale;
+}
+
+void Tracked_storage::publish() noexcept
+{
+  auto const flag_if = [](bool holds, State flag) { return holds ? flag : 0U; };
+  bool const device_has_any = device_memory && !residency_.lacks_all(Side::device);
+  bool const device_has_all = device_memory && !residency_.lacks_any(Side::device) && !puts_ &&
+                              !evicted_ && (!initial_value_ || is_device_filled_);
+  state_.store(obstacles_ |
+                   flag_if(!is_host_open_ || residency_.lacks_any(Side::host), host_stale) |
+                   flag_if(device_has_any || transfer_ || (is_lent_ && is_shared()), mirrored) |
+                   flag_if(device_has_all, device_current) |
+                   flag_if(residency_.is_fragmented(), fragmented) |
+                   flag_if(!pending_.before(Use::read).empty(), write_pending) |
+                   flag_if(!pending_.before(Use::write).empty(), use_pending),
+               std::memory_order_release);
+
+  auto const referable = obstacles_ == 0 ? open_references_ : Exposure::none;
+  open_to(Host_use::get, host_may_read());
+  open_to(Host_use::put, host_may_write());
+  open_to(Host_use::const_reference, referable != Exposure::none);
+  open_to(Host_use::reference, referable == Exposure::to_writes);
 }
 
 void Tracked_storage::require_usable() const
@@ -39,91 +60,214 @@ void Tracked_storage::require_usable() const
                             "them failed. Assign the whole block to use it again.");
 }
 
-void Tracked_storage::change_state(unsigned set, unsigned clear)
-{
-  state_.store((state() & ~clear) | set, std::memory_order_release);
-}
-
-void Tracked_storage::pin_on_device()
-{
-  std::scoped_lock const lock(mutex_);
-  ++device_pins_;
-}
-
-void Tracked_storage::unpin_on_device()
-{
-  std::scoped_lock const lock(mutex_);
-  --device_pins_;
-  note_use();
-}
-
-void Tracked_storage::begin_external_write()
-{
-  std::scoped_lock const lock(mutex_);
-  written_on(Side::device);
-  ++external_writes_;
-  change_state(external_write, 0);
-}
-
-void Tracked_storage::end_external_write()
-{
-  std::scoped_lock const lock(mutex_);
-  if (--external_writes_ == 0)
-    change_state(0, external_write);
-}
-
-void Tracked_storage::add_pending(Chain& chain, Use use)
-{
-  auto const include = [&](Chains& chains) {
-    if (std::ranges::find(chains, &chain) == chains.end())
-      chains.push_back(&chain);
-  };
-  std::scoped_lock const lock(mutex_);
-  include(pending_);
-  if (use == Use::write)
-    include(pending_writers_);
-  change_state(use == Use::write ? write_pending : read_pending, 0);
-}
-
-void Tracked_storage::remove_pending(Chain& chain)
-{
-  std::scoped_lock const lock(mutex_);
-  for (auto* chains : {&pending_, &pending_writers_})
-    chains->erase(std::remove(chains->begin(), chains->end(), &chain), chains->end());
-  change_state(0, (pending_writers_.empty() ? write_pending : 0U) |
-                      (pending_.empty() ? read_pending : 0U));
-}
-
-Tracked_storage::Chains Tracked_storage::chains_before(Use use)
-{
-  if (!has(write_pending) && (use == Use::read || !has(read_pending)))
-    return {};
-  std::scoped_lock const lock(mutex_);
-  return use == Use::write ? pending_ : pending_writers_;
-}
-
 bool Tracked_storage::is_shared() const
 {
   return host_ && device_memory && device_memory->shared_address() == host_;
 }
 
-bool Tracked_storage::has_values_off_device()
+Byte_set Tracked_storage::lacking_of(Side side, Footprint const& footprint) const
 {
-  std::scoped_lock const lock(mutex_);
-  return initial_value_ || (has(host_stale) ? is_blank_ : !is_shared());
+  auto const& all = residency_.lacking(side);
+  if (all.empty() || footprint.is_whole())
+    return all;
+  return residency_.lacks_all(side) ? footprint.set() : all & footprint.set();
 }
 
-void Tracked_storage::make_ready(Side side, Need need, char const* reason)
+void Tracked_storage::allocate_host()
 {
-  if (side == Side::device && (state() & (device_current | released | lost)) == device_current)
-    return;
+  Change const change(*this);
+  own_host_memory();
+  // A large storage keeps "no values yet", which saves uploading its garbage.
+  if (bytes_ < small_storage && inline_limit != 0)
+    open_host();
+}
+
+void Tracked_storage::set_initial_value(Scalar const& value)
+{
+  Change const change(*this);
+  initial_value_ = value;
+  is_host_open_ = false;
+  residency_ = Residency(static_cast<std::int64_t>(bytes_));
+  if (bytes_ < small_storage && inline_limit != 0)
+    open_host();
+}
+
+// Pending work.
+
+void Tracked_storage::add_pending(Chain& chain, Use use)
+{
+  Change const change(*this);
+  pending_.add(chain, use);
+}
+
+void Tracked_storage::remove_pending(Chain& chain)
+{
+  Change const change(*this);
+  pending_.remove(chain);
+}
+
+Chains Tracked_storage::chains_before(Use use)
+{
+  if (!has(use == Use::read ? write_pending : use_pending))
+    return {};
   std::scoped_lock const lock(mutex_);
-  if (need != Need::overwrite)
+  return pending_.before(use);
+}
+
+// Tasks.
+
+void Tracked_storage::make_ready(Side side, Role const& role, char const* reason)
+{
+  auto const now = state() & ~(write_pending | use_pending);
+  if (side == Side::host ? now == 0 : (now & (device_current | released | lost)) == device_current)
+    return;
+  Change const change(*this);
+  if (!role.overwrites_all())
     require_usable();
   if (side == Side::host)
-    ready_host(need, reason);
+    ready_host(role, reason);
   else
-    ready_device(need, reason);
+    ready_device(role, reason);
+}
+
+double Tracked_storage::mark_used(Side side, Role const& role,
+                                  std::optional<Usage_sample> const& sample)
+{
+  Change const change(*this);
+  if (side == Side::device)
+  {
+    is_lent_ = true;
+    residency_.note_device_use(role.needed.bytes(), 0);
+    note_use();
+  }
+  if (sample)
+    learn(usage_, *sample, side, role.needed.bytes(), !role.written.empty());
+  return usage_.affinity;
+}
+
+void Tracked_storage::mark_written(Side side, Footprint const& written,
+                                   std::optional<double> affinity)
+{
+  Change const change(*this);
+  written_on(side, written, affinity);
+}
+
+void Tracked_storage::written_on(Side side, Footprint const& written,
+                                 std::optional<double> affinity)
+{
+  usage_.affinity = affinity.value_or(0);
+  usage_.is_result = affinity.has_value();
+  if (written.is_whole())
+  {
+    residency_.mark_all_written(side);
+    initial_value_.reset();
+    evicted_.reset();
+    obstacles_ &= ~lost;
+  }
+  else if (!residency_.lacks_all(side == Side::host ? Side::device : Side::host))
+    residency_.mark_written(side, written.set());
+
+  if (side == Side::device)
+  {
+    is_lent_ = true;
+    residency_.note_device_use(written.bytes(), written.bytes());
+    note_use();
+  }
+}
+
+void Tracked_storage::mark_lost()
+{
+  Change const change(*this);
+  obstacles_ |= lost;
+}
+
+void Tracked_storage::defragment()
+{
+  Change const change(*this);
+  if (residency_.is_fragmented() && obstacles_ == 0 && device_is_usable())
+    move_to_host("its parts are too many to keep track of");
+}
+
+bool Tracked_storage::has_values_off_device(Footprint const& footprint)
+{
+  Change const change(*this);
+  return !is_shared() && lacking_of(Side::host, footprint).empty();
+}
+
+Storage_facts Tracked_storage::facts(Role const& role)
+{
+  Change const change(*this);
+  auto const& footprint = role.needed.empty() ? role.written : role.needed;
+  auto const bytes_lacking = [&](Side side) {
+    return residency_.lacks_all(side) ? footprint.bytes()
+           : footprint.is_whole()     ? residency_.bytes_lacking(side)
+                                      : lacking_of(side, footprint).bytes();
+  };
+  return {.bytes = footprint.bytes(),
+          .host_lacks = evicted_ ? 0 : bytes_lacking(Side::host),
+          .device_lacks = evicted_ ? footprint.bytes() : bytes_lacking(Side::device),
+          .has_values = is_host_open_ || residency_.lacks_any(Side::host),
+          .is_users = home_ == Home::users_memory || home_ == Home::pinned_memory,
+          .is_pinned = home_ == Home::pinned_memory,
+          .is_read_unseen = exposure() != Exposure::none,
+          .is_written_unseen = exposure() == Exposure::to_writes,
+          .usage = usage_};
+}
+
+// The host copy.
+
+void Tracked_storage::own_host_memory()
+{
+  auto memory = shared_aligned_memory(bytes_);
+  host_ = memory.get();
+  host_owner_ = std::move(memory);
+}
+
+void Tracked_storage::open_host(bool keeps_values)
+{
+  if (!host_)
+    own_host_memory();
+  if (auto const values = std::exchange(evicted_, nullptr))
+  {
+    if (keeps_values)
+      residency_.lacking(Side::host).for_each_rectangle([&](Rectangle const& part) {
+        copy_rectangle(part, values->data(), part, host_);
+      });
+    residency_.mark_all_written(Side::host);
+  }
+  if (std::exchange(is_host_open_, true))
+    return;
+  if (auto const value = std::exchange(initial_value_, std::nullopt); value && keeps_values)
+  {
+    reclaim_host();
+    visit_type(value->type, [&]<typename T>() {
+      std::fill_n(reinterpret_cast<T*>(host_), bytes_ / sizeof(T), value->as<T>());
+    });
+    if (!is_device_filled_)
+      residency_.mark_all_written(Side::host);
+  }
+  if (!device_memory)
+    residency_.mark_all_written(Side::host);
+}
+
+void Tracked_storage::ready_host(Role const& role, char const* reason)
+{
+  open_host(!role.overwrites_all());
+  if (residency_.lacks_any(Side::host) && !role.needed.empty())
+    fetch(role.needed.set(), Residency::statement_cost, reason);
+  if (role.written.empty())
+    return;
+  reclaim_host();
+  if (!role.written.is_whole())
+    note_host_write(Residency::statement_cost);
+}
+
+void Tracked_storage::fetch(Byte_set const& wanted, std::int64_t cost, char const* reason)
+{
+  if (is_shared())
+    download_all(reason);
+  else
+    download(residency_.plan_download(wanted, cost), reason);
 }
 
 void Tracked_storage::reclaim_host()
@@ -139,29 +283,25 @@ void Tracked_storage::reclaim_host()
   {
     transfer_.reset(); // the caller wants only the memory, which a lost device no longer uses
   }
+  is_lent_ = false;
 }
 
-void Tracked_storage::ready_host(Need need, char const* reason)
+void Tracked_storage::move_to_host(char const* reason)
 {
-  if (!host_)
-    own_host_memory();
-  if (has(host_stale) && need != Need::overwrite)
-  {
-    if (initial_value_ || is_blank_ || !has(device_current))
-      reclaim_host();
-    else
-      download_all(reason);
-    if (auto const value = std::exchange(initial_value_, std::nullopt))
-      visit_type(value->type, [&]<typename T>() {
-        std::fill_n(reinterpret_cast<T*>(host_), bytes_ / sizeof(T), value->as<T>());
-      });
-    if (auto const values = std::exchange(evicted_, nullptr))
-      std::copy_n(values->data(), bytes_, host_);
-    change_state(0, host_stale);
-  }
-  if (need != Need::read)
-    reclaim_host();
+  commit_puts();
+  open_host();
+  download_all(reason);
+  reclaim_host();
+  residency_.mark_all_written(Side::host);
 }
+
+void Tracked_storage::note_host_write(std::int64_t cost)
+{
+  if (!residency_.lacks_all(Side::device) && (is_shared() || residency_.tires_of_writes(cost)))
+    move_to_host("the host writes much of it");
+}
+
+// The device copy.
 
 void Tracked_storage::give_device_memory()
 {
@@ -175,226 +315,130 @@ void Tracked_storage::give_device_memory()
   enlist();
 }
 
+void Tracked_storage::ready_device(Role const& role, char const* reason)
+{
+  // The program is using the block again, so its memory is still there.
+  if (evicted_ && !role.overwrites_all())
+    open_host();
+  if (!device_memory)
+    give_device_memory();
+  is_lent_ = true;
+  if (role.overwrites_all())
+    return;
+
+  // No kernel can have written a part yet, so this fill overwrites no other thread's results.
+  if (initial_value_ && !is_device_filled_)
+  {
+    this_thread().queue().fill(*device_memory, bytes_, *initial_value_);
+    is_device_filled_ = true;
+    if (is_shared())
+      written_on(Side::device, Footprint::all_of(*this));
+  }
+  upload(lacking_of(Side::device, role.needed), reason);
+}
+
 std::size_t Tracked_storage::try_evict()
 {
   // A storage is pending from before its task is launched until after that.
-  std::unique_lock const lock(mutex_, std::try_to_lock);
-  if (!lock || !device_memory || !pending_.empty() || device_pins_ != 0 ||
+  Change const change(*this, std::try_to_lock);
+  if (!change || !device_memory || !pending_.before(Use::write).empty() || device_pins_ != 0 ||
       home_ == Home::users_buffer)
     return 0;
-  if (has(host_stale) && has(device_current) && !has(lost) && !initial_value_)
-    save_device_values();
+  commit_puts();
+  constexpr char const* reason = "the device is full";
+  if (obstacles_ != 0 || !residency_.lacks_any(Side::host))
+    residency_ = Residency(static_cast<std::int64_t>(bytes_));
+  else if (!may_lose_host_memory() || is_shared())
+    move_to_host(reason);
+  else if (!evicted_)
+  {
+    auto values = std::make_unique<Aligned_buffer>(bytes_);
+    this_thread().queue().download(*device_memory, residency_.lacking(Side::host), values->data());
+    count_transfer(Side::host, residency_.bytes_lacking(Side::host), reason);
+    evicted_ = std::move(values);
+  }
+  if (is_host_open_ && !evicted_)
+    residency_.mark_all_written(Side::host);
+
   if (auto const all_work = device_memory->fence())
     all_work->wait();
   // Other threads may be reading the host copy, so it stays where it is.
   if (is_shared() && !host_owner_)
     host_owner_ = device_memory->take_shared_memory();
   device_memory.reset();
+  is_device_filled_ = false;
   is_lent_ = false;
-  change_state(0, device_current);
   trace([&] { return fmt::format("evict {} bytes from {}", bytes_, device().name()); });
   return bytes_;
 }
 
-void Tracked_storage::save_device_values()
+void Tracked_storage::pin_on_device()
 {
-  constexpr char const* reason = "the device is full";
-  if (!may_lose_host_memory() || is_shared())
-    return ready_host(Need::read, reason);
-  auto values = std::make_unique<Aligned_buffer>(bytes_);
-  this_thread().queue().download(*device_memory, 0, {values->data(), bytes_});
-  count_transfer(Side::host, bytes_, reason);
-  evicted_ = std::move(values);
+  Change const change(*this);
+  ++device_pins_;
 }
 
-void Tracked_storage::ready_device(Need need, char const* reason)
+void Tracked_storage::unpin_on_device()
 {
-  if (has(device_current))
-    return;
-  // The program is using the block again, so its memory is still there.
-  if (evicted_ && need != Need::overwrite)
-    ready_host(Need::read, reason);
-  if (!device_memory)
-    give_device_memory();
-  is_lent_ = true;
-  if (need == Need::overwrite)
-    return;
-
-  if (initial_value_)
-    this_thread().queue().fill(*device_memory, bytes_, *initial_value_);
-  else if (!has(host_stale))
-    upload_all(reason);
-  is_blank_ = !initial_value_ && has(host_stale);
-  change_state(device_current, 0);
+  Change const change(*this);
+  --device_pins_;
+  note_use();
 }
 
-void Tracked_storage::upload_all(char const* reason)
+void Tracked_storage::begin_external_write()
 {
+  Change const change(*this);
+  ++external_writes_;
+  obstacles_ |= external_write;
+}
+
+void Tracked_storage::end_external_write()
+{
+  Change const change(*this);
+  if (--external_writes_ == 0)
+    obstacles_ &= ~external_write;
+}
+
+// Transfers.
+
+void Tracked_storage::upload(Byte_set const& bytes, char const* reason)
+{
+  if (bytes.empty())
+    return;
   auto& queue = this_thread().queue();
-  if (is_shared() || home_ == Home::pinned_memory)
-    transfer_ = queue.start_upload(*device_memory, {host_, bytes_});
-  else
-    queue.upload(*device_memory, 0, {host_, bytes_});
-  count_transfer(Side::device, bytes_, reason);
+  if (!transfers_in_place())
+    queue.upload(*device_memory, bytes, host_);
+  else if (auto end = queue.start_upload(*device_memory, bytes, host_))
+    transfer_ = std::move(end);
+  count_transfer(Side::device, bytes.bytes(), reason);
+  // What the program can write unseen is out of date on the device as soon as it gets there.
+  if (exposure() != Exposure::to_writes)
+    residency_.mark_copied(Side::device, bytes);
 }
 
-void Tracked_storage::start_download(char const* reason)
+void Tracked_storage::download(Byte_set const& bytes, char const* reason)
 {
-  transfer_ = this_thread().queue().start_download(*device_memory, {host_, bytes_});
-  count_transfer(Side::host, bytes_, reason);
-}
-
-void Tracked_storage::download_all(char const* reason)
-{
-  if (is_shared() || home_ == Home::pinned_memory)
-  {
-    start_download(reason);
-    if (auto const transfer = std::exchange(transfer_, nullptr))
-      transfer->wait();
+  if (bytes.empty())
     return;
-  }
-  this_thread().queue().download(*device_memory, 0, {host_, bytes_});
-  count_transfer(Side::host, bytes_, reason);
-}
-
-void Tracked_storage::count_transfer(Side to, std::size_t bytes, char const* reason)
-{
-  if (bytes == bytes_)
-  {
-    ++usage_.crossings;
-    usage_.was_downloaded |= to == Side::host;
-  }
-  if (is_shared())
-    return;
-  (to == Side::device ? counters.bytes_to_device : counters.bytes_to_host) += bytes;
-  trace([&] {
-    return to == Side::device
-               ? fmt::format("upload {} bytes to {}: {}", bytes, device().name(), reason)
-               : fmt::format("download {} bytes from {}: {}", bytes, device().name(), reason);
-  });
-}
-
-void Tracked_storage::written_on(Side side, std::optional<double> affinity)
-{
-  initial_value_.reset();
-  evicted_.reset();
-  is_blank_ = false;
-  single_accesses_ = 0;
-  usage_.affinity = affinity.value_or(0);
-  usage_.is_result = affinity.has_value();
-  is_lent_ = side == Side::device;
-  if (side == Side::host)
-    change_state(0, host_stale | device_current | lost);
+  auto& queue = this_thread().queue();
+  if (!transfers_in_place())
+    queue.download(*device_memory, bytes, host_);
+  else if (auto const end = queue.start_download(*device_memory, bytes, host_))
+    end->wait();
+  count_transfer(Side::host, bytes.bytes(), reason);
+  usage_.was_downloaded |= 2 * bytes.bytes() >= residency_.bytes_lacking(Side::host);
+  if (exposure() == Exposure::to_writes)
+    residency_.mark_written(Side::host, bytes);
   else
-  {
-    change_state(host_stale | device_current, lost);
-    note_use();
-  }
+    residency_.mark_copied(Side::host, bytes);
 }
 
-void Tracked_storage::mark_written(Side side, std::optional<double> affinity)
+void Tracked_storage::count_transfer(Side to, std::int64_t bytes, char const* reason)
 {
-  std::scoped_lock const lock(mutex_);
-  written_on(side, affinity);
-}
-
-double Tracked_storage::mark_used(Side side, std::optional<Usage_sample> const& sample,
-                                  bool is_also_written)
-{
-  std::scoped_lock const lock(mutex_);
-  if (side == Side::device)
-  {
-    single_accesses_ = 0;
-    note_use();
-  }
-  if (sample)
-    learn(usage_, *sample, side, bytes_, is_also_written);
-  return usage_.affinity;
-}
-
-void Tracked_storage::mark_lost()
-{
-  std::scoped_lock const lock(mutex_);
-  change_state(lost, 0);
-}
-
-void Tracked_storage::set_initial_value(Scalar const& value)
-{
-  std::scoped_lock const lock(mutex_);
-  initial_value_ = value;
-  evicted_.reset();
-  change_state(host_stale, device_current);
-  // Filling a small storage now lets the inline loop use it.
-  if (bytes_ < small_transfer && inline_limit != 0)
-    ready_host(Need::read, "");
-}
-
-bool Tracked_storage::moves_single_elements()
-{
-  return has(device_current) && !initial_value_ && !is_blank_ && bytes_ > small_transfer &&
-         !is_shared() && device_is_usable() && single_accesses_++ < max_single_accesses;
-}
-
-void Tracked_storage::read_element(std::size_t offset, std::span<std::byte> value)
-{
-  std::scoped_lock const lock(mutex_);
-  require_usable();
-  if (has(host_stale) && moves_single_elements())
-  {
-    this_thread().queue().download(*device_memory, offset, value);
-    return count_transfer(Side::host, value.size(), "get");
-  }
-  ready_host(Need::read, "get");
-  std::copy_n(host_ + offset, value.size(), value.begin());
-}
-
-void Tracked_storage::write_element(std::size_t offset, std::span<std::byte const> value)
-{
-  std::scoped_lock const lock(mutex_);
-  require_usable();
-  if (moves_single_elements())
-  {
-    reclaim_host();
-    this_thread().queue().upload(*device_memory, offset, value);
-    count_transfer(Side::device, value.size(), "put");
-  }
-  else
-  {
-    ready_host(Need::update, "put");
-    written_on(Side::host);
-  }
-  if (!has(host_stale))
-    std::ranges::copy(value, host_ + offset);
-}
-
-Storage_facts Tracked_storage::facts()
-{
-  std::scoped_lock const lock(mutex_);
-  bool const on_host = !has(host_stale) || evicted_;
-  bool const is_stored = !initial_value_ && (has(device_current) || on_host);
-  return {.bytes = bytes_,
-          .on_host = !is_stored || on_host,
-          .on_device = !is_stored || has(device_current),
-          .has_values = is_stored,
-          .is_users = home_ == Home::users_memory || home_ == Home::pinned_memory,
-          .is_pinned = home_ == Home::pinned_memory,
-          .usage = usage_};
-}
-
-void Tracked_storage::own_host_memory()
-{
-  auto memory = shared_aligned_memory(bytes_);
-  host_ = memory.get();
-  host_owner_ = std::move(memory);
-}
-
-void Tracked_storage::allocate_host()
-{
-  std::scoped_lock const lock(mutex_);
-  own_host_memory();
-  // A large storage keeps "no values yet", which saves uploading its garbage.
-  if (bytes_ < small_transfer && inline_limit != 0)
-    change_state(0, host_stale);
+  usage_.crossings += static_cast<double>(bytes) / static_cast<double>(bytes_);
+  if (!is_shared())
+    report_transfer(to == Side::device ? Direction::upload : Direction::download, bytes,
+                    device().name(), reason);
 }
 
 } // namespace vsip::impl

@@ -1,93 +1,108 @@
-// Coherence: where a storage's values are current, and which chains have work pending on it.
+// Keeps a storage's two copies coherent, element by element.
+//
+// Threads may use different elements at once, and the host's inline accesses take no lock. Three
+// rules keep them from losing each other's updates:
+//
+// - An upload has only elements that the uploading thread is about to read.
+// - A download has only elements that the device wrote. It may include those of other threads.
+// - A write is marked before the host makes it, but after the device has been told to. So a
+//   download never lands on the host's new values, and never passes for the device's too early.
 #pragma once
 
 #include "runtime/backends.hpp"
 #include "runtime/memory/async_release.hpp"
 #include "runtime/memory/eviction.hpp"
+#include "runtime/memory/footprint.hpp"
+#include "runtime/memory/pending_work.hpp"
+#include "runtime/memory/residency.hpp"
 #include "support/aligned_buffer.hpp"
-
-#include <boost/container/small_vector.hpp>
-
-#include <mutex>
+#include "support/fork_guard.hpp"
 
 namespace vsip::impl
 {
 
-class Chain;
-
-enum class Use : std::uint8_t { read, write };
-
-/// What is about to be done with a copy.
-enum class Need : std::uint8_t { read, update, overwrite };
-
 inline constexpr char const* cure_for_released =
     "Call admit() on the block first; if rebind() has resized it, take its subviews again.";
+
+/// What the program may do to the host copy unseen, through a reference or a pointer.
+enum class Exposure : std::uint8_t { none, to_reads, to_writes };
 
 /// Every member function is thread-safe. Transfers use the calling thread's queue.
 class Tracked_storage final : public Mirrored_storage, private Resident
 {
 public:
-  using Chains = boost::container::small_vector<Chain*, 2>;
-
   /// A storage with no memory and no values.
   explicit Tracked_storage(std::size_t bytes);
   ~Tracked_storage() override { delist(); }
 
   static Tracked_storage& of(Storage& storage) { return static_cast<Tracked_storage&>(storage); }
 
-  /// Whether the host copy is in memory that the user can free.
-  bool may_lose_host_memory() const { return home_ == Home::users_memory; }
-
-  /// Whether the host can have the values whatever a kernel does to the device copy.
-  bool has_values_off_device();
-
   /// Throws if the storage is released or borrowed, or its values were lost.
   void require_usable() const;
 
-  // While a storage is pinned on the host, the user may write its host copy at any moment.
-
-  void pin_on_host() { ++host_pins_; }
-  void unpin_on_host() { --host_pins_; }
-  bool is_pinned_on_host() const { return host_pins_ != 0; }
-
-  // While it is pinned on the device, the application has its buffer, which must not be evicted.
-
-  void pin_on_device();
-  void unpin_on_device();
-
-  // During an external write, the application may write its device copy.
-
-  void begin_external_write();
-  void end_external_write();
+  void allocate_host();
+  void set_initial_value(Scalar const&);
 
   // Pending work.
 
   void add_pending(Chain&, Use);
   void remove_pending(Chain&);
-  /// The chains that must be launched before the storage can be used in that way.
   Chains chains_before(Use);
 
-  // Copies. No work that conflicts may be pending.
+  // Tasks. No work that conflicts may be pending.
 
-  /// Gives `side` memory, and the current values unless they are about to be overwritten.
-  void make_ready(Side, Need, char const* reason);
+  /// Gives `side` memory, and the values that the role needs.
+  void make_ready(Side, Role const&, char const* reason);
+  /// Returns the affinity that the values then have. Placement gives the sample, if it chose.
+  double mark_used(Side, Role const&, std::optional<Usage_sample> const&);
   /// By the program, unless a task that placement chose a side for gives its inputs' `affinity`.
-  void mark_written(Side, std::optional<double> affinity = {});
-  /// By a task. Returns the affinity that the values then have.
-  double mark_used(Side, std::optional<Usage_sample> const&, bool is_also_written);
+  void mark_written(Side, Footprint const&, std::optional<double> affinity = {});
   void mark_lost();
-  void set_initial_value(Scalar const&);
+  /// Moves the storage to the host, if its residency has grown too intricate.
+  void defragment();
 
-  /// Moves one element, and leaves the rest where it is, unless that keeps happening.
-  void read_element(std::size_t offset, std::span<std::byte> value);
-  void write_element(std::size_t offset, std::span<std::byte const> value);
-
+  /// Whether the host can have those values whatever a kernel does to the device copy.
+  bool has_values_off_device(Footprint const&);
   /// Before any pending work.
-  Storage_facts facts();
+  Storage_facts facts(Role const&);
 
-  void allocate_host();
+  // The host's own accesses. These are in host_access.cpp.
+
+  // Each makes one element of the host copy ready.
+  void open_to_get(std::int64_t offset, std::int64_t size);
+  void open_to_put(std::int64_t offset, std::int64_t size);
+
+  /// A statement on an exposed storage cannot wait, if the program could tell.
+  Exposure exposure() const { return host_pins_ != 0 ? Exposure::to_writes : references_.load(); }
+  Exposure references() const { return references_; }
+  /// Statements that begin after this heed the references. Launch those that began before, and
+  /// then call `open_for_references`.
+  void expect_references(Exposure);
+  void open_for_references(Exposure);
+  void end_references();
+
+  void pin_on_host() { ++host_pins_; }
+  void unpin_on_host() { --host_pins_; }
+  bool is_pinned_on_host() const { return host_pins_ != 0; }
+
+  /// After a task on the device: brings back what it wrote, as far as the storage is exposed.
+  void return_to_host(Footprint const& written);
+  /// New storage on the device, with the host's present values of those bytes. It starts at
+  /// `origin` in this one.
+  Storage_ref snapshot(Byte_set const&, std::int64_t origin);
+
+  // The application's accesses on the device.
+
+  /// Meanwhile the application has the buffer, which must not be evicted.
+  void pin_on_device();
+  void unpin_on_device();
+  void begin_external_write();
+  void end_external_write();
 
   // User storage. These are in user_storage.cpp.
+
+  /// Whether the host copy is in memory that the user can free.
+  bool may_lose_host_memory() const { return home_ == Home::users_memory; }
 
   void bind(Host_memory, void* memory, std::size_t bytes);
   void bind(std::unique_ptr<Device_memory>, std::size_t bytes);
@@ -101,52 +116,97 @@ private:
   /// Where the values are between a release and an admission.
   enum class Home : std::uint8_t { own_memory, users_memory, pinned_memory, users_buffer };
 
+  /// Holds the lock. At its end it sums up the members, for the code that takes no lock.
+  class Change
+  {
+  public:
+    explicit Change(Tracked_storage& storage) : storage_(storage), lock_(storage.mutex_)
+    {
+      storage.commit_puts();
+    }
+    Change(Tracked_storage& storage, auto how) : storage_(storage), lock_(storage.mutex_, how) {}
+    ~Change()
+    {
+      if (lock_)
+        storage_.publish();
+    }
+
+    explicit operator bool() const { return lock_.owns_lock(); }
+
+  private:
+    Tracked_storage& storage_;
+    std::unique_lock<Mutex> lock_;
+  };
+
+  void publish() noexcept;
   bool has(State flag) const { return (state() & flag) != 0; }
-  void change_state(unsigned set, unsigned clear);
   /// Whether the two copies are one.
   bool is_shared() const;
+  /// Whether transfers may use the host copy after their call has returned.
+  bool transfers_in_place() const { return is_shared() || home_ == Home::pinned_memory; }
+  Byte_set lacking_of(Side, Footprint const&) const;
+
   void own_host_memory();
-  void give_device_memory();
-  std::size_t try_evict() override;
-  void save_device_values();
-  void ready_host(Need, char const* reason);
-  void ready_device(Need, char const* reason);
+  /// Gives the host copy its memory, and all values that need no download.
+  void open_host(bool keeps_values = true);
+  void ready_host(Role const&, char const* reason);
+  /// Downloads those bytes if the host lacks them, and perhaps more.
+  void fetch(Byte_set const& wanted, std::int64_t cost, char const* reason);
   /// Waits until the device has done with the host's memory, or is lost.
   void reclaim_host();
-  void written_on(Side, std::optional<double> affinity = {});
-  void release_locked(bool update);
-  void forget_memory(std::size_t new_bytes, bool keeps_own_memory);
-  bool moves_single_elements();
-  void upload_all(char const* reason);
-  void download_all(char const* reason);
-  void start_download(char const* reason);
-  void count_transfer(Side to, std::size_t bytes, char const* reason);
+  /// From now on the host has every value, and the device none.
+  void move_to_host(char const* reason);
+  void note_host_write(std::int64_t cost);
+  void commit_puts();
 
-  std::mutex mutex_;
+  void give_device_memory();
+  void ready_device(Role const&, char const* reason);
+  void written_on(Side, Footprint const&, std::optional<double> affinity = {});
+  std::size_t try_evict() override;
+
+  void upload(Byte_set const&, char const* reason);
+  void download(Byte_set const&, char const* reason);
+  void download_all(char const* reason)
+  {
+    download(Byte_set(residency_.lacking(Side::host)), reason);
+  }
+  void count_transfer(Side to, std::int64_t bytes, char const* reason);
+
+  void release_locked(bool update);
+  void mark_released();
+  void forget_memory(std::size_t new_bytes, bool keeps_own_memory);
+
+  Mutex mutex_;
+  Pending_work pending_;
+  Usage usage_;
+  /// Those of released, lost and external_write that hold.
+  unsigned obstacles_ = 0;
+
+  Residency residency_;
+  /// The latest elements that `put` wrote, which the residency has yet to hear of.
+  std::optional<Rectangle> puts_;
+  /// Until then, the elements that the device has not written have the initial value, or none.
+  bool is_host_open_ = false;
+  std::optional<Scalar> initial_value_;
+  bool is_device_filled_ = false;
+  /// What the host lacks, if that was evicted while the host copy was the user's memory. Programs
+  /// free that without releasing it, so it is written only when they ask.
+  std::unique_ptr<Aligned_buffer> evicted_;
+
   Home home_ = Home::own_memory;
   /// Keeps the host copy's memory alive, unless that is the user's own.
   std::shared_ptr<void> host_owner_;
   /// The last transfer that was not waited for.
   std::shared_ptr<Fence> transfer_;
-  /// Whether the device may have used its memory since the host last wrote the values.
+  /// Whether the device may have used its memory since the host last waited for it.
   bool is_lent_ = false;
-  /// Whether the device copy counts as current only because there are no values yet.
-  bool is_blank_ = false;
+
+  std::atomic<Exposure> references_ = Exposure::none;
+  /// As far as the host copy is ready for them.
+  Exposure open_references_ = Exposure::none;
   std::atomic<unsigned> host_pins_ = 0;
   unsigned device_pins_ = 0;
   unsigned external_writes_ = 0;
-  /// Set while every element has this value, so a side can be filled instead of copied to.
-  std::optional<Scalar> initial_value_;
-  /// The only current values, if they were evicted while the host copy was the user's memory.
-  /// Programs free that without releasing it, so it is written only when they ask.
-  std::unique_ptr<Aligned_buffer> evicted_;
-
-  Chains pending_;
-  /// Several, if threads write different parts.
-  Chains pending_writers_;
-
-  Usage usage_;
-  unsigned single_accesses_ = 0;
 };
 
 } // namespace vsip::impl

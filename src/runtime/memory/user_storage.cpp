@@ -21,11 +21,12 @@ void Tracked_storage::forget_memory(std::size_t new_bytes, bool keeps_own_memory
   transfer_.reset(); // the Async_release has it
   bytes_ = new_bytes;
   home_ = Home::own_memory;
+  mark_released();
 }
 
 void Tracked_storage::bind(Host_memory owner, void* memory, std::size_t bytes)
 {
-  std::scoped_lock const lock(mutex_);
+  Change const change(*this);
   forget_memory(bytes, owner == Host_memory::own);
   if (owner == Host_memory::own)
     return;
@@ -36,7 +37,7 @@ void Tracked_storage::bind(Host_memory owner, void* memory, std::size_t bytes)
 
 void Tracked_storage::bind(std::unique_ptr<Device_memory> buffer, std::size_t bytes)
 {
-  std::scoped_lock const lock(mutex_);
+  Change const change(*this);
   forget_memory(bytes, false);
   device_memory = std::move(buffer);
   home_ = Home::users_buffer;
@@ -44,49 +45,58 @@ void Tracked_storage::bind(std::unique_ptr<Device_memory> buffer, std::size_t by
 
 void Tracked_storage::admit()
 {
-  std::scoped_lock const lock(mutex_);
+  Change const change(*this);
   // If a release that is still under way fails, the memory does not hold what the user expects.
   if (auto const release = std::exchange(transfer_, nullptr))
     release->wait();
   if (home_ == Home::users_buffer)
     this_thread().queue().meet_application(*device_memory, true);
   else
-    ready_host(Need::overwrite, "admit");
-  written_on(home_ == Home::users_buffer ? Side::device : Side::host);
-  change_state(0, released);
+    open_host(false);
+  written_on(home_ == Home::users_buffer ? Side::device : Side::host, Footprint::all_of(*this));
+  obstacles_ &= ~released;
+}
+
+void Tracked_storage::mark_released()
+{
+  obstacles_ |= released;
+  residency_ = Residency(static_cast<std::int64_t>(bytes_));
+  references_ = open_references_ = Exposure::none;
+  is_host_open_ = false;
+  is_lent_ = false;
+  evicted_.reset();
 }
 
 void Tracked_storage::release(bool update)
 {
-  std::scoped_lock const lock(mutex_);
+  Change const change(*this);
   release_locked(update);
 }
 
 void Tracked_storage::release_locked(bool update)
 {
+  Role const reader{this, Footprint::all_of(*this)};
   if (update)
     require_usable();
   if (home_ == Home::users_buffer)
   {
     if (update)
-      ready_device(Need::read, "release");
+      ready_device(reader, "release");
     if (update || device_is_usable())
       this_thread().queue().meet_application(*device_memory, true);
   }
   else
   {
     if (update)
-      ready_host(Need::read, "release");
+      ready_host(reader, "release");
     reclaim_host();
   }
-  is_lent_ = false;
-  evicted_.reset();
-  change_state(released, device_current);
+  mark_released();
 }
 
 std::shared_ptr<Async_release> Tracked_storage::start_release(bool update)
 {
-  std::scoped_lock const lock(mutex_);
+  Change const change(*this);
   if (home_ != Home::pinned_memory || !is_lent_ || !device_is_usable())
   {
     release_locked(update);
@@ -94,13 +104,18 @@ std::shared_ptr<Async_release> Tracked_storage::start_release(bool update)
   }
   if (update)
     require_usable();
-  if (update && has(host_stale))
-    start_download("release");
+  if (update && residency_.lacks_any(Side::host))
+  {
+    // It follows any upload, because that wrote the buffer.
+    transfer_ =
+        this_thread().queue().start_download(*device_memory, residency_.lacking(Side::host), host_);
+    count_transfer(Side::host, residency_.bytes_lacking(Side::host), "release");
+    usage_.was_downloaded = true;
+  }
   // Taking the fence also spares the buffer's next frame from waiting for the frames between.
   if (auto all_work = device_memory->fence(); is_shared())
     transfer_ = std::move(all_work);
-  is_lent_ = false;
-  change_state(released, device_current);
+  mark_released();
   if (!transfer_)
     return nullptr;
   return std::make_shared<Async_release>(transfer_, host_owner_,
@@ -109,14 +124,15 @@ std::shared_ptr<Async_release> Tracked_storage::start_release(bool update)
 
 void Tracked_storage::leave_users_memory(bool keeps_values)
 {
-  std::scoped_lock const lock(mutex_);
+  Change const change(*this);
   if (home_ == Home::own_memory || has(released))
     return;
-  change_state(released, 0); // in case of failure
+  obstacles_ |= released; // in case of failure
+  references_ = open_references_ = Exposure::none;
   reclaim_host();
   bool const must_fetch = home_ == Home::users_buffer || is_shared();
   if (keeps_values && must_fetch)
-    ready_host(Need::read, "its block ends");
+    move_to_host("its block ends");
   if (home_ == Home::users_buffer && device_is_usable())
     this_thread().queue().meet_application(*device_memory, true);
   if (!keeps_values)
@@ -125,12 +141,12 @@ void Tracked_storage::leave_users_memory(bool keeps_values)
   auto const* const values = host_;
   auto const owner = host_owner_;
   own_host_memory();
-  if (!has(host_stale))
+  if (!residency_.lacks_all(Side::host))
     std::copy_n(values, bytes_, host_);
   if (must_fetch)
     device_memory.reset();
   home_ = Home::own_memory;
-  change_state(0, must_fetch ? released | device_current : released);
+  obstacles_ &= ~released;
 }
 
 } // namespace vsip::impl

@@ -450,6 +450,47 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
   return submit(fate_of(__func__, working), {queue, count, list, event, {from, to}}, copy);
 }
 
+/// Where a rectangular command reads and writes.
+struct Rectangles
+{
+  Rectangles(size_t const* first, size_t const* second, size_t const* size)
+    : first(copy_of(first, 3)), second(copy_of(second, 3)), size(copy_of(size, 3))
+  {}
+
+  std::vector<size_t> first, second, size;
+};
+
+#define MOVES_RECTANGLE(name, Pointer)                                                             \
+  cl_int name(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t const* origin,         \
+              size_t const* host_origin, size_t const* region, size_t pitch, size_t slice,         \
+              size_t host_pitch, size_t host_slice, Pointer host, cl_uint count,                   \
+              cl_event const* list, cl_event* event)                                               \
+  {                                                                                                \
+    auto const move = [=, at = Rectangles(origin, host_origin, region)] {                          \
+      return REAL(name)(queue, buffer, CL_TRUE, at.first.data(), at.second.data(), at.size.data(), \
+                        pitch, slice, host_pitch, host_slice, host, 0, nullptr, nullptr);          \
+    };                                                                                             \
+    return submit(fate_of(#name, working), {queue, count, list, event, {buffer}, blocks != 0},     \
+                  move);                                                                           \
+  }
+
+MOVES_RECTANGLE(clEnqueueReadBufferRect, void*)
+MOVES_RECTANGLE(clEnqueueWriteBufferRect, void const*)
+
+cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
+                               size_t const* from_origin, size_t const* to_origin,
+                               size_t const* region, size_t from_pitch, size_t from_slice,
+                               size_t to_pitch, size_t to_slice, cl_uint count,
+                               cl_event const* list, cl_event* event)
+{
+  auto const copy = [=, at = Rectangles(from_origin, to_origin, region)] {
+    return REAL(clEnqueueCopyBufferRect)(queue, from, to, at.first.data(), at.second.data(),
+                                         at.size.data(), from_pitch, from_slice, to_pitch, to_slice,
+                                         0, nullptr, nullptr);
+  };
+  return submit(fate_of(__func__, working), {queue, count, list, event, {from, to}}, copy);
+}
+
 /// It must return an address, so it cannot be held back.
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
                          size_t offset, size_t bytes, cl_uint count, cl_event const* list,

@@ -226,6 +226,32 @@ void large_transfers(Trial& trial)
     trial.check(memory, expected);
 }
 
+/// A few pieces cross one by one, and many are packed first.
+template <length_type Pieces>
+void every_third(Trial& trial)
+{
+  auto x = trial.input(3 * Pieces);
+  auto thirds = x(Domain<1>(1, 3, Pieces));
+  bool const has_doubled = trial.does([&] { thirds = thirds + thirds; });
+  trial.does(clvsip::flush);
+  auto const before = trial.data();
+  trial.check(x, [&](index_type i) { return (has_doubled && i % 3 == 1 ? 2 : 1) * before(i); });
+}
+
+void references(Trial& trial)
+{
+  Modelled x{trial.input(n)};
+  Modelled y{trial.input(n)};
+  std::span const inputs(&x.view(0), n);
+  y.assign_twice(trial, x);
+  std::ranges::fill(inputs, -1.F);
+  y.check(trial);
+
+  fill(trial, inputs);
+  if (trial.does([&] { x.view = x.view + x.view; }))
+    trial.check(inputs, trial.data(2));
+}
+
 void users_memory(Trial& trial)
 {
   std::vector<float> memory(n);
@@ -384,6 +410,9 @@ std::vector<Scenario> const& scenarios()
       {"clblast", matrix_product},
       {"long_fill", long_fill, ",narrow_index=0"},
       {"large_transfers", large_transfers, "", {"CLVSIP_THREADS=2"}},
+      {"few_pieces", every_third<100>},
+      {"many_pieces", every_third<5000>},
+      {"references", references},
       {"users_memory", users_memory},
       {"streaming", streaming},
       {"admission_during_release", admission_during_release},

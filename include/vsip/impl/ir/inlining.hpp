@@ -9,3 +9,10 @@
 #define VSIP_IMPL_INLINE inline
 #define VSIP_IMPL_FLAT inline
 #endif
+
+// To Clang, a pure function cannot throw.
+#ifdef __clang__
+#define VSIP_IMPL_PURE_AND_MAY_THROW
+#else
+#define VSIP_IMPL_PURE_AND_MAY_THROW [[gnu::pure]]
+#endif

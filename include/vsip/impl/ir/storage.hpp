@@ -3,6 +3,7 @@
 
 #include <vsip/impl/ir/inlining.hpp>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,14 @@
 
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>
+#endif
+
+#if defined(__SANITIZE_THREAD__)
+#define VSIP_IMPL_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define VSIP_IMPL_THREAD_SANITIZER
+#endif
 #endif
 
 namespace vsip::impl
@@ -43,28 +52,53 @@ private:
   std::atomic<std::ptrdiff_t> count_ = 1;
 };
 
+/// The ways in which a program reaches single elements.
+enum class Host_use : std::uint8_t { get, put, const_reference, reference };
+
 /// Bytes that may have a copy on the host, on the device or on both. The runtime creates storages
 /// and keeps the copies coherent; inline code asks it for help unless the state allows the access.
 class Storage
 {
 public:
   enum State : unsigned {
+    /// The host lacks some values.
     host_stale = 1,
-    device_current = 2,
-    write_pending = 4,
-    read_pending = 8,
-    released = 16,
-    lost = 32,
+    /// The device has or uses some values, so the runtime must hear of the host's writes.
+    mirrored = 2,
+    /// The device has all values.
+    device_current = 4,
+    /// The record of where the values are has outgrown its bound.
+    fragmented = 8,
+    write_pending = 16,
+    use_pending = 32,
+    released = 64,
+    lost = 128,
     /// The application may be writing its buffer.
-    external_write = 64
+    external_write = 256
   };
 
   Storage(Storage const&) = delete;
   Storage& operator=(Storage const&) = delete;
 
   unsigned state() const noexcept { return state_.load(std::memory_order_acquire); }
-  bool host_may_read() const noexcept { return (state() & ~(device_current | read_pending)) == 0; }
+  bool host_may_read() const noexcept
+  {
+    return (state() & ~(mirrored | device_current | fragmented | use_pending)) == 0;
+  }
   bool host_may_write() const noexcept { return state() == 0; }
+
+  /// The host copy, if that use of any element needs no help. Otherwise null.
+  std::byte* host_for(Host_use use) const noexcept
+  {
+    auto const& word = hosts_[static_cast<std::size_t>(use)];
+#ifdef VSIP_IMPL_THREAD_SANITIZER
+    return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+#else
+    // An atomic load would make the compiler reload all else in the user's loop. The elements are
+    // reached through the result, which orders them after it on every processor.
+    return static_cast<std::byte* const volatile&>(word);
+#endif
+  }
 
   std::byte* host() const noexcept { return host_; }
   std::size_t bytes() const noexcept { return bytes_; }
@@ -73,6 +107,12 @@ protected:
   Storage() = default;
   virtual ~Storage() = default;
 
+  void open_to(Host_use use, bool is_open) noexcept
+  {
+    __atomic_store_n(&hosts_[static_cast<std::size_t>(use)], is_open ? host_ : nullptr,
+                     __ATOMIC_RELEASE);
+  }
+
   std::atomic<unsigned> state_ = 0;
   std::byte* host_ = nullptr;
   std::size_t bytes_ = 0;
@@ -80,6 +120,7 @@ protected:
 private:
   friend class Storage_ref;
   Use_count users_;
+  std::array<std::byte*, 4> hosts_{};
 };
 
 /// Shared ownership of a storage.

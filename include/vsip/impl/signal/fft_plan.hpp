@@ -3,6 +3,8 @@
 
 #include <vsip/impl/ir/formula.hpp>
 
+#include <memory>
+
 namespace vsip::impl
 {
 
@@ -28,7 +30,9 @@ struct Fft_plan
   bool forward;
   double scale;
   /// Set if the transform is so small that it is best done at once, where its values are.
-  cpu::Line_transform const* on_host = nullptr;
+  std::shared_ptr<cpu::Line_transform const> on_host = {};
+  /// Keeps the host's plans for any other transform, once they have been made.
+  std::shared_ptr<void const> host_plans = {};
 
   Shape input_shape() const;
   Shape output_shape() const;
@@ -37,7 +41,7 @@ struct Fft_plan
   /// Throws std::invalid_argument unless a call may have these sizes.
   void require_fit(Shape const& input, Shape const& output) const;
 
-  /// Sets `on_host`. If the transform will run on the device, builds its kernels.
+  /// Sets one of those two. If the transform will run on the device, builds its kernels.
   void prepare();
   void submit(Formula const& input, Region const& output) const;
   /// For any number of lines, in place of all.

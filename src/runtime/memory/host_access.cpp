@@ -1,0 +1,121 @@
+// The part of Tracked_storage that serves `get`, `put` and references to elements.
+
+#include "runtime/memory/tracked_storage.hpp"
+#include "runtime/thread_state.hpp"
+
+#include <algorithm>
+
+namespace vsip::impl
+{
+namespace
+{
+
+/// Adds an element to a row of neighbours, or to a column at even distances, if it is the next.
+bool extend(Rectangle& run, std::int64_t offset, std::int64_t size)
+{
+  if (run.rows == 1 && offset == run.offset + run.width)
+    run.width += size;
+  else if (run.rows == 1 && offset + size == run.offset)
+    run = {offset, run.width + size};
+  else if (size == run.width && run.rows == 1 && offset > run.offset + size)
+    run = {run.offset, size, 2, offset - run.offset};
+  else if (size == run.width && run.rows > 1 && offset == run.offset + run.rows * run.pitch)
+    ++run.rows;
+  else
+    return false;
+  return true;
+}
+
+} // namespace
+
+void Tracked_storage::open_to_get(std::int64_t offset, std::int64_t size)
+{
+  Change const change(*this);
+  require_usable();
+  open_host();
+  fetch({offset, offset + size}, Residency::element_cost, "get");
+}
+
+void Tracked_storage::open_to_put(std::int64_t offset, std::int64_t size)
+{
+  mutex_.lock(); // and the earlier puts stay uncommitted
+  Change const change(*this, std::adopt_lock);
+  require_usable();
+  open_host();
+  reclaim_host();
+  note_host_write(Residency::element_cost);
+  usage_.affinity = 0;
+  usage_.is_result = false;
+  if (!residency_.lacks_all(Side::device) && !(puts_ && extend(*puts_, offset, size)))
+  {
+    commit_puts();
+    puts_ = {offset, size};
+  }
+}
+
+void Tracked_storage::commit_puts()
+{
+  if (puts_) [[unlikely]]
+  {
+    residency_.mark_written(Side::host, Byte_set(*puts_));
+    puts_.reset();
+  }
+}
+
+void Tracked_storage::expect_references(Exposure exposure)
+{
+  Change const change(*this);
+  require_usable();
+  references_ = std::max(references_.load(), exposure);
+}
+
+void Tracked_storage::open_for_references(Exposure exposure)
+{
+  constexpr char const* reason = "the program takes a reference to an element";
+  Change const change(*this);
+  require_usable();
+  if (exposure == Exposure::to_writes)
+  {
+    move_to_host(reason);
+    written_on(Side::host, Footprint::all_of(*this));
+  }
+  else
+    ready_host({this, Footprint::all_of(*this)}, reason);
+  open_references_ = std::max(open_references_, exposure);
+}
+
+void Tracked_storage::end_references()
+{
+  Change const change(*this);
+  references_ = open_references_ = Exposure::none;
+}
+
+void Tracked_storage::return_to_host(Footprint const& written)
+{
+  if (exposure() == Exposure::none)
+    return;
+  Change const change(*this);
+  if (!written.empty())
+  {
+    open_host();
+    download(lacking_of(Side::host, written), "the program may read it through a reference");
+  }
+  if (exposure() == Exposure::to_writes)
+    reclaim_host();
+}
+
+Storage_ref Tracked_storage::snapshot(Byte_set const& bytes, std::int64_t origin)
+{
+  auto const moved = bytes.shifted(-origin);
+  auto* const copy = new Tracked_storage(static_cast<std::size_t>(moved.bounds().end));
+  Storage_ref owner(copy, Storage_ref::Adopt());
+  Change const change(*copy);
+  copy->give_device_memory();
+  this_thread().queue().upload(*copy->device_memory, moved, host_ + origin);
+  copy->count_transfer(Side::device, moved.bytes(), "the program may write it through a reference");
+  copy->residency_.mark_written(Side::device, moved);
+  copy->is_lent_ = true;
+  return owner;
+}
+
+} // namespace vsip::impl
