@@ -61,6 +61,7 @@ Distributed<cscalar_f> receive(length_type pulses, length_type samples)
         own(r, range + n) += cscalar_f(polar(amplitude, phase)) * chirp(n);
     }
   }
+  clvsip::end_references(cube);
   return cube;
 }
 

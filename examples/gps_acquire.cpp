@@ -4,6 +4,7 @@
 //   gps_acquire                       searches a simulated signal, and checks the answer
 
 #include <clvsip/arrays.hpp>
+#include <clvsip/control.hpp>
 #include <clvsip/files.hpp>
 #include <clvsip/pulses.hpp>
 #include <vsip/initfin.hpp>
@@ -123,6 +124,7 @@ bool finds_simulated_satellites()
       signal(n / length, n % length) +=
           0.16F * code.get((n + length - s.delay) % length) * carrier.get(n);
   }
+  clvsip::end_references(signal);
   return std::ranges::equal(acquire(signal, sample_rate, 0), sky, [](auto const& a, auto const& b) {
     return a.prn == b.prn && a.delay == b.delay && a.doppler_hz == b.doppler_hz;
   });

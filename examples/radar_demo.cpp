@@ -79,6 +79,7 @@ Tensor<cscalar_f> simulate()
     add_echo(frame, {.range = range, .velocity = 0, .level_db = 30});
   for (auto const& target : targets)
     add_echo(frame, target);
+  clvsip::end_references(frame);
   return frame;
 }
 
@@ -120,7 +121,7 @@ try
 
   Vector<cscalar_f> replica(chirp_samples);
   for (index_type n = 0; n != chirp_samples; ++n)
-    replica(n) = cscalar_f(chirp(n));
+    replica.put(n, cscalar_f(chirp(n)));
   clvsip::Range_doppler range_doppler(Domain<3>(channels, pulses, samples), replica,
                                       {.range_window = clvsip::Window::hann});
   auto detect = range_doppler.detector({.threshold_db = 13});

@@ -4,6 +4,7 @@
 //   sar [IMAGE.png]
 
 #include <clvsip/arrays.hpp>
+#include <clvsip/control.hpp>
 #include <clvsip/files.hpp>
 #include <clvsip/pulses.hpp>
 #include <vsip/initfin.hpp>
@@ -60,6 +61,7 @@ Matrix<cscalar_f> simulate()
           echoes(p, n) += cscalar_f(std::polar(1.0, 2 * pi * turns));
         }
       }
+  clvsip::end_references(echoes);
   return echoes;
 }
 

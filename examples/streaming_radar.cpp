@@ -74,7 +74,7 @@ public:
   Pipeline()
   {
     for (index_type n = 0; n != chirp_samples; ++n)
-      filter_(n) = chirp(n) / float{chirp_samples};
+      filter_.put(n, chirp(n) / float{chirp_samples});
     filter_ = conj(Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd>(samples, 1)(filter_));
   }
 

@@ -7,8 +7,6 @@
 #include "support/fork_guard.hpp"
 #include "support/settings.hpp"
 
-#include <pthread.h>
-
 namespace vsip::impl
 {
 namespace
@@ -18,11 +16,9 @@ constinit std::atomic<bool> forked = false;
 constinit std::atomic<bool> started = false;
 constinit std::atomic<Device_choice const*> applications_choice = nullptr;
 
-void watch_for_forks()
-{
-  [[maybe_unused]] static int const watching =
-      pthread_atfork(nullptr, nullptr, [] { forked = true; });
-}
+/// Asking for platforms is enough to start some drivers' threads.
+constinit std::atomic<bool> has_called_driver = false;
+Child_handler const notice_fork([] { forked = has_called_driver.load(); });
 
 void require_unforked()
 {
@@ -50,7 +46,7 @@ void run_on_host(Task const& task) { cpu::run(task); }
 std::vector<clvsip::Device_info> list_devices()
 {
   Fork_guard const guard;
-  watch_for_forks(); // asking for platforms is enough to start some drivers' threads
+  has_called_driver = true;
   return opencl::list_devices();
 }
 
@@ -83,7 +79,7 @@ Device& device()
 void offer_device(std::function<std::unique_ptr<Device>()> const& open)
 {
   Fork_guard const guard;
-  watch_for_forks();
+  has_called_driver = true;
   start_once([&] {
     auto opened = open();
     applications_choice = new Device_choice(opened->info());

@@ -102,13 +102,17 @@ void Chain::drop_storages() noexcept
 
 void flush_before(Storage& storage, Use use, Chain const* spared)
 {
-  auto& tracked = Tracked_storage::of(storage);
-  bool const is_fragmented = (storage.state() & Storage::fragmented) != 0;
-  for (auto* chain : tracked.chains_before(is_fragmented ? Use::write : use))
-    if (chain != spared || is_fragmented)
+  for (auto* chain : Tracked_storage::of(storage).chains_before(use))
+    if (chain != spared)
       chain->launch();
-  if (is_fragmented)
-    tracked.defragment();
+}
+
+void bound_residency(Storage& storage)
+{
+  if ((storage.state() & Storage::fragmented) == 0)
+    return;
+  flush_before(storage, Use::write);
+  Tracked_storage::of(storage).defragment();
 }
 
 } // namespace vsip::impl

@@ -32,8 +32,9 @@ private:
   std::vector<Storage_ref> storages_;
 };
 
-/// Launches the chains, other than `spared`, that must come before this use of the storage. It also
-/// keeps the storage's residency within its bound.
+/// Launches the chains, other than `spared`, that must come before this use of the storage.
 void flush_before(Storage&, Use, Chain const* spared = nullptr);
+/// Call before a new use of the storage, when the program is sure to have its memory still.
+void bound_residency(Storage&);
 
 } // namespace vsip::impl

@@ -96,8 +96,8 @@ void require_fit(Roles const& roles)
 std::optional<std::string> try_device(Task const& task, Roles const& roles,
                                       Placement const& placement)
 {
-  // Asked first, because another thread may download what a failed kernel has left.
-  bool const can_start_again = host_has_overwritten_inputs(roles);
+  // Asked before as well as after, because another thread may download what a failed kernel left.
+  bool const had_inputs = host_has_overwritten_inputs(roles);
   try
   {
     auto refusal = device().refusal(task);
@@ -112,7 +112,8 @@ std::optional<std::string> try_device(Task const& task, Roles const& roles,
   }
   catch (Device_error const& error)
   {
-    if (error.cause() == Device_error::Cause::interrupted && !can_start_again)
+    if (error.cause() == Device_error::Cause::interrupted &&
+        !(had_inputs && host_has_overwritten_inputs(roles)))
       throw;
     if (error.cause() == Device_error::Cause::too_large)
       ++counters.fallbacks_for_size;
@@ -121,11 +122,6 @@ std::optional<std::string> try_device(Task const& task, Roles const& roles,
 }
 
 } // namespace
-
-bool device_may_take(Task const& task)
-{
-  return device_is_usable() && (device().info().has_double || !uses_double(task));
-}
 
 Waiting prepare_to_wait(Task const& task, Side side)
 {
@@ -139,7 +135,8 @@ Waiting prepare_to_wait(Task const& task, Side side)
     return Waiting::for_either_side;
   try
   {
-    if (side == Side::host || !device_may_take(task))
+    if (side == Side::host || !device_is_usable() ||
+        (!device().info().has_double && uses_double(task)))
       return Waiting::not_at_all;
     auto const roles = roles_in(task);
     require_fit(roles);

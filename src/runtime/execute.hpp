@@ -6,9 +6,6 @@
 namespace vsip::impl
 {
 
-/// False if the task is sure to fall back. Throws Device_error if the device does not start.
-bool device_may_take(Task const&);
-
 enum class Waiting : std::uint8_t { not_at_all, for_device_only, for_either_side };
 
 /// Whether a task may wait for later statements. Programs free admitted memory without releasing

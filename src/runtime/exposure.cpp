@@ -1,8 +1,6 @@
 #include "runtime/exposure.hpp"
 
-#include "ir/types.hpp"
 #include "runtime/choose_side.hpp"
-#include "runtime/execute.hpp"
 #include "runtime/memory/tracked_storage.hpp"
 #include "support/trace.hpp"
 
@@ -12,9 +10,6 @@ namespace vsip::impl
 {
 namespace
 {
-
-/// A snapshot starts on such a boundary, so that its kernel's loads stay aligned.
-constexpr std::int64_t snapshot_alignment = 256;
 
 Tracked_storage& storage_of(Access const& access)
 {
@@ -29,17 +24,14 @@ bool is_seen(Access const& access)
 
 /// A primitive's own operands cannot be redirected. Nor has a pinned storage all values on the
 /// host.
-bool snapshots_would_free(Task const& task)
+bool may_read_shadow(Task const& task, Storage const& storage)
 {
-  bool any = false;
-  bool all = true;
-  for_each_access(task, [&](Access const& access) {
-    if (!is_seen(access))
-      return;
-    any = true;
-    all &= !access.writes && access.stage >= 0 && storage_of(access).host_for(Host_use::reference);
-  });
-  return any && all;
+  bool may = storage.host_for(Host_use::reference) != nullptr;
+  if (may)
+    for_each_access(task, [&](Access const& access) {
+      may &= access.operand.storage != &storage || (!access.writes && access.stage >= 0);
+    });
+  return may;
 }
 
 void trace_references(char const* effect, Storage const& storage)
@@ -65,32 +57,26 @@ bool is_exposed(Task const& task)
   return exposed != nullptr;
 }
 
-std::vector<Storage_ref> take_snapshots(Task& task, clvsip::Backend backend)
+std::vector<Storage_ref> read_from_shadows(Task& task, clvsip::Backend backend)
 {
-  std::vector<Storage_ref> snapshots;
-  if (!snapshots_would_free(task) || task.reduction() || !settings().fusion ||
-      choose_side(task, backend).side == Side::host)
-    return snapshots;
-  try
-  {
-    for (auto const& role : device_may_take(task) ? roles_in(task) : Roles())
-      if (role.storage->host_for(Host_use::reference) && role.written.empty())
-      {
-        trace_references("a statement copies its input", *role.storage);
-        auto const bytes = role.needed.set();
-        auto const origin = bytes.bounds().begin / snapshot_alignment * snapshot_alignment;
-        auto* const copy = snapshots.emplace_back(role.storage->snapshot(bytes, origin)).get();
-        for_each_operand(task, [&](Operand& load) {
-          if (load.storage == role.storage)
-            load = {copy, load.type, load.offset - origin / size_of(load.type), load.stride};
-        });
-      }
-  }
-  catch (Device_error const&)
-  {
-    return snapshots; // the task is still exposed, and so runs at once
-  }
-  return snapshots;
+  std::vector<Storage_ref> shadows;
+  bool has_references = false;
+  for_each_access(task, [&](Access const& access) {
+    has_references |= may_read_shadow(task, *access.operand.storage);
+  });
+  if (!has_references || choose_side(task, backend).side == Side::host)
+    return shadows;
+  for (auto const& role : roles_in(task))
+    if (may_read_shadow(task, *role.storage))
+    {
+      trace_references("a statement checks its input for changes", *role.storage);
+      shadows.push_back(role.storage->shadow()->refreshed(role.needed, role.storage->host()));
+      for_each_operand(task, [&](Operand& load) {
+        if (load.storage == role.storage)
+          load.storage = shadows.back().get();
+      });
+    }
+  return shadows;
 }
 
 } // namespace vsip::impl

@@ -14,8 +14,8 @@ namespace vsip::impl
 /// Whether the program could tell if the task waited. If so, the trace says why.
 bool is_exposed(Task const&);
 
-/// If a task for the device is exposed only by its inputs, uploads them to new storages and has it
-/// read those, so that it can wait and fuse. On the host, the copy would cost what fusion saves.
-std::vector<Storage_ref> take_snapshots(Task&, clvsip::Backend);
+/// Has a task for the device read the shadows of its exposed inputs, and returns those. On the
+/// host, keeping a shadow would cost what fusion saves.
+std::vector<Storage_ref> read_from_shadows(Task&, clvsip::Backend);
 
 } // namespace vsip::impl

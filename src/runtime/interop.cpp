@@ -93,6 +93,7 @@ cl_mem lend(Region const& region, bool reads, bool writes)
                            "block, and keeps it on the host. Close that first.");
   if (storage.state() & Storage::released)
     storage.require_usable();
+  bound_residency(storage);
   flush_before(storage, writes ? Use::write : Use::read);
   Footprint const part(region, size_of(region.operand.type));
   Role const role{&storage, reads ? part : Footprint(), writes ? part : Footprint()};

@@ -68,8 +68,9 @@ void submit(char const* call, Task task)
 
   Fork_guard const guard; // so that each lock on the way need not enter one
   auto& thread = this_thread();
-  auto const snapshots = take_snapshots(task, thread.backend());
+  auto const shadows = read_from_shadows(task, thread.backend());
   for_each_access(task, [&](Access const& access) {
+    bound_residency(*access.operand.storage);
     flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.chain);
   });
   thread.chain.add(std::move(task), thread.backend());

@@ -2,6 +2,8 @@
 // stay locked for ever. Instead, fork() waits until no other thread is in a guarded section.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <mutex>
 
@@ -22,6 +24,13 @@ public:
   static void leave();
   /// For a thread that works only while a guarded one waits for it. It must not wait for a fork.
   static void exempt_this_thread();
+};
+
+/// Has `forget` called in each child. Define it outside any function, because a fork that has begun
+/// would skip a handler that is added later.
+struct Child_handler
+{
+  explicit Child_handler(void (*forget)()) noexcept { pthread_atfork(nullptr, nullptr, forget); }
 };
 
 /// A mutex that no child finds locked.

@@ -174,13 +174,18 @@ private:
 
 /// Never destroyed: its threads sleep through the exit. A child of fork() lacks them, and so starts
 /// a pool of its own.
+constinit std::atomic<Thread_pool*> current_pool = nullptr;
+Child_handler const leave_parents_pool([] { current_pool = nullptr; });
+
 Thread_pool& pool()
 {
-  static Thread_pool* current = [] {
-    pthread_atfork(nullptr, nullptr, [] { current = new Thread_pool; });
-    return new Thread_pool;
-  }();
-  return *current;
+  if (!current_pool)
+  {
+    auto fresh = std::make_unique<Thread_pool>();
+    if (Thread_pool* none = nullptr; current_pool.compare_exchange_strong(none, fresh.get()))
+      std::ignore = fresh.release();
+  }
+  return *current_pool;
 }
 
 } // namespace

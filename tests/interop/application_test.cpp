@@ -201,6 +201,19 @@ TEST_CASE("a block cannot be used while it is borrowed for writing")
   check_each(values_of(y), Values(n, 3));
 }
 
+TEST_CASE("two parts of a block on the host may be borrowed at once")
+{
+  auto const& app = application();
+  Matrix<float> m(2, n, 1.F);
+  m.put(1, 0, 2.F);
+  {
+    interop::Borrowed_buffer<dda::inout> const first(m.row(0));
+    interop::Borrowed_buffer<dda::inout> const second(m.row(1));
+    app.triple(first.buffer(), 0, 1, 2 * n);
+  }
+  check_each(values_of(m), tabulate(2 * n, [](index_type i) { return i == n ? 6 : 3; }));
+}
+
 TEST_CASE("the application's kernel runs on a borrowed buffer, between two statements")
 {
   auto const& app = application();

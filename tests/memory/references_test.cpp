@@ -64,6 +64,24 @@ TEST_CASE("temporaries fuse between blocks with references")
   CHECK(meter.read().kernel_launches == 1);
 }
 
+TEST_CASE("a table with references is uploaded only when it has changed")
+{
+  Forced_backend const forced(Backend::opencl);
+  length_type const n = 100'000;
+  Vector<float> table(n, 1.F);
+  Vector<float> total(n, 0.F);
+  float& last = table(n - 1);
+  Meter const meter;
+  for (int round = 0; round != 10; ++round)
+  {
+    last = round < 5 ? 1 : 3;
+    total += table;
+  }
+  CHECK(meter.read().kernel_launches == 2);
+  CHECK(meter.read().bytes_to_device == copied(2 * n * sizeof(float)));
+  CHECK(total.get(n - 1) == 20);
+}
+
 TEST_CASE("a block stays on the device again once its references have ended")
 {
   Forced_backend const forced(Backend::opencl);

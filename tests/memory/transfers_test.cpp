@@ -199,3 +199,20 @@ TEST_CASE("scattered results stay right past the bound on their record")
   check_each(values_of(m), expected);
   CHECK(meter.read().bytes_to_host == floats(2 * pieces));
 }
+
+TEST_CASE("a block that ends unreleased leaves its memory alone, however scattered its results")
+{
+  Forced_backend const forced(Backend::opencl);
+  length_type const side = 1500;
+  std::vector<float> memory(side * side, 1.F);
+  Meter const meter;
+  {
+    Dense<2, float> block(Domain<2>(side, side), memory.data());
+    block.admit();
+    Matrix<float> m(block);
+    m.col(0) += 1.F;
+    m.diag() += 1.F;
+    clvsip::sync();
+  }
+  CHECK(meter.read().bytes_to_host == 0);
+}

@@ -74,8 +74,7 @@ TEST_CASE("random programs agree with the model on the device, and when the back
   if (!limits.empty())
     for (auto const* transfer :
          {"a task reads it", "the host reads it", "get", "release", "the host writes much of it",
-          "the program may read it through a reference",
-          "the program may write it through a reference"})
+          "the program may read it through a reference"})
     {
       CAPTURE(transfer);
       CHECK(trace.find(std::string(": ") + transfer + '\n') != trace.npos);

@@ -118,8 +118,7 @@ TEST_CASE("a result follows its inputs to the device, until the program turns ou
 {
   auto facts = task_of(Cost_class::fft, 4096, Side::device);
   auto& output = facts.storages.back();
-  output.on_host = true;
-  output.on_device = false;
+  std::swap(output.host_lacks, output.device_lacks);
   CHECK(place(facts, rates).side == Side::device);
   output.usage.was_downloaded = true;
   CHECK(place(facts, rates).side == Side::host);

@@ -1,8 +1,8 @@
 #include "backends/opencl/api.hpp"
 
-#include <fmt/format.h>
+#include "support/fork_guard.hpp"
 
-#include <pthread.h>
+#include <fmt/format.h>
 
 namespace vsip::impl::opencl
 {
@@ -10,15 +10,18 @@ namespace
 {
 
 constinit std::atomic<bool> is_usable = true;
+constinit std::atomic<bool> is_watched = false;
 
-void give_up_driver() { is_usable = false; }
+void give_up_driver() { is_usable = !is_watched; }
+
+Child_handler const leave_parents_driver(give_up_driver);
 
 } // namespace
 
 void watch_driver()
 {
+  is_watched = true;
   call_before_driver_exits<give_up_driver>();
-  pthread_atfork(nullptr, nullptr, give_up_driver);
 }
 
 bool driver_is_usable() { return is_usable; }

@@ -66,27 +66,26 @@ std::vector<Load> loads_of(std::span<Rectangle const> rectangles)
 
 } // namespace
 
-bool Relay::prepare()
+bool Relay::prepare(std::span<Rectangle const> rectangles)
+try
 {
-  try
-  {
+  translating_errors([&] {
     for (auto& stage : stages_)
       if (!stage.memory)
         stage.memory = pinned_memory(context_.handle(), context_.device(), stage_bytes);
-    return true;
-  }
-  catch (cl::Error const&)
-  {
-    return false;
-  }
+    if (device_stage_ || (rectangles.size() == 1 && rectangles.front().rows == 1))
+      return;
+    // A driver may look for a buffer's memory only at its first use.
+    auto stage = std::make_unique<Buffer>(
+        cl::Buffer(context_.handle(), CL_MEM_READ_WRITE, stage_bytes), stage_bytes);
+    fill_start(stream_, *stage, 1, Scalar{Type::i8});
+    device_stage_ = std::move(stage);
+  });
+  return true;
 }
-
-Buffer& Relay::device_stage()
+catch (Device_error const&)
 {
-  if (!device_stage_)
-    device_stage_.emplace(cl::Buffer(context_.handle(), CL_MEM_READ_WRITE, stage_bytes),
-                          stage_bytes);
-  return *device_stage_;
+  return false;
 }
 
 void Relay::upload(Buffer& buffer, std::span<Rectangle const> rectangles, std::byte const* host)
@@ -102,9 +101,9 @@ void Relay::upload(Buffer& buffer, std::span<Rectangle const> rectangles, std::b
       write_rectangle(stream_, buffer, load.pieces.front().home, memory.get(), &transfer);
     else
     {
-      write_rectangle(stream_, device_stage(), {0, load.bytes}, memory.get(), &transfer);
+      write_rectangle(stream_, *device_stage_, {0, load.bytes}, memory.get(), &transfer);
       for (auto const& [home, packed] : load.pieces)
-        copy_on_device(stream_, device_stage(), packed, buffer, home);
+        copy_on_device(stream_, *device_stage_, packed, buffer, home);
     }
     stream_.flush();
   }
@@ -122,8 +121,8 @@ void Relay::download(Buffer& buffer, std::span<Rectangle const> rectangles, std:
     else
     {
       for (auto const& [home, packed] : load.pieces)
-        copy_on_device(stream_, buffer, home, device_stage(), packed);
-      read_rectangle(stream_, device_stage(), {0, load.bytes}, memory.get(), &end);
+        copy_on_device(stream_, buffer, home, *device_stage_, packed);
+      read_rectangle(stream_, *device_stage_, {0, load.bytes}, memory.get(), &end);
     }
     transfer = std::move(end);
     stream_.flush();

@@ -15,8 +15,8 @@ class Relay
 public:
   Relay(Context& context, Stream& stream) : context_(context), stream_(stream) {}
 
-  /// False if there is no pinned memory to be had.
-  bool prepare();
+  /// False if there is no memory for its stages, as there may not be during an eviction.
+  bool prepare(std::span<Rectangle const>);
 
   // These return when the host memory is the caller's again.
   void upload(Buffer&, std::span<Rectangle const>, std::byte const* host);
@@ -29,12 +29,10 @@ private:
     cl::Event transfer;
   };
 
-  Buffer& device_stage();
-
   Context& context_;
   Stream& stream_;
   std::array<Stage, 2> stages_;
-  std::optional<Buffer> device_stage_;
+  std::unique_ptr<Buffer> device_stage_;
 };
 
 } // namespace vsip::impl::opencl

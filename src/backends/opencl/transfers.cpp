@@ -72,7 +72,7 @@ cl::Event send_off(Stream& stream, Buffer& buffer, Rectangles const& rectangles,
 void Transfers::upload(Buffer& buffer, Byte_set const& bytes, std::byte const* host)
 {
   Rectangles const rectangles(bytes, buffer);
-  if (rectangles.repay_relay() && relay_.prepare())
+  if (rectangles.repay_relay() && relay_.prepare(rectangles.all()))
     return relay_.upload(buffer, rectangles.all(), host);
   for (auto const& part : rectangles.all())
     write_rectangle(kernels_, buffer, part, host + part.offset);
@@ -81,7 +81,7 @@ void Transfers::upload(Buffer& buffer, Byte_set const& bytes, std::byte const* h
 void Transfers::download(Buffer& buffer, Byte_set const& bytes, std::byte* host)
 {
   Rectangles const rectangles(bytes, buffer);
-  if (rectangles.repay_relay() && relay_.prepare())
+  if (rectangles.repay_relay() && relay_.prepare(rectangles.all()))
     return relay_.download(buffer, rectangles.all(), host);
   for (auto const& part : rectangles.all())
     read_rectangle(kernels_, buffer, part, host + part.offset);

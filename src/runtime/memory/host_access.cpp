@@ -1,4 +1,5 @@
-// The part of Tracked_storage that serves `get`, `put` and references to elements.
+// The part of Tracked_storage that serves the host's own accesses: pointers, `get`, `put` and
+// references.
 
 #include "runtime/memory/tracked_storage.hpp"
 #include "runtime/thread_state.hpp"
@@ -27,6 +28,16 @@ bool extend(Rectangle& run, std::int64_t offset, std::int64_t size)
 }
 
 } // namespace
+
+void Tracked_storage::acquire(Role const& role, char const* reason)
+{
+  Change const change(*this);
+  if (!role.overwrites_all() || obstacles_ != lost)
+    require_usable();
+  ready_host(role, reason);
+  if (!role.written.empty())
+    written_on(Side::host, role.written);
+}
 
 void Tracked_storage::open_to_get(std::int64_t offset, std::int64_t size)
 {
@@ -87,7 +98,13 @@ void Tracked_storage::open_for_references(Exposure exposure)
 void Tracked_storage::end_references()
 {
   Change const change(*this);
+  forget_references();
+}
+
+void Tracked_storage::forget_references()
+{
   references_ = open_references_ = Exposure::none;
+  shadow_.reset();
 }
 
 void Tracked_storage::return_to_host(Footprint const& written)
@@ -104,18 +121,12 @@ void Tracked_storage::return_to_host(Footprint const& written)
     reclaim_host();
 }
 
-Storage_ref Tracked_storage::snapshot(Byte_set const& bytes, std::int64_t origin)
+std::shared_ptr<Shadow> Tracked_storage::shadow()
 {
-  auto const moved = bytes.shifted(-origin);
-  auto* const copy = new Tracked_storage(static_cast<std::size_t>(moved.bounds().end));
-  Storage_ref owner(copy, Storage_ref::Adopt());
-  Change const change(*copy);
-  copy->give_device_memory();
-  this_thread().queue().upload(*copy->device_memory, moved, host_ + origin);
-  copy->count_transfer(Side::device, moved.bytes(), "the program may write it through a reference");
-  copy->residency_.mark_written(Side::device, moved);
-  copy->is_lent_ = true;
-  return owner;
+  std::scoped_lock const lock(mutex_);
+  if (!shadow_)
+    shadow_ = std::make_shared<Shadow>(bytes_);
+  return shadow_;
 }
 
 } // namespace vsip::impl

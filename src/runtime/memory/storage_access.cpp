@@ -33,12 +33,7 @@ Tracked_storage& flushed(Storage& storage, Use use)
 
 void acquire(Role const& role, char const* reason)
 {
-  auto& storage = flushed(*role.storage, role.written.empty() ? Use::read : Use::write);
-  if (storage.state() & (Storage::released | Storage::external_write))
-    storage.require_usable();
-  storage.make_ready(Side::host, role, reason);
-  if (!role.written.empty())
-    storage.mark_written(Side::host, role.written);
+  flushed(*role.storage, role.written.empty() ? Use::read : Use::write).acquire(role, reason);
 }
 
 void acquire_for_reading(Storage& storage, Footprint const& part)

@@ -122,7 +122,7 @@ void Tracked_storage::make_ready(Side side, Role const& role, char const* reason
   if (side == Side::host ? now == 0 : (now & (device_current | released | lost)) == device_current)
     return;
   Change const change(*this);
-  if (!role.overwrites_all())
+  if (!role.overwrites_all() && (obstacles_ & (released | lost)) != 0)
     require_usable();
   if (side == Side::host)
     ready_host(role, reason);
@@ -326,13 +326,16 @@ void Tracked_storage::ready_device(Role const& role, char const* reason)
   if (role.overwrites_all())
     return;
 
-  // No kernel can have written a part yet, so this fill overwrites no other thread's results.
-  if (initial_value_ && !is_device_filled_)
+  // No kernel can have written a part yet, so neither fill overwrites another thread's results.
+  if (initial_value_ && is_shared())
+  {
+    open_host();
+    is_lent_ = true;
+  }
+  else if (initial_value_ && !is_device_filled_)
   {
     this_thread().queue().fill(*device_memory, bytes_, *initial_value_);
     is_device_filled_ = true;
-    if (is_shared())
-      written_on(Side::device, Footprint::all_of(*this));
   }
   upload(lacking_of(Side::device, role.needed), reason);
 }

@@ -15,6 +15,7 @@
 #include "runtime/memory/footprint.hpp"
 #include "runtime/memory/pending_work.hpp"
 #include "runtime/memory/residency.hpp"
+#include "runtime/memory/shadow.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/fork_guard.hpp"
 
@@ -68,6 +69,8 @@ public:
 
   // The host's own accesses. These are in host_access.cpp.
 
+  /// It takes the lock once, so a caller may ask to write more than it will.
+  void acquire(Role const&, char const* reason);
   // Each makes one element of the host copy ready.
   void open_to_get(std::int64_t offset, std::int64_t size);
   void open_to_put(std::int64_t offset, std::int64_t size);
@@ -87,9 +90,8 @@ public:
 
   /// After a task on the device: brings back what it wrote, as far as the storage is exposed.
   void return_to_host(Footprint const& written);
-  /// New storage on the device, with the host's present values of those bytes. It starts at
-  /// `origin` in this one.
-  Storage_ref snapshot(Byte_set const&, std::int64_t origin);
+  /// It lasts until the references end.
+  std::shared_ptr<Shadow> shadow();
 
   // The application's accesses on the device.
 
@@ -158,6 +160,7 @@ private:
   void move_to_host(char const* reason);
   void note_host_write(std::int64_t cost);
   void commit_puts();
+  void forget_references();
 
   void give_device_memory();
   void ready_device(Role const&, char const* reason);
@@ -204,6 +207,7 @@ private:
   std::atomic<Exposure> references_ = Exposure::none;
   /// As far as the host copy is ready for them.
   Exposure open_references_ = Exposure::none;
+  std::shared_ptr<Shadow> shadow_;
   std::atomic<unsigned> host_pins_ = 0;
   unsigned device_pins_ = 0;
   unsigned external_writes_ = 0;

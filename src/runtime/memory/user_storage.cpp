@@ -61,7 +61,7 @@ void Tracked_storage::mark_released()
 {
   obstacles_ |= released;
   residency_ = Residency(static_cast<std::int64_t>(bytes_));
-  references_ = open_references_ = Exposure::none;
+  forget_references();
   is_host_open_ = false;
   is_lent_ = false;
   evicted_.reset();
@@ -128,7 +128,7 @@ void Tracked_storage::leave_users_memory(bool keeps_values)
   if (home_ == Home::own_memory || has(released))
     return;
   obstacles_ |= released; // in case of failure
-  references_ = open_references_ = Exposure::none;
+  forget_references();
   reclaim_host();
   bool const must_fetch = home_ == Home::users_buffer || is_shared();
   if (keeps_values && must_fetch)
