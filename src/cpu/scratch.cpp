@@ -73,19 +73,32 @@ public:
 
   void give(Block block) noexcept
   {
-    if (block.bytes > most_kept_by_all)
-      return;
     std::scoped_lock const lock(mutex_);
-    for (bytes_ += block.bytes; bytes_ > most_kept_by_all;
-         oldest_first_.erase(oldest_first_.begin()))
-      bytes_ -= oldest_first_.front().bytes;
+    if (block.bytes > allowance_ || oldest_first_.size() == oldest_first_.capacity())
+      return;
+    bytes_ += block.bytes;
     oldest_first_.push_back(std::move(block));
+    trim();
+  }
+
+  void change_allowance(std::int64_t bytes) noexcept
+  {
+    std::scoped_lock const lock(mutex_);
+    allowance_ += bytes;
+    trim();
   }
 
 private:
+  void trim()
+  {
+    for (; bytes_ > allowance_; oldest_first_.erase(oldest_first_.begin()))
+      bytes_ -= oldest_first_.front().bytes;
+  }
+
   Mutex mutex_;
-  boost::container::static_vector<Block, most_kept_by_all / most_kept_by_a_thread> oldest_first_;
+  boost::container::static_vector<Block, 256> oldest_first_;
   std::int64_t bytes_ = 0;
+  std::int64_t allowance_ = most_kept_by_all;
 };
 
 } // namespace
@@ -97,5 +110,12 @@ Scratch::Scratch(std::int64_t bytes)
 {}
 
 void Scratch::give_back() noexcept { the_only<Shared_scratch>().give(std::move(*borrowed_)); }
+
+std::shared_ptr<void const> keep_scratch(std::int64_t bytes)
+{
+  auto& shared = the_only<Shared_scratch>();
+  shared.change_allowance(bytes);
+  return {&shared, [bytes](Shared_scratch* same) { same->change_allowance(-bytes); }};
+}
 
 } // namespace vsip::impl::cpu

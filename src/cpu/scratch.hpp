@@ -39,4 +39,7 @@ private:
   std::byte* data_;
 };
 
+/// While the result lives, that much more is kept for reuse.
+std::shared_ptr<void const> keep_scratch(std::int64_t bytes);
+
 } // namespace vsip::impl::cpu

@@ -1,5 +1,6 @@
 #include "cpu/fft/plan_cache.hpp"
 
+#include "cpu/scratch.hpp"
 #include "support/cache.hpp"
 
 #include <vector>
@@ -27,7 +28,7 @@ std::shared_ptr<Any_plan const> find_plan(Plan_key const& key,
                       [](Any_plan const& made) { return made.table_bytes + overhead_bytes; });
 }
 
-std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const> transforms)
+std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const> transforms, std::int64_t bytes)
 {
   using enum Plan_key::Family;
   auto kept = std::make_shared<std::vector<std::shared_ptr<void const>>>();
@@ -35,6 +36,8 @@ std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const> transform
     kept->insert(kept->end(), {plans().keep({line, fft.type, fft.length, fft.kind}),
                                plans().keep({smooth, fft.type, fft.length}),
                                plans().keep({band, fft.type, fft.length})});
+  // Bluestein's method takes the most: two padded lines and a plain one.
+  kept->push_back(keep_scratch(6 * bytes));
   return kept;
 }
 

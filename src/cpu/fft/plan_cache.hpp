@@ -42,7 +42,8 @@ std::shared_ptr<Plan const> cached_plan(Plan_key const& key, auto const& make)
   return {found, static_cast<Plan const*>(found->plan.get())};
 }
 
-/// While the result lives, any plans that are made for those transforms stay, however large.
-std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const>);
+/// While the result lives, the plans and scratch memory for those transforms of so many bytes stay
+/// once they have been made, however large.
+std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const>, std::int64_t bytes);
 
 } // namespace vsip::impl::cpu

@@ -83,7 +83,7 @@ void Fft_plan::prepare()
       axis == shape.rank - 1 && shape.count() != 0 && shape.count() <= cpu::small_transform)
     on_host = cpu::line_transform(steps.front());
   else
-    host_plans = cpu::keep_plans(steps);
+    host_plans = cpu::keep_plans(steps, shape.count() * size_of(steps.front().type));
 }
 
 void Fft_plan::submit(Formula const& input, Region const& output) const
