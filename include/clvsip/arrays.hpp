@@ -9,23 +9,72 @@ namespace clvsip
 {
 
 /// Repeats a view to the sizes of `like`. Its dimensions become the result's dimensions `Axes`.
+/// With no `Axes`, it has one element.
 template <vsip::dimension_type... Axes, vsip::impl::View Part, vsip::dimension_type D>
 auto broadcast(Part const& part, vsip::Domain<D> const& like)
 {
   using namespace vsip::impl;
-  static_assert(sizeof...(Axes) == Part::dim && ((Axes < D) && ...) &&
-                    ((1U << Axes) + ...) == ((1U << Axes) | ...),
-                "broadcast takes a different dimension of the result for each of the view's");
   auto const sizes = sizes_of(like);
-  if (Sizes<Part::dim> const spanned{sizes[Axes]...}; !same(part.impl_sizes(), spanned))
-    reject_sizes("clvsip::broadcast", shape_of(part.impl_sizes()), shape_of(spanned));
-  return const_view_of(spread<D>(part.impl_term(), sizes, {Axes...}));
+  if constexpr (sizeof...(Axes) == 0)
+  {
+    if (part.size() != 1)
+      reject_sizes("clvsip::broadcast", shape_of(part.impl_sizes()), shape_of(Sizes<1>{1}));
+    return const_view_of(part.impl_term().impl_map(Affine<D, Part::dim>{sizes}));
+  }
+  else
+  {
+    static_assert(sizeof...(Axes) == Part::dim && ((Axes < D) && ...) &&
+                      ((1U << Axes) + ...) == ((1U << Axes) | ...),
+                  "broadcast takes a different dimension of the result for each of the view's");
+    if (Sizes<Part::dim> const spanned{sizes[Axes]...}; !same(part.impl_sizes(), spanned))
+      reject_sizes("clvsip::broadcast", shape_of(part.impl_sizes()), shape_of(spanned));
+    return const_view_of(spread<D>(part.impl_term(), sizes, {Axes...}));
+  }
 }
 
 template <vsip::dimension_type... Axes>
 auto broadcast(vsip::impl::View auto const& part, vsip::impl::View auto const& like)
 {
   return clvsip::broadcast<Axes...>(part, vsip::impl::domain_of(like.impl_sizes()));
+}
+
+// These give a Vector of one element, for `broadcast`. Unlike sumval and its kin, they do not wait
+// for the device.
+
+/// Narrow integers are summed in 64 bits. Of bool values, it gives the number that are true.
+template <vsip::impl::View Input>
+auto sum_all(Input const& input)
+{
+  using namespace vsip::impl;
+  return fold_all<Reduction::sum, Total<Input>>("clvsip::sum_all", input);
+}
+
+template <vsip::impl::View Input>
+auto mean_all(Input const& input)
+{
+  using namespace vsip::impl;
+  using T = typename Input::value_type;
+  static_assert(Floating<T>, "mean_all takes float or double values; multiply integers by 1.f");
+  if (input.size() == 0)
+    reject("clvsip::mean_all", "the view is empty.");
+  return fold_all<Reduction::sum, T>("clvsip::mean_all", input) /
+         static_cast<Real_of<T>>(input.size());
+}
+
+/// As `maxval`, it skips NaN.
+template <vsip::impl::View Input>
+auto max_all(Input const& input)
+{
+  using namespace vsip::impl;
+  return fold_all<Reduction::maximum, Ordered_value<Input>>("clvsip::max_all", input);
+}
+
+/// As `minval`, it skips NaN.
+template <vsip::impl::View Input>
+auto min_all(Input const& input)
+{
+  using namespace vsip::impl;
+  return fold_all<Reduction::minimum, Ordered_value<Input>>("clvsip::min_all", input);
 }
 
 // These take a Matrix or a Tensor, and give a view that lacks dimension `Axis`.
@@ -35,9 +84,7 @@ template <vsip::dimension_type Axis, vsip::impl::View Input>
 auto sum_along(Input const& input)
 {
   using namespace vsip::impl;
-  using T = std::conditional_t<std::is_same_v<typename Input::value_type, bool>, vsip::length_type,
-                               Sum_type<Term_of<Input>>>;
-  return fold_along<Axis, T>(input, [](Formula const& values, Operand const& sums) {
+  return fold_along<Axis, Total<Input>>(input, [](Formula const& values, Operand const& sums) {
     submit_sum("clvsip::sum_along", values, sums, Axis);
   });
 }

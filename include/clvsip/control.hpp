@@ -67,6 +67,8 @@ struct Stats
   std::uint64_t bytes_to_host = 0;
   /// Tasks meant for the device that ran on the CPU, because the device refused or failed them.
   std::uint64_t fallbacks = 0;
+  /// Schedules of statements, and plans of kernels, that were worked out. Repeated work needs none.
+  std::uint64_t plans = 0;
 };
 
 Stats stats();

@@ -132,10 +132,21 @@ INLINE void between_write(PARAMETERS, Place at, between_step step)
 #define LAST_STAGE(name) name##1
 #endif
 
+// Where element i of the line is in the last stage.
+INLINE idx output_index(PARAMETERS, idx i)
+{
+  idx const place = REAL_FORWARD ? stored_bin(ARGUMENTS, i) : i;
+#if SKIPS
+  return place - skipped;
+#else
+  return place;
+#endif
+}
+
 INLINE bool is_output(PARAMETERS, idx i)
 {
 #if CROPS
-  if ((REAL_FORWARD ? stored_bin(ARGUMENTS, i) : i) >= kept)
+  if (output_index(ARGUMENTS, i) >= kept || (SKIPS && output_index(ARGUMENTS, i) < 0))
     return false;
 #endif
   return owns(ARGUMENTS, i, REAL_FORWARD);
@@ -154,10 +165,10 @@ INLINE leave_step leave_read(PARAMETERS, Place at, C value)
   step.value = out_of_transform(ARGUMENTS, i, value, INVERSE1);
 #if REAL_FORWARD
   step.value = stored_value(ARGUMENTS, i, step.value);
-  i = stored_bin(ARGUMENTS, i);
 #endif
   if (!is_output(ARGUMENTS, at.i))
     return step;
+  i = output_index(ARGUMENTS, i);
 #if REAL_INVERSE
   step.values = LAST_STAGE(evaluate)(ARGUMENTS, at.line, i, step.value.x);
 #else
@@ -169,7 +180,6 @@ INLINE leave_step leave_read(PARAMETERS, Place at, C value)
 INLINE void leave_write(PARAMETERS, Place at, leave_step step)
 {
   if (is_output(ARGUMENTS, at.i))
-    LAST_STAGE(store)(ARGUMENTS, at.line, REAL_FORWARD ? stored_bin(ARGUMENTS, at.i) : at.i,
-                      step.values);
+    LAST_STAGE(store)(ARGUMENTS, at.line, output_index(ARGUMENTS, at.i), step.values);
 }
 #endif

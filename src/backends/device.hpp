@@ -68,6 +68,13 @@ public:
   std::unique_ptr<Device_memory> device_memory;
 };
 
+/// What a queue has worked out for a task, and can use again while only its parameters change.
+class Kept_plan
+{
+public:
+  virtual ~Kept_plan() = default;
+};
+
 /// One thread's way to the device. Work on a buffer follows earlier work on it from any queue.
 class Device_queue
 {
@@ -75,7 +82,8 @@ public:
   virtual ~Device_queue() = default;
 
   /// Starts a canonical task whose storages have device memory. Waits only for a reduction.
-  virtual void run(Task const&) = 0;
+  /// The plan starts null, and must stay with that very task.
+  virtual void run(Task const&, std::unique_ptr<Kept_plan>&) = 0;
   /// Builds what `run` would need for the task.
   virtual void prepare(Task const&) = 0;
 

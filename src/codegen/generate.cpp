@@ -214,6 +214,7 @@ private:
     case Op::primitive_index: return "primitive_index";
     case Op::constant: return fmt::format("constant{}", first_constant_ + node.argument[0]);
     case Op::load:
+    case Op::wrapped_load:
     {
       if (number_ == 0 && plan_.fetches(node.argument[0]))
         return fmt::format("fetched.load{}", node.argument[0]);
@@ -250,6 +251,9 @@ private:
     auto index = d == rank_ - 1 ? std::string("i") : fmt::format("i{}", d);
     if (binding.shift)
       index = fmt::format("({} + {})", index, (*binding.shift)[d]);
+    if ((binding.wraps >> d & 1U) != 0)
+      index = fmt::format("({0} + ({0} < seam{1}_{2} ? shift{1}_{2} : -seam{1}_{2}))", index,
+                          operand, d);
     switch (binding.step[d])
     {
     case Binding::Step::zero: return "0";

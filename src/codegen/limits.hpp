@@ -40,4 +40,7 @@ struct Tuned
   }
 };
 
+/// Half of what `int` holds, which leaves room for the indices of a last, partial tile.
+inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
+
 } // namespace vsip::impl::codegen

@@ -15,8 +15,6 @@ namespace vsip::impl::codegen
 namespace
 {
 
-constexpr char const* constant_stem = "constant";
-
 Plan plan_launches(Task const& task, Device_limits const& limits)
 {
   if (task.primitives.empty())
@@ -38,7 +36,8 @@ void bind(Kernel_plan& plan, Operand const& operand, Shape const& shape, bool wr
   int const number = static_cast<int>(plan.bindings.size());
   auto& binding = plan.bindings.emplace_back(Binding{base, {}, shift});
   if (!shift)
-    plan.arguments.push_back({{"offset", number}, Argument::Index{operand.offset}});
+    plan.arguments.push_back(
+        {{"offset", number}, Argument::Index{operand.offset}, &operand.offset});
   if (base == number && operand.storage)
     plan.arguments.push_back(
         {{"data", number}, Argument::Buffer{operand.storage, operand.type, written}});
@@ -49,6 +48,35 @@ void bind(Kernel_plan& plan, Operand const& operand, Shape const& shape, bool wr
       plan.arguments.push_back({{"stride", number, d}, Argument::Index{operand.stride[d]}});
   }
   plan.wide_index |= needs_wide_index({operand, shape});
+}
+
+void bind_wrap(Kernel_plan& plan, int operand, Operand const& shifts, Shape const& shape)
+{
+  for (int d = 0; d != shape.rank; ++d)
+    if (auto& binding = plan.bindings[operand];
+        shifts.stride[d] != 0 && binding.step[d] != Binding::Step::zero)
+    {
+      binding.wraps |= 1U << d;
+      plan.arguments.insert(
+          plan.arguments.end(),
+          {{{"shift", operand, d}, Argument::Index{shifts.stride[d]}},
+           {{"seam", operand, d}, Argument::Index{shape.size[d] - shifts.stride[d]}}});
+    }
+}
+
+/// Any of the places that hold a storage will do, since they change together.
+void bind_buffers(Kernel_plan& plan, Parameters const& parameters)
+{
+  for (auto& argument : plan.arguments)
+    if (auto const* buffer = std::get_if<Argument::Buffer>(&argument.value))
+      if (auto const* storage = std::get_if<Storage*>(&buffer->source))
+      {
+        auto const place = std::ranges::find(parameters.places, *storage,
+                                             [](auto const& each) { return *each.storage; });
+        if (place == parameters.places.end())
+          throw std::logic_error("clVSIP: a kernel uses a storage that its task does not list");
+        argument.parameter = static_cast<void const*>(place->storage);
+      }
 }
 
 void bind_stages(Kernel_plan& plan)
@@ -68,11 +96,13 @@ void bind_stages(Kernel_plan& plan)
       bind(plan, load, stage.shape, false, first + base,
            may_bake ? small_shift(stage.loads[base], load) : std::nullopt);
     }
+    for (auto const& wrap : stage.wraps)
+      bind_wrap(plan, first + wrap.load, wrap.shifts, stage.shape);
     // A store has its own pointer, so a statement in place shares its program with one that is not.
     for (auto const& store : stage.stores)
       bind(plan, store.target, stage.shape, true, static_cast<int>(plan.bindings.size()));
     for (auto const& constant : stage.constants)
-      plan.arguments.push_back({{constant_stem, constants++}, constant});
+      plan.arguments.push_back({{"constant", constants++}, constant, constant.bytes});
   });
   for (int d = 1; d < task.shape().rank - 1; ++d)
     if (plan.bakes_sizes)
@@ -146,9 +176,11 @@ Plan plan_task(Task const& task, Device_limits const& limits)
   auto plan = plan_launches(task, limits);
   // One kernel hands positions to the next, and a stage may have no operand to show its size.
   bool is_wide = !limits.has_narrow_index || task.shape().count() > narrow_index_limit;
+  auto const parameters = parameters_of(const_cast<Task&>(task)); // only for their addresses
   for (auto& kernel : plan.kernels)
   {
     bind_stages(kernel);
+    bind_buffers(kernel, parameters);
     is_wide |= kernel.wide_index;
   }
   for (auto& kernel : plan.kernels)
@@ -164,25 +196,6 @@ Plan plan_task(Task const& task, Device_limits const& limits)
   return plan;
 }
 
-void rebind_constants(Plan& plan)
-{
-  auto const is_constant = [](Argument const& argument) {
-    return argument.name.stem == std::string_view(constant_stem);
-  };
-  for (auto& kernel : plan.kernels)
-  {
-    auto next = kernel.arguments.begin();
-    for_each_stage(*kernel.task, [&](Stage const& stage, int number) {
-      if (kernel.runs_stage(number))
-        for (auto const& constant : stage.constants)
-        {
-          next = std::find_if(next, kernel.arguments.end(), is_constant);
-          next++->value = constant;
-        }
-    });
-  }
-}
-
 std::string structure_key(Kernel_plan const& plan)
 {
   Key key;
@@ -193,7 +206,7 @@ std::string structure_key(Kernel_plan const& plan)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)
   {
-    key.add(binding.base, binding.step, binding.shift.has_value());
+    key.add(binding.base, binding.step, binding.shift.has_value(), binding.wraps);
     if (binding.shift)
       key.add(*binding.shift);
   }

@@ -9,7 +9,6 @@
 namespace vsip::impl::codegen
 {
 
-/// Planning happens at every launch, so the usual sizes stay off the heap.
 using boost::container::small_vector;
 
 /// A kernel's fixed code. Its address and its serial number identify it.
@@ -74,6 +73,15 @@ struct Argument
 
   Name name;
   std::variant<Index, Scalar, Buffer> value;
+  /// For one of the task's parameters, where the task has its present value: an std::int64_t, a
+  /// Scalar's bytes or a Storage*. So a plan holds good when they change.
+  void const* parameter = nullptr;
+
+  std::int64_t index() const
+  {
+    return parameter ? *static_cast<std::int64_t const*>(parameter) : std::get<Index>(value).value;
+  }
+  Storage* storage() const { return *static_cast<Storage* const*>(parameter); }
 };
 
 /// How a kernel finds an operand's elements.
@@ -89,6 +97,8 @@ struct Binding
   std::array<Step, max_rank> step;
   /// If set, it has no offset of its own, and lies that far from its base.
   std::optional<Shift> shift = {};
+  /// Bit d is set if its index wraps round in dimension d.
+  unsigned wraps = 0;
 };
 
 using Arguments = small_vector<Argument, 16>;
@@ -106,7 +116,7 @@ struct Kernel_plan
   Arguments arguments = {};
   /// Bit n is set if the kernel runs stage n. It gets no code or arguments for the others.
   unsigned stages = ~0U;
-  /// One for each operand of those stages, in the order of for_each_operand.
+  /// For each of those stages, first its loads and then its stores.
   small_vector<Binding, 8> bindings = {};
   bool wide_index = false;
   /// Makes the sizes that a line's number is divided by constants, for an item with many lines.
@@ -139,9 +149,8 @@ struct Plan // NOLINT(bugprone-exception-escape): as Kernel_plan
 
 /// Why there are no kernels for the task within these limits, or else null.
 char const* refusal(Task const&, Device_limits const&);
+/// The task must outlive the plan, and may change only in its parameters.
 Plan plan_task(Task const&, Device_limits const&);
-/// Reads the values of the task's constants again. Nothing else in a plan depends on them.
-void rebind_constants(Plan&);
 
 /// Equal for two plans exactly when their source is, and far cheaper to make.
 std::string structure_key(Kernel_plan const&);

@@ -9,9 +9,6 @@
 namespace vsip::impl::codegen
 {
 
-/// Half of what `int` holds, which leaves room for the indices of a last, partial tile.
-inline constexpr std::int64_t narrow_index_limit = std::int64_t{1} << 30;
-
 /// Positive if more of the memory traffic of that stage, or of the whole task, lies across its
 /// lines than along them. Zero if it has none that matters.
 int across_balance(Task const&, std::optional<int> stage = {});

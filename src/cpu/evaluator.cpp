@@ -125,13 +125,54 @@ void Evaluator::take(Step& step, Window from, Tile const& tile) const
     copy_tile({step.slot, tile.count}, from, tile, step.element_size);
 }
 
-void Evaluator::count_positions(Step& step, Operand const& operand, Tile const& tile) const
+void Evaluator::read_part(Step& step, Operand const& operand, Tile const& part,
+                          Tile const& whole) const
 {
-  auto const walk = walk_of(operand, stage_.shape.rank, tile);
-  auto* positions = reinterpret_cast<std::int64_t*>(step.slot);
-  for (std::int64_t line = 0, count = tile.count; line != tile.lines; ++line)
+  auto const rank = stage_.shape.rank;
+  auto const line = rank > 1 ? part.origin[rank - 2] - whole.origin[rank - 2] : 0;
+  auto* const to = step.slot + (line * whole.count + part.first - whole.first) * step.element_size;
+  if (operand.storage)
+    return copy_tile({to, whole.count}, window(operand, part), part, step.element_size);
+  auto const walk = walk_of(operand, rank, part);
+  for (std::int64_t n = 0, count = part.count; n != part.lines; ++n)
+  {
+    auto* const positions = reinterpret_cast<std::int64_t*>(to) + n * whole.count;
     for (std::int64_t i = 0; i != count; ++i)
-      *positions++ = walk.start + line * walk.line_stride + i * walk.stride;
+      positions[i] = walk.start + n * walk.line_stride + i * walk.stride;
+  }
+}
+
+/// A tile may cross the seam along its lines and across them, and so has up to four parts.
+void Evaluator::read_wrapped(Step& step, int load, Tile const& tile) const
+{
+  auto const& size = stage_.shape.size;
+  auto const& shifts = stage_.wrap_of(load)->shifts.stride;
+  int const last = stage_.shape.rank - 1;
+  auto const until_seam = [&](int d, std::int64_t first, std::int64_t end) {
+    auto const seam = size[d] - shifts[d];
+    return (first < seam ? std::min(seam, end) : end) - first;
+  };
+
+  auto part = tile;
+  for (std::int64_t lines = 0; lines != tile.lines; lines += part.lines)
+  {
+    if (last != 0)
+    {
+      part.origin[last - 1] = tile.origin[last - 1] + lines;
+      part.lines = until_seam(last - 1, part.origin[last - 1], tile.origin[last - 1] + tile.lines);
+    }
+    for (part.first = tile.first; part.first != tile.first + tile.count; part.first += part.count)
+    {
+      part.count = until_seam(last, part.first, tile.first + tile.count);
+      auto moved = stage_.loads[load];
+      for (int d = 0; d <= last; ++d)
+      {
+        auto const index = d == last ? part.first : part.origin[d];
+        moved.offset += ((index + shifts[d]) % size[d] - index) * moved.stride[d];
+      }
+      read_part(step, moved, part, tile);
+    }
+  }
 }
 
 void Evaluator::compute(Step& step, Window to, Tile const& tile) const
@@ -156,7 +197,9 @@ void Evaluator::run(Tile const& tile, Window primitive_output, Window primitive_
     if (node.arity != 0)
       compute(step, target, tile);
     else if (node.op == Op::load && !stage_.loads[node.argument[0]].storage)
-      count_positions(step, stage_.loads[node.argument[0]], tile);
+      read_part(step, stage_.loads[node.argument[0]], tile, tile);
+    else if (node.op == Op::wrapped_load)
+      read_wrapped(step, node.argument[0], tile);
     else
     {
       auto const from = node.op == Op::load ? window(stage_.loads[node.argument[0]], tile)

@@ -63,7 +63,9 @@ private:
   void compute(Step&, Window to, Tile const&) const;
   Window window(Operand const&, Tile const&) const;
   void take(Step&, Window from, Tile const&) const;
-  void count_positions(Step&, Operand const&, Tile const&) const;
+  /// Puts an operand's values over a part of a tile in their place in the step's slot.
+  void read_part(Step&, Operand const&, Tile const& part, Tile const& whole) const;
+  void read_wrapped(Step&, int load, Tile const&) const;
 
   Stage const& stage_;
   std::vector<Step> steps_;

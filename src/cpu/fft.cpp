@@ -1,4 +1,4 @@
-// A task's transforms, a band of lines at a time, so that a fused chain stays in the cache.
+// A task's transforms, a band of lines at a time, so that a fused task stays in the cache.
 
 #include "cpu/fft/bands.hpp"
 #include "cpu/fft/line_transform.hpp"

@@ -45,7 +45,11 @@ void run(Task const& task, primitive::Reduce const& reduce)
                  {walk.start + line * walk.line_stride, walk.stride});
     });
   });
-  *reduce.result = fold.result(partials);
+  auto const result = fold.result(partials);
+  if (auto const& output = reduce.output; output.storage)
+    std::memcpy(output.storage->host() + output.offset * element, result.value.bytes, element);
+  else
+    *reduce.result = result;
 }
 
 void run(Task const& task)

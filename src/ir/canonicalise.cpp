@@ -39,6 +39,10 @@ bool continues(Task const& task, int outer, int inner)
   for_each_operand(task, [&](Operand const& operand) {
     all &= operand.stride[outer] == operand.stride[inner] * task.shape().size[inner];
   });
+  for_each_stage(task, [&](Stage const& stage, int) {
+    for (auto const& wrap : stage.wraps)
+      all &= wrap.shifts.stride[inner] == 0;
+  });
   return all;
 }
 
@@ -48,10 +52,7 @@ void move_to_end(Stage& stage, int d)
     std::rotate(values.begin() + d, values.begin() + d + 1, values.begin() + stage.shape.rank);
   };
   rotate(stage.shape.size);
-  for (auto& load : stage.loads)
-    rotate(load.stride);
-  for (auto& store : stage.stores)
-    rotate(store.target.stride);
+  for_each_operand(stage, [&](Operand& operand) { rotate(operand.stride); });
 }
 
 /// The dimensions that the primitives work along, in the order in which they will come last.

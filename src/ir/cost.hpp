@@ -27,6 +27,8 @@ struct Cost
   double elements = 0;
   /// The most threads that the CPU backend can share it among.
   double max_threads = INT_MAX;
+  /// The kernels that a device usually takes.
+  int launches = 1;
 };
 
 inline double elements(Shape const& shape) { return static_cast<double>(shape.count()); }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/cost.hpp"
+#include "ir/parameters.hpp"
 #include "ir/shapes.hpp"
 
 #include <boost/container/static_vector.hpp>
@@ -60,19 +61,23 @@ enum class Reads : std::uint8_t {
 };
 
 template <typename Kind>
-concept Describes_itself =
-    std::equality_comparable<Kind> &&
-    requires(Kind const& kind, Kind& movable, int number, Dimensions order, Shape shape) {
-      // For the trace.
-      { kind.name() } -> std::same_as<std::string>;
-      { kind.accesses() } -> std::same_as<Accesses>;
-      // Takes the rank of its input.
-      { kind.axes(number) } -> std::same_as<Axes>;
-      // Tells it that the dimensions in `order` are now the last ones, from that number on.
-      movable.move_axes(order, number);
-      { kind.reads() } -> std::same_as<Reads>;
-      // Takes the shapes of its input and its output.
-      { kind.cost(shape, shape) } -> std::same_as<Cost>;
-    };
+concept Describes_itself = std::equality_comparable<Kind> &&
+                           requires(Kind const& kind, Kind& movable, int number, Dimensions order,
+                                    Shape shape, Parameters& parameters) {
+                             // For the trace.
+                             { kind.name() } -> std::same_as<std::string>;
+                             { kind.accesses() } -> std::same_as<Accesses>;
+                             // Adds every storage that it names, and any value that only its
+                             // kernels' arguments depend on.
+                             movable.list_parameters(parameters);
+                             // Takes the rank of its input.
+                             { kind.axes(number) } -> std::same_as<Axes>;
+                             // Tells it that the dimensions in `order` are now the last ones, from
+                             // that number on.
+                             movable.move_axes(order, number);
+                             { kind.reads() } -> std::same_as<Reads>;
+                             // Takes the shapes of its input and its output.
+                             { kind.cost(shape, shape) } -> std::same_as<Cost>;
+                           };
 
 } // namespace vsip::impl

@@ -10,14 +10,6 @@ namespace vsip::impl
 namespace
 {
 
-bool repeats_elements(Operand const& operand, Shape const& shape)
-{
-  for (int d = 0; d != shape.rank; ++d)
-    if (shape.size[d] > 1 && operand.stride[d] == 0)
-      return true;
-  return false;
-}
-
 bool same_elements(Operand const& a, Operand const& b, Shape const& shape)
 {
   for (int d = 0; d != shape.rank; ++d)
@@ -53,6 +45,22 @@ bool apart_within(std::int64_t period, Byte_range a, Byte_range b)
 }
 
 } // namespace
+
+bool repeats_elements(Operand const& operand, Shape const& shape)
+{
+  for (int d = 0; d != shape.rank; ++d)
+    if (shape.size[d] > 1 && operand.stride[d] == 0)
+      return true;
+  return false;
+}
+
+std::int64_t bytes_in(Region const& region)
+{
+  auto bytes = size_of(region.operand.type);
+  for (int d = 0; d != region.shape.rank; ++d)
+    bytes *= region.operand.stride[d] == 0 ? 1 : region.shape.size[d];
+  return bytes;
+}
 
 Reach reach_of(Operand const& operand, Shape const& shape)
 {

@@ -17,6 +17,17 @@ enum class Overlap : std::uint8_t {
 
 Overlap overlap(Operand const& a, Shape const& a_shape, Operand const& b, Shape const& b_shape);
 
+inline Overlap overlap(Region const& a, Region const& b)
+{
+  return overlap(a.operand, a.shape, b.operand, b.shape);
+}
+
+/// Elements that a broadcast repeats count once.
+std::int64_t bytes_in(Region const&);
+
+/// Whether it has a stride of zero, as a broadcast does.
+bool repeats_elements(Operand const&, Shape const&);
+
 /// The least and the greatest element number that an operand names. The shape is not empty.
 struct Reach
 {

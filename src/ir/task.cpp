@@ -29,6 +29,14 @@ Node_id Stage::load(Operand const& operand)
   return add({Op::load, operand.type, 0, {static_cast<int>(loads.size() - 1)}});
 }
 
+Node_id Stage::wrapped_load(Operand const& operand, Operand const& shifts)
+{
+  int const number = static_cast<int>(loads.size());
+  loads.push_back(operand);
+  wraps.push_back({number, shifts});
+  return add({Op::wrapped_load, operand.type, 0, {number}});
+}
+
 Node_id Stage::constant(Scalar const& value)
 {
   constants.push_back(value);
@@ -102,6 +110,19 @@ Stage output_stage(Region const& target, double scale)
   }
   stage.stores.push_back({target.operand, value});
   return stage;
+}
+
+Parameters parameters_of(Task& task)
+{
+  Parameters all;
+  for_each_operand(task, [&](Operand& operand) { all.add(operand); });
+  for_each_stage(task, [&](Stage& stage, int) {
+    for (auto& constant : stage.constants)
+      all.add_value(constant.bytes);
+  });
+  for (auto& primitive : task.primitives)
+    std::visit([&](auto& kind) { kind.list_parameters(all); }, primitive);
+  return all;
 }
 
 bool uses_double(Task const& task)

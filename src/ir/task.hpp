@@ -1,10 +1,12 @@
-// The unit of work that both backends run. One statement is a task, and so is a fused chain.
+// The unit of work that both backends run. One statement is a task, and so are several that
+// have fused.
 #pragma once
 
 #include "ir/primitive.hpp"
 
 #include <vsip/impl/ir/formula.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,10 +32,22 @@ struct Store
 {
   Operand target;
   Node_id value;
-  /// Whether a later statement of the chain has used the value.
+  /// Whether a later statement of the task has used the value.
   bool consumed = false;
+  /// The number, in its window, of the statement that makes it.
+  int statement = 0;
 
   friend bool operator==(Store const&, Store const&) = default;
+};
+
+/// Makes a load read at index (i[d] + shifts.stride[d]) % size[d], in each dimension d. The shifts
+/// are strides so that they follow their dimensions as any operand's do.
+struct Wrap
+{
+  int load;
+  Operand shifts;
+
+  friend bool operator==(Wrap const&, Wrap const&) = default;
 };
 
 /// Elementwise work. At each index of `shape`, every node is computed before any store is made.
@@ -49,20 +63,29 @@ struct Stage
   /// For an extremum, the row-major position of that value. Other primitives give it their own
   /// meaning.
   std::optional<Node_id> position = {};
+  /// One for each node that is a `wrapped_load`.
+  std::vector<Wrap> wraps = {};
 
   Node_id add(Node const&);
   /// Loads an operand once, however often it is asked for.
   Node_id load(Operand const&);
+  Node_id wrapped_load(Operand const&, Operand const& shifts);
   Node_id constant(Scalar const&);
   Node_id evaluate(std::span<Token const>);
 
   bool takes_primitive_index() const;
 
+  Wrap const* wrap_of(int load) const
+  {
+    auto const found = std::ranges::find(wraps, load, &Wrap::load);
+    return found == wraps.end() ? nullptr : &*found;
+  }
+
   friend bool operator==(Stage const&, Stage const&) = default;
 };
 
 /// stages[0] -> primitives[0] -> stages[1] -> ... A task with no primitive is a map.
-/// It owns no storage: the statement that made it does, and then the chain.
+/// It owns no storage: the statement that made it does, and then the window.
 struct Task
 {
   std::vector<Stage> stages;
@@ -70,6 +93,8 @@ struct Task
   int statements = 1;
   /// If a transform has this, stages[0] gives only the start of each line, and this the rest.
   std::optional<Stage> padding = {};
+  /// The last stage of a transform may take only a part of each line, which starts here.
+  std::int64_t skipped_outputs = 0;
 
   Shape const& shape() const { return stages.front().shape; }
 
@@ -86,8 +111,12 @@ struct Task
 
   /// Transforms alone come in pairs, take padding and can be cropped.
   primitive::Fft const* transform() const { return first_as<primitive::Fft>(); }
-  /// A reduction alone has a result that is in no storage, and for which the host waits.
-  primitive::Reduce const* reduction() const { return first_as<primitive::Reduce>(); }
+  /// A reduction alone may have a result that is in no storage, and for which the host waits.
+  primitive::Reduce const* reduction() const
+  {
+    auto const* reduce = first_as<primitive::Reduce>();
+    return reduce && !reduce->output.storage ? reduce : nullptr;
+  }
 
   bool crops_transform() const
   {
@@ -119,7 +148,7 @@ struct Access
   Operand const& operand;
   Shape const& shape;
   bool writes;
-  /// The stage that makes it, or -1 for a primitive.
+  /// The stage that makes it at its own index, or else -1.
   int stage;
   /// Whether a write reaches every element, whatever it held.
   bool is_total = true;
@@ -129,9 +158,9 @@ struct Access
 void for_each_access(Task const& task, auto&& visit)
 {
   for_each_stage(task, [&](Stage const& stage, int number) {
-    for (auto const& load : stage.loads)
-      if (load.storage)
-        visit(Access{load, stage.shape, false, number});
+    for (int n = 0; n != std::ssize(stage.loads); ++n)
+      if (stage.loads[n].storage)
+        visit(Access{stage.loads[n], stage.shape, false, stage.wrap_of(n) ? -1 : number});
     for (auto const& store : stage.stores)
       visit(Access{store.target, stage.shape, true, number});
   });
@@ -142,17 +171,26 @@ void for_each_access(Task const& task, auto&& visit)
                    effect != Effect::writes_some});
 }
 
-/// Calls `visit` with each operand that a stage loads or stores, positions included.
-template <typename Some_task>
-void for_each_operand(Some_task& task, auto&& visit)
+/// Calls `visit` with all that has strides, in a stage or in all those of a task: the loads, the
+/// stores, the positions and the shifts.
+template <typename Stage_or_task>
+void for_each_operand(Stage_or_task& whole, auto&& visit)
 {
-  for_each_stage(task, [&](auto& stage, int) {
-    for (auto& load : stage.loads)
+  if constexpr (std::is_same_v<std::remove_const_t<Stage_or_task>, Task>)
+    for_each_stage(whole, [&](auto& stage, int) { for_each_operand(stage, visit); });
+  else
+  {
+    for (auto& load : whole.loads)
       visit(load);
-    for (auto& store : stage.stores)
+    for (auto& store : whole.stores)
       visit(store.target);
-  });
+    for (auto& wrap : whole.wraps)
+      visit(wrap.shifts);
+  }
 }
+
+/// They point into the task.
+Parameters parameters_of(Task&);
 
 bool uses_double(Task const&);
 

@@ -3,77 +3,153 @@
 #include "runtime/memory/tracked_storage.hpp"
 #include "runtime/tuning.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace vsip::impl
 {
 namespace
 {
 
-/// Whether later statements of the task have taken up all that it writes there.
-bool is_consumed(Task const& task, Storage const* storage)
-{
-  bool consumed = false;
-  bool left = false;
-  for_each_stage(task, [&](Stage const& stage, int) {
-    for (auto const& store : stage.stores)
-      if (store.target.storage == storage)
-        (store.consumed ? consumed : left) = true;
-  });
-  return consumed && !left;
-}
+using clvsip::Backend;
 
-Task_facts facts_of(Task const& task)
+bool may_gain(Workload const& work)
 {
-  Task_facts facts{.work = workload_of(task), .is_reduction = task.reduction() != nullptr};
-  for (auto const& role : roles_in(task))
-  {
-    auto& storage = facts.storages.emplace_back(role.storage->facts(role));
-    storage.is_input = !role.needed.empty();
-    storage.is_output = !role.written.empty() && !is_consumed(task, role.storage);
-  }
-  return facts;
+  return !work.is_small || (work.outlasts_a_launch && device_is_started());
 }
 
 } // namespace
 
-Placement choose_side(Task const& task, clvsip::Backend backend)
+clvsip::Device_info const* device_for(Workload const& work, Backend backend)
 {
-  if (backend == clvsip::Backend::cpu)
-    return {Side::host, "the backend is cpu"};
-  if (backend == clvsip::Backend::opencl)
-  {
-    device_for(backend);
-    return {Side::device, "the backend is opencl"};
-  }
-  auto const facts = facts_of(task);
-  if (!may_want_device(facts, device_is_started()))
-    return {Side::host, "small work", Usage_sample{0, 0}};
-  // The data may be on a device that `auto` would not pick; it then comes back.
+  if (backend != Backend::opencl && !may_gain(work))
+    return nullptr;
   auto const& chosen = device_for(backend);
-  return chosen ? place(facts, tuning_for(*chosen).rates)
-                : Placement{Side::host, "there is no GPU"};
+  return chosen ? &*chosen : nullptr;
 }
 
-bool must_stay_on_host(std::int64_t elements, clvsip::Backend backend)
+bool must_stay_on_host(std::int64_t elements, Backend backend)
 {
-  return backend == clvsip::Backend::cpu || (elements >= small_elements && !device_for(backend));
+  return backend == Backend::cpu || (elements >= small_elements && !device_for(backend));
 }
 
-void record_run(Roles const& roles, Side side, std::optional<Usage_sample> const& sample)
+bool is_bound_for_device(Workload const& work, Backend backend)
 {
-  std::optional<double> least;
-  for (auto const& role : roles)
-    if (!role.needed.empty())
+  bool const is_forced = backend == Backend::opencl;
+  auto const* const chosen = work.is_heavy || is_forced ? device_for(work, backend) : nullptr;
+  if (!chosen || is_forced)
+    return chosen != nullptr;
+  auto const& rates = tuning_for(*chosen).rates;
+  return rates.on_device(work) < rates.on_host(work);
+}
+
+Side_choice::Side_choice(Batch const& batch, Routine const& routine, Backend backend)
+  : batch_(batch), routine_(routine)
+{
+  if (backend == Backend::cpu)
+    placement_ = {Side::host, "the backend is cpu"};
+  else if (backend == Backend::opencl)
+    placement_ = {Side::device, "the backend is opencl"};
+  else if (is_small_and_on_host())
+    placement_ = {Side::host, "small work"};
+  // The data may be on a device that `auto` would not pick; it then comes back.
+  else if (auto const& chosen = device_for(backend))
+    weigh(tuning_for(*chosen).rates);
+  else
+    placement_ = {Side::host, "there is no GPU"};
+
+  if (placement_.side == Side::host &&
+      std::ranges::any_of(batch.statements, &Statement::is_bound_to_device))
+    placement_ = {Side::device, "its input was uploaded at the call"};
+}
+
+bool Side_choice::is_small_and_on_host() const
+{
+  return std::ranges::none_of(routine_.calls, may_gain, &Routine::Call::work) &&
+         std::ranges::none_of(routine_.inputs, [&](Routine::Flow const& input) {
+           constexpr unsigned partly_on_device = Storage::host_stale | Storage::mirrored;
+           return (batch_.slots[input.slot].storage->state() & partly_on_device) ==
+                  partly_on_device;
+         });
+}
+
+Form::Slot& Side_choice::slot_of(Routine::Flow const& flow) const
+{
+  return batch_.statements[flow.statement]->form->slots[flow.form_slot];
+}
+
+std::size_t Side_choice::reader_of(Routine::Flow const& flow) const
+{
+  auto const& statement = *batch_.statements[flow.statement];
+  return boost::hash_value(std::pair(statement.form.get(), statement.bases[flow.form_slot].origin));
+}
+
+void Side_choice::weigh(Rates const& rates)
+{
+  for (auto const& call : routine_.calls)
+  {
+    demand_.host_time += rates.on_host(call.work);
+    demand_.device_time +=
+        rates.on_device(call.work) + (call.task.reduction() ? rates.transfer : 0);
+    demand_.is_heavy |= call.work.is_heavy;
+  }
+  for (auto const& flow : routine_.inputs)
+  {
+    auto& input = demand_.inputs.emplace_back(Tracked_storage::of(*batch_.slots[flow.slot].storage)
+                                                  .as_input(flow.bytes, reader_of(flow)));
+    input.is_repeated = batch_.statements[flow.statement]->form->was_placed;
+    if (input.origin == Input::Origin::program && slot_of(flow).was_fresh)
+      input.origin = Input::Origin::program_each_time;
+  }
+  for (auto const& flow : routine_.outputs)
+  {
+    auto& output = demand_.outputs.emplace_back(
+        Tracked_storage::of(*batch_.slots[flow.slot].storage).as_output(flow.bytes));
+    if (batch_.slots[flow.slot].is_dead)
+      output.expected = Fate();
+    else if (auto const& fate = slot_of(flow).fate; fate && !output.expected)
+      output.expected = {fate->bytes_read_on_host, fate->consumers_gain};
+  }
+  placement_ = balance_.emplace(demand_, rates).choice();
+}
+
+void Side_choice::remember(Statements launched) const
+{
+  if (!balance_)
+    return;
+  auto const storage_of = [&](Routine::Flow const& flow) -> auto& {
+    return Tracked_storage::of(*batch_.slots[flow.slot].storage);
+  };
+  for (auto input = demand_.inputs.begin(); auto const& flow : routine_.inputs)
+  {
+    if ((launched & only(flow.statement)) != 0)
     {
-      auto const affinity = role.storage->mark_used(side, role, sample);
-      least = least && std::abs(*least) < std::abs(affinity) ? *least : affinity;
+      slot_of(flow).was_fresh = input->origin == Input::Origin::program ||
+                                input->origin == Input::Origin::program_each_time;
+      storage_of(flow).note_placed_read(reader_of(flow), balance_->gain_for_producer(*input));
     }
-  for (auto const& role : roles)
-    if (!role.written.empty())
-      role.storage->mark_written(side, role.written,
-                                 sample ? std::optional(least.value_or(0)) : std::nullopt);
+    ++input;
+  }
+
+  for_each_number(launched, [&](int number) {
+    auto const& statement = *batch_.statements[number];
+    auto& form = *statement.form;
+    form.was_placed = true;
+    form.belongs_on_device = placement_.side == Side::device && balance_->steady_gain() > 0;
+  });
+
+  // The last write that is launched may not be the batch's last.
+  for (auto output = demand_.outputs.begin(); auto const& flow : routine_.outputs)
+  {
+    auto const gain = balance_->gain_for_consumer(*output++);
+    if ((launched & flow.writers) == 0)
+      continue;
+    auto const& statement = *batch_.statements[std::bit_width(launched & flow.writers) - 1];
+    auto const base = std::ranges::find(statement.bases, &storage_of(flow), &Base::storage);
+    auto& fate = statement.form->slots[base - statement.bases.begin()].fate;
+    if (!fate)
+      fate = std::make_shared<Shared_fate>();
+    fate->bytes_read_on_host = 0;
+    fate->consumers_gain = 0;
+    storage_of(flow).note_placed_write(fate, gain);
+  }
 }
 
 } // namespace vsip::impl

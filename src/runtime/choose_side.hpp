@@ -1,19 +1,45 @@
-// Gathers what placement needs to know of a task, and teaches the storages what came of it.
+// Gathers what placement needs to know of a batch, and remembers what came of it.
 #pragma once
 
-#include "runtime/memory/footprint.hpp"
-#include "schedule/placement.hpp"
+#include "runtime/routine.hpp"
 
 namespace vsip::impl
 {
 
-/// Under `opencl`, throws
-/// std::runtime_error if there is no device.
-Placement choose_side(Task const&, clvsip::Backend);
+/// The device, if the backend allows one and the work may be worth looking for it. Under `opencl`,
+/// throws std::runtime_error if there is none.
+clvsip::Device_info const* device_for(Workload const&, clvsip::Backend);
 /// Whether there is no device to choose. It does not look for one on behalf of small work.
 bool must_stay_on_host(std::int64_t elements, clvsip::Backend);
+/// For such work, on new data.
+bool is_bound_for_device(Workload const&, clvsip::Backend);
 
-/// Records that a task runs on `side`: where its results are, and its storages' usage.
-void record_run(Roles const&, Side, std::optional<Usage_sample> const&);
+class Side_choice
+{
+public:
+  Side_choice(Batch const&, Routine const&, clvsip::Backend);
+
+  Side_choice(Side_choice const&) = delete;
+  Side_choice& operator=(Side_choice const&) = delete;
+
+  Placement const& placement() const { return placement_; }
+  /// False if the backend or the work's small size left no choice.
+  bool was_weighed() const { return balance_.has_value(); }
+
+  /// Call before those statements run.
+  void remember(Statements) const;
+
+private:
+  bool is_small_and_on_host() const;
+  void weigh(Rates const&);
+  Form::Slot& slot_of(Routine::Flow const&) const;
+  std::size_t reader_of(Routine::Flow const&) const;
+
+  Batch const& batch_;
+  Routine const& routine_;
+  Demand demand_;
+  std::optional<Balance> balance_;
+  Placement placement_{};
+};
 
 } // namespace vsip::impl

@@ -13,7 +13,7 @@ namespace clvsip
 using vsip::impl::counters;
 using vsip::impl::this_thread;
 
-void flush() { this_thread().chain.launch(); }
+void flush() { this_thread().window.launch_all(); }
 void sync() { this_thread().finish(); }
 
 Backend backend() { return this_thread().backend(); }
@@ -34,7 +34,8 @@ Stats stats()
           .device_allocations = counters.device_allocations,
           .bytes_to_device = counters.bytes_to_device,
           .bytes_to_host = counters.bytes_to_host,
-          .fallbacks = counters.fallbacks};
+          .fallbacks = counters.fallbacks,
+          .plans = counters.plans};
 }
 
 std::vector<Device_info> devices() { return vsip::impl::list_devices(); }

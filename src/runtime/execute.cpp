@@ -1,12 +1,11 @@
 #include "runtime/execute.hpp"
 
-#include "ir/canonicalise.hpp"
-#include "runtime/choose_side.hpp"
-#include "runtime/exposure.hpp"
 #include "runtime/memory/tracked_storage.hpp"
 #include "runtime/thread_state.hpp"
 #include "support/profile.hpp"
 #include "support/trace.hpp"
+
+#include <vsip/impl/errors.hpp>
 
 #include <fmt/format.h>
 
@@ -45,33 +44,86 @@ void with_retry(auto const& downloads)
   }
 }
 
-void execute_on_host(Task const& task, Roles const& roles, Placement const& placement)
+void execute_on_host(Task const& task, Roles const& roles, char const* reason, bool was_weighed)
 {
   with_retry([&] {
     for (auto const& role : roles)
       make_resident(role, Side::host);
   });
-  trace([&] {
-    return fmt::format("run {} on the CPU backend: {}", describe(task), placement.reason);
-  });
-  record_run(roles, Side::host, placement.sample);
+  trace([&] { return fmt::format("run {} on the CPU backend: {}", describe(task), reason); });
+  for (auto const& role : roles)
+    role.storage->mark_run(Side::host, role, was_weighed);
   profile::timed([&] { return profile::Activity{"cpu", describe(task)}; },
                  [&] { run_on_host(task); });
 }
 
-void launch(Task const& task, Roles const& roles, Placement const& placement)
+void launch(Routine::Call& call, Roles const& roles, char const* reason)
 {
   for (auto const& role : roles)
     make_resident(role, Side::device);
   trace([&] {
-    return fmt::format("launch {} on {}: {}", describe(task), device().name(), placement.reason);
+    return fmt::format("launch {} on {}: {}", describe(call.task), device().name(), reason);
   });
-  this_thread().queue().run(task);
-  record_run(roles, Side::device, placement.sample);
+  this_thread().queue().run(call.task, call.plan);
 }
 
-/// Throws, before anything is moved or evicted, if the empty device could not hold the task's
-/// blocks.
+class Device_pins
+{
+public:
+  explicit Device_pins(Roles const& roles) : roles_(roles)
+  {
+    for (auto const& role : roles)
+      role.storage->pin_on_device();
+  }
+
+  ~Device_pins()
+  {
+    for (auto const& role : roles_)
+      role.storage->unpin_on_device();
+  }
+
+  Device_pins(Device_pins const&) = delete;
+  Device_pins& operator=(Device_pins const&) = delete;
+
+private:
+  Roles const& roles_;
+};
+
+/// Returns why the device did not run the task, if it did not.
+std::optional<std::string> try_device(Routine::Call& call, Roles const& roles, char const* reason,
+                                      bool was_weighed)
+{
+  auto const& task = call.task;
+  // Asked before as well as after, because another thread may download what a failed kernel left.
+  bool const had_inputs = host_has_overwritten_inputs(roles);
+  try
+  {
+    auto refusal = device().refusal(task);
+    if (!refusal)
+    {
+      require_fit(roles);
+      Device_pins const pins(roles);
+      making_room([&] { launch(call, roles, reason); });
+      for (auto const& role : roles)
+        role.storage->mark_run(Side::device, role, was_weighed);
+    }
+    else if (!device().info().has_double && uses_double(task))
+      ++counters.fallbacks_for_double;
+    return refusal;
+  }
+  catch (Device_error const& error)
+  {
+    if (error.cause() == Device_error::Cause::interrupted &&
+        !(had_inputs && host_has_overwritten_inputs(roles)))
+      throw;
+    if (error.cause() == Device_error::Cause::too_large)
+      ++counters.fallbacks_for_size;
+    return error.what();
+  }
+}
+
+} // namespace
+
 void require_fit(Roles const& roles)
 {
   std::size_t bytes = 0;
@@ -92,95 +144,49 @@ void require_fit(Roles const& roles)
         fmt::format("its blocks have {} bytes, and the device only {}", bytes, limit));
 }
 
-/// Returns why the device did not run the task, if it did not.
-std::optional<std::string> try_device(Task const& task, Roles const& roles,
-                                      Placement const& placement)
+void execute(Routine::Call& call, Placement const& placement, bool was_weighed)
 {
-  // Asked before as well as after, because another thread may download what a failed kernel left.
-  bool const had_inputs = host_has_overwritten_inputs(roles);
-  try
-  {
-    auto refusal = device().refusal(task);
-    if (!refusal)
-    {
-      require_fit(roles);
-      making_room([&] { launch(task, roles, placement); });
-    }
-    else if (!device().info().has_double && uses_double(task))
-      ++counters.fallbacks_for_double;
-    return refusal;
-  }
-  catch (Device_error const& error)
-  {
-    if (error.cause() == Device_error::Cause::interrupted &&
-        !(had_inputs && host_has_overwritten_inputs(roles)))
-      throw;
-    if (error.cause() == Device_error::Cause::too_large)
-      ++counters.fallbacks_for_size;
-    return error.what();
-  }
-}
-
-} // namespace
-
-Waiting prepare_to_wait(Task const& task, Side side)
-{
-  if (task.reduction() || !settings().fusion || is_exposed(task))
-    return Waiting::not_at_all;
-  bool needs_users_memory = false;
-  for_each_access(task, [&](Access const& access) {
-    needs_users_memory |= Tracked_storage::of(*access.operand.storage).may_lose_host_memory();
-  });
-  if (!needs_users_memory)
-    return Waiting::for_either_side;
-  try
-  {
-    if (side == Side::host || !device_is_usable() ||
-        (!device().info().has_double && uses_double(task)))
-      return Waiting::not_at_all;
-    auto const roles = roles_in(task);
-    require_fit(roles);
-    for (auto const& role : roles)
-      if (role.storage->may_lose_host_memory())
-        make_resident(role, side);
-    return Waiting::for_device_only;
-  }
-  catch (std::runtime_error const&)
-  {
-    return Waiting::not_at_all; // execute() meets the failure again, and handles it
-  }
-}
-
-void check_user_functions(Task const& task)
-{
-  for (auto const* function : user_functions_in(task))
-    try
-    {
-      device().check(*function);
-    }
-    catch (Device_error const&)
-    {
-      return; // no fault of the function's: execute() meets the failure again
-    }
-}
-
-void execute(Task& task, Placement const& placement)
-{
-  canonicalise(task);
+  auto const& task = call.task;
   auto const roles = roles_in(task);
+  if (call.obstacle)
+    trace([&] {
+      return fmt::format("keep {} apart from a statement whose result it reads: {}", describe(task),
+                         call.obstacle);
+    });
   if (placement.side == Side::host)
-    return execute_on_host(task, roles, placement);
+    return execute_on_host(task, roles, placement.reason, was_weighed);
 
-  if (auto const failure = try_device(task, roles, placement))
+  if (auto const failure = try_device(call, roles, placement.reason, was_weighed))
   {
     ++counters.fallbacks;
     trace([&] {
       return fmt::format("fallback {} to the CPU backend: {}", describe(task), *failure);
     });
-    return execute_on_host(task, roles, {Side::host, "fallback"});
+    return execute_on_host(task, roles, "fallback", was_weighed);
   }
   for (auto const& role : roles)
     with_retry([&] { role.storage->return_to_host(role.written); });
+}
+
+void rethrow_from(char const* call)
+{
+  auto const explained = [&](std::exception const& error) {
+    return fmt::format("{}\nThat happened when {} ran. Its results are lost, and so are those of "
+                       "the statements that had to follow it. No others are affected.",
+                       error.what(), qualified(call));
+  };
+  try
+  {
+    throw;
+  }
+  catch (Device_error const& error)
+  {
+    throw Device_error(error.cause(), explained(error));
+  }
+  catch (computation_error const& error)
+  {
+    throw computation_error(explained(error));
+  }
 }
 
 } // namespace vsip::impl

@@ -11,16 +11,11 @@ namespace vsip::impl
 namespace
 {
 
-Tracked_storage& storage_of(Access const& access)
-{
-  return Tracked_storage::of(*access.operand.storage);
-}
-
-bool is_seen(Access const& access)
-{
-  return storage_of(access).exposure() >=
-         (access.writes ? Exposure::to_reads : Exposure::to_writes);
-}
+// The greatest share of a statement's time on the host that comparing its inputs may take. Without
+// a device, all that a shadow gains is fusion.
+constexpr double share_for_device = 0.5;
+constexpr double share_for_host = 0.1;
+constexpr double nanoseconds_to_compare_a_byte = 0.025;
 
 /// A primitive's own operands cannot be redirected. Nor has a pinned storage all values on the
 /// host.
@@ -45,16 +40,17 @@ void trace_references(char const* effect, Storage const& storage)
 
 } // namespace
 
-bool is_exposed(Task const& task)
+bool is_exposed(Statement const& statement)
 {
-  Tracked_storage const* exposed = nullptr;
-  for_each_access(task, [&](Access const& access) {
-    if (!exposed && is_seen(access))
-      exposed = &storage_of(access);
-  });
-  if (exposed && exposed->references() != Exposure::none)
-    trace_references("a statement cannot wait", *exposed);
-  return exposed != nullptr;
+  for (auto slot = statement.form->slots.begin(); auto const& base : statement.bases)
+    if (auto const& storage = Tracked_storage::of(*base.storage);
+        storage.exposure() >= (slot++->is_written ? Exposure::to_reads : Exposure::to_writes))
+    {
+      if (storage.references() != Exposure::none)
+        trace_references("a statement cannot wait", storage);
+      return true;
+    }
+  return false;
 }
 
 std::vector<Storage_ref> read_from_shadows(Task& task, clvsip::Backend backend)
@@ -64,10 +60,18 @@ std::vector<Storage_ref> read_from_shadows(Task& task, clvsip::Backend backend)
   for_each_access(task, [&](Access const& access) {
     has_references |= may_read_shadow(task, *access.operand.storage);
   });
-  if (!has_references || choose_side(task, backend).side == Side::host)
+  if (!has_references)
     return shadows;
+
+  auto const work = workload_of(task);
+  auto const share = device_for(work, backend) ? share_for_device : share_for_host;
+  auto const repays = [&](Footprint const& part) {
+    return backend == clvsip::Backend::opencl ||
+           (!work.is_small && nanoseconds_to_compare_a_byte * static_cast<double>(part.bytes()) <=
+                                  share * work.nanoseconds_on_a_core);
+  };
   for (auto const& role : roles_in(task))
-    if (may_read_shadow(task, *role.storage))
+    if (may_read_shadow(task, *role.storage) && repays(role.needed))
     {
       trace_references("a statement checks its input for changes", *role.storage);
       shadows.push_back(role.storage->shadow()->refreshed(role.needed, role.storage->host()));

@@ -4,18 +4,18 @@
 // it returns.
 #pragma once
 
-#include "ir/task.hpp"
+#include "runtime/form.hpp"
 
 #include <clvsip/control.hpp>
 
 namespace vsip::impl
 {
 
-/// Whether the program could tell if the task waited. If so, the trace says why.
-bool is_exposed(Task const&);
+/// Whether the program could tell if the statement waited. If so, the trace says why.
+bool is_exposed(Statement const&);
 
-/// Has a task for the device read the shadows of its exposed inputs, and returns those. On the
-/// host, keeping a shadow would cost what fusion saves.
+/// Has the task read the shadows of its inputs with references, if its work repays comparing them.
+/// Returns those shadows.
 std::vector<Storage_ref> read_from_shadows(Task&, clvsip::Backend);
 
 } // namespace vsip::impl

@@ -55,7 +55,7 @@ cl_command_queue enter_queue(cl_command_queue handle)
   if (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
     refuse(call, "the queue is out of order, but must be in order");
   adopt(call, queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>());
-  this_thread().chain.launch();
+  this_thread().window.launch_all();
   return std::exchange(own_stream().continue_in(queue)(), nullptr);
 }
 
@@ -87,6 +87,7 @@ std::unique_ptr<Device_memory> wrap_buffer(User_buffer buffer, std::size_t bytes
 
 cl_mem lend(Region const& region, bool reads, bool writes)
 {
+  Fork_guard const guard;
   auto& storage = Tracked_storage::of(*region.operand.storage);
   if (storage.is_pinned_on_host())
     throw std::logic_error("clvsip::opencl::Borrowed_buffer: a writable dda::Data is open on the "
@@ -111,7 +112,7 @@ cl_mem lend(Region const& region, bool reads, bool writes)
   }
   if (writes)
   {
-    storage.mark_written(Side::device, part);
+    storage.mark_run(Side::device, role, false);
     storage.begin_external_write();
   }
   return opencl::buffer_of(storage).handle()();
@@ -129,7 +130,7 @@ void take_back(Region const& region, bool writes) noexcept
     // Marked again, because another thread may have downloaded it too early.
     auto const written = writes ? Footprint(region, size_of(region.operand.type)) : Footprint();
     if (writes)
-      storage.mark_written(Side::device, written);
+      storage.mark_run(Side::device, {&storage, {}, written}, false);
     storage.return_to_host(written);
   });
   storage.unpin_on_device();
@@ -163,7 +164,7 @@ Scoped_queue::~Scoped_queue()
 {
   if (!impl::opencl::driver_is_usable())
     return;
-  impl::without_throwing("a queue's statements", [] { impl::this_thread().chain.launch(); });
+  impl::without_throwing("a queue's statements", [] { impl::this_thread().window.launch_all(); });
   impl::without_throwing("a queue's scope",
                          [&] { impl::own_stream().continue_in(cl::CommandQueue(previous_)); });
 }

@@ -30,13 +30,21 @@ void require_available(char const* call, Access const& access)
     Tracked_storage::of(*access.operand.storage).require_usable();
 }
 
-/// Asking may start the device, which light work is not worth.
-bool is_bound_for_device(Task const& task)
+/// Throws std::invalid_argument if the device form of a user's function does not build.
+void check_user_functions(Task const& task, clvsip::Backend backend)
 {
-  auto const backend = this_thread().backend();
-  return task.shape().count() != 0 &&
-         (backend == clvsip::Backend::opencl || workload_of(task).is_heavy) &&
-         choose_side(task, backend).side == Side::device;
+  auto const functions = user_functions_in(task);
+  if (functions.empty() || !device_for(workload_of(task), backend))
+    return;
+  try
+  {
+    for (auto const* function : functions)
+      device().check(*function);
+  }
+  catch (Device_error const&)
+  {
+    return; // no fault of the function's: the launch meets the failure again
+  }
 }
 
 } // namespace
@@ -68,20 +76,23 @@ void submit(char const* call, Task task)
 
   Fork_guard const guard; // so that each lock on the way need not enter one
   auto& thread = this_thread();
+  if (thread.backend() == clvsip::Backend::opencl)
+    device_for(thread.backend()); // or it throws
+  check_user_functions(task, thread.backend());
   auto const shadows = read_from_shadows(task, thread.backend());
   for_each_access(task, [&](Access const& access) {
     bound_residency(*access.operand.storage);
-    flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.chain);
+    flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.window);
   });
-  thread.chain.add(std::move(task), thread.backend());
+  thread.window.record(call, std::move(task), thread.backend());
 }
 
 void prepare(Task task)
 {
   Fork_guard const guard;
-  if (!is_bound_for_device(task))
-    return;
   auto& thread = this_thread();
+  if (task.shape().count() == 0 || !is_bound_for_device(workload_of(task), thread.backend()))
+    return;
   canonicalise(task);
   try
   {

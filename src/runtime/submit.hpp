@@ -6,7 +6,7 @@
 namespace vsip::impl
 {
 
-/// Places one statement's task and adds it to the thread's chain. It behaves as if the inputs were
+/// Records one statement's task in the thread's window. It behaves as if the inputs were
 /// read before the output is written. `call` names the statement in errors.
 void submit(char const* call, Task);
 

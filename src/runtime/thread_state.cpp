@@ -73,7 +73,7 @@ Device_queue& Thread_state::queue()
 
 void Thread_state::finish()
 {
-  chain.launch();
+  window.launch_all();
   if (queue_ && device_is_usable())
     queue_->finish();
 }

@@ -1,7 +1,7 @@
 // What each thread has to itself, so that threads with their own views never wait for each other.
 #pragma once
 
-#include "runtime/chain.hpp"
+#include "runtime/window.hpp"
 
 namespace vsip::impl
 {
@@ -9,7 +9,7 @@ namespace vsip::impl
 class Thread_state
 {
 public:
-  Chain chain;
+  Window window;
 
   clvsip::Backend backend() const { return backend_; }
   void set_backend(clvsip::Backend);
@@ -17,7 +17,7 @@ public:
   /// Opened on first use. Throws Device_error if the device cannot be used.
   Device_queue& queue();
 
-  /// Launches the chain and waits for the device. Calls no driver if there is nothing to wait for.
+  /// Launches the window and waits for the device. Calls no driver if there is nothing to wait for.
   void finish();
 
 private:
@@ -25,7 +25,7 @@ private:
   std::unique_ptr<Device_queue> queue_;
 };
 
-/// A state outlives its thread and serves a later one, so pointers to its chain never dangle.
+/// A state outlives its thread and serves a later one, so pointers to its window never dangle.
 Thread_state& this_thread();
 
 } // namespace vsip::impl

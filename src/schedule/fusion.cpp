@@ -28,6 +28,10 @@ bool is_of_padding(Task const& task, Access const& access)
 Overlap overlap_within(Task const& task, Access const& a, Access const& b)
 {
   auto const found = overlap(a.operand, a.shape, b.operand, b.shape);
+  // Where outputs are skipped, one index means two places in the line.
+  if (auto const last = std::ssize(task.primitives);
+      task.skipped_outputs != 0 && (a.stage == last) != (b.stage == last))
+    return found == Overlap::none ? found : Overlap::partial;
   if (!task.padding || found == Overlap::none ||
       (found == Overlap::same && !is_of_padding(task, a) && !is_of_padding(task, b)))
     return found;
@@ -66,24 +70,30 @@ bool within_limits(Task const& task)
   for_each_stage(task, [&](Stage const& stage, int) {
     cost += static_cast<int>(stage.loads.size() + stage.stores.size()) *
                 operand_cost(stage.shape.rank) +
-            static_cast<int>(stage.constants.size()) * constant_cost;
+            static_cast<int>(stage.constants.size() + stage.wraps.size() * stage.shape.rank) *
+                constant_cost;
     nodes += stage.nodes.size();
   });
   return cost <= argument_budget && nodes <= max_nodes && task.statements <= max_statements;
 }
 
 /// A kernel has one primitive, or two complex transforms along one axis.
-bool primitives_combine(Task const& chain, Task const& next)
+bool primitives_combine(Task const& earlier, Task const& next)
 {
-  if (next.reads() == Reads::freely)
-    return false;
-  if (chain.primitives.empty() || next.primitives.empty())
+  if (earlier.primitives.empty() || next.primitives.empty())
     return true;
-  auto const* first = chain.transform();
+  auto const* first = earlier.transform();
   auto const* second = next.transform();
-  return first && second && chain.primitives.size() + next.primitives.size() == 2 &&
+  return first && second && earlier.primitives.size() + next.primitives.size() == 2 &&
          !first->is_real() && !second->is_real() && first->axis == second->axis &&
-         first->type == second->type && !chain.crops_transform() && !next.padding;
+         first->type == second->type && !earlier.crops_transform() && !next.padding;
+}
+
+/// Whether it is worth computing again wherever a primitive reads it.
+bool is_cheap(Stage const& stage)
+{
+  return stage.loads.size() <= 1 && stage.wraps.empty() &&
+         std::ranges::none_of(stage.nodes, is_costly, &Node::op);
 }
 
 /// The store of `stage` that writes just what `load` reads.
@@ -96,16 +106,16 @@ auto* producer_of(Operand const& load, Some_stage& stage)
   return found == stage.stores.end() ? nullptr : &*found;
 }
 
-/// Whether `next` reads anything that `chain` writes, other than by taking over a value of its
+/// Whether `next` reads anything that `earlier` writes, other than by taking over a value of its
 /// last stage.
-bool reads_through_memory(Task const& chain, Task const& next)
+bool reads_through_memory(Task const& earlier, Task const& next)
 {
   bool found = false;
   for_each_access(next, [&](Access const& read) {
     if (read.writes || (read.stage == 0 && !is_of_padding(next, read) &&
-                        producer_of(read.operand, chain.stages.back())))
+                        producer_of(read.operand, earlier.stages.back())))
       return;
-    for_each_access(chain, [&](Access const& write) {
+    for_each_access(earlier, [&](Access const& write) {
       found |= write.writes &&
                overlap(write.operand, write.shape, read.operand, read.shape) != Overlap::none;
     });
@@ -120,47 +130,62 @@ void append(Stage& stage, Stage const& next)
   renamed.reserve(next.nodes.size());
   for (auto node : next.nodes)
   {
+    auto const number = node.argument[0];
     if (node.op == Op::constant)
-      renamed.push_back(stage.constant(next.constants[node.argument[0]]));
+      renamed.push_back(stage.constant(next.constants[number]));
+    else if (node.op == Op::wrapped_load)
+      renamed.push_back(stage.wrapped_load(next.loads[number], next.wrap_of(number)->shifts));
     else if (node.op != Op::load)
     {
       for (int i = 0; i != node.arity; ++i)
         node.argument[i] = renamed[node.argument[i]];
       renamed.push_back(stage.add(node));
     }
-    else if (auto* store = producer_of(next.loads[node.argument[0]], stage))
+    else if (auto* store = producer_of(next.loads[number], stage))
     {
       store->consumed = true;
       renamed.push_back(store->value);
     }
     else
-      renamed.push_back(stage.load(next.loads[node.argument[0]]));
+      renamed.push_back(stage.load(next.loads[number]));
   }
-  for (auto const& store : next.stores)
-    stage.stores.push_back({store.target, renamed[store.value]});
+  for (auto store : next.stores)
+  {
+    store.value = renamed[store.value];
+    stage.stores.push_back(store);
+  }
   if (next.feed)
     stage.feed = renamed[*next.feed];
   if (next.position)
     stage.position = renamed[*next.position];
 }
 
-/// Drops the stores that the task's last one overwrites. Fails if one of them was never consumed.
+/// Drops the stores that a later statement's overwrites. Fails if one of them was never consumed.
 bool drop_overwritten(Task& task)
 {
-  auto const last = task.stages.back().stores.back();
-  Access const overwriting{last.target, task.stages.back().shape, true,
-                           static_cast<int>(task.primitives.size())};
-  task.stages.back().stores.pop_back();
+  auto const is_overwritten = [&](Store const& store, Stage const& stage, int number) {
+    bool found = false;
+    for_each_stage(task, [&](Stage const& other_stage, int other_number) {
+      for (auto const& other : other_stage.stores)
+        found |= other.statement > store.statement &&
+                 overlap_within(task, {store.target, stage.shape, true, number},
+                                {other.target, other_stage.shape, true, other_number}) ==
+                     Overlap::same &&
+                 other_stage.shape.count() >= stage.shape.count();
+    });
+    return found;
+  };
   bool all_consumed = true;
   for_each_stage(task, [&](Stage& stage, int number) {
-    std::erase_if(stage.stores, [&](Store const& store) {
-      bool const overwritten = overlap_within(task, {store.target, stage.shape, true, number},
-                                              overwriting) == Overlap::same;
-      all_consumed &= store.consumed || !overwritten;
-      return overwritten;
-    });
+    for (auto store = stage.stores.begin(); store != stage.stores.end();)
+      if (is_overwritten(*store, stage, number))
+      {
+        all_consumed &= store->consumed;
+        store = stage.stores.erase(store);
+      }
+      else
+        ++store;
   });
-  task.stages.back().stores.push_back(last);
   return all_consumed;
 }
 
@@ -181,36 +206,48 @@ bool has_hazard(Task const& task)
   return found;
 }
 
-std::optional<Task> fuse(Task const& chain, Task const& next)
+Fused checked(Task task)
 {
-  auto const& producer = chain.stages.back();
-  auto const& consumer = next.stages.front();
-  if (producer.shape != consumer.shape || !primitives_combine(chain, next) ||
-      std::ranges::none_of(consumer.loads,
-                           [&](Operand const& load) { return producer_of(load, producer); }) ||
-      reads_through_memory(chain, next))
-    return std::nullopt;
-
-  auto fused = chain;
-  append(fused.stages.back(), consumer);
-  fused.stages.insert(fused.stages.end(), next.stages.begin() + 1, next.stages.end());
-  fused.primitives.insert(fused.primitives.end(), next.primitives.begin(), next.primitives.end());
-  fused.statements += next.statements;
-  if (next.padding)
-    fused.padding = next.padding;
-
-  bool const stores = !next.stages.back().stores.empty();
-  if ((stores && !drop_overwritten(fused)) || !within_limits(fused) || has_hazard(fused))
-    return std::nullopt;
-  return fused;
+  if (!drop_overwritten(task))
+    return "it overwrites a result that nothing has read";
+  if (!within_limits(task))
+    return "the kernel would be too large";
+  if (has_hazard(task))
+    return "one work-item could overwrite what another has yet to read";
+  return task;
 }
 
-void drop_unseen_stores(Task& task, std::function<bool(Storage const&)> const& is_unseen)
+Fused fuse(Task const& first, Task const& second, Is_unseen const& is_unseen)
+{
+  if (!primitives_combine(first, second))
+    return "neither is elementwise";
+  if (first.stages.back().shape != second.shape() || reads_through_memory(first, second))
+    return "it reads that result in a way that needs it in memory";
+
+  auto fused = first;
+  append(fused.stages.back(), second.stages.front());
+  fused.stages.insert(fused.stages.end(), second.stages.begin() + 1, second.stages.end());
+  fused.primitives.insert(fused.primitives.end(), second.primitives.begin(),
+                          second.primitives.end());
+  fused.statements += second.statements;
+  fused.skipped_outputs += second.skipped_outputs;
+  if (second.padding)
+    fused.padding = second.padding;
+
+  // A padded transform may yet take a fill, which needs to see that its head is overwritten.
+  if (!second.padding)
+    drop_unseen_stores(fused, is_unseen);
+  if (second.reads() == Reads::freely &&
+      (!fused.stages.front().stores.empty() || !is_cheap(first.stages.front())))
+    return "it reads each value of that result several times";
+  return checked(std::move(fused));
+}
+
+void drop_unseen_stores(Task& task, Is_unseen const& is_unseen)
 {
   for_each_stage(task, [&](Stage& stage, int) {
-    std::erase_if(stage.stores, [&](Store const& store) {
-      return store.consumed && is_unseen(*store.target.storage);
-    });
+    std::erase_if(stage.stores,
+                  [&](Store const& store) { return store.consumed && is_unseen(store); });
   });
 }
 

@@ -5,20 +5,12 @@
 //   fft(padded, y);
 #pragma once
 
-#include "ir/task.hpp"
+#include "schedule/fusion.hpp"
 
 namespace vsip::impl
 {
 
-/// Statements that have not been launched.
-struct Pending
-{
-  Task task;
-  /// Runs first. It waits in case a transform takes it as padding.
-  std::optional<Task> fill = {};
-};
-
-/// With the effect of `pending` and then `next`, if they can wait together.
-std::optional<Pending> extend(Pending const& pending, Task const& next);
+/// The transform takes the map that gives its head first, and then the fill.
+std::optional<Task> fuse_padding(Task const& map, Task const& transform, Is_unseen const&);
 
 } // namespace vsip::impl

@@ -1,8 +1,9 @@
-// Which side a task runs on under the `auto` backend: a pure function of a few facts.
+// Which side connected statements run on under the `auto` backend: a pure function of a few facts.
 //
-// It takes the side that is done sooner, transfers counted. That alone would leave a loop on the
-// slow side for ever, because no one round pays for a transfer. So each storage remembers how it
-// has been used, and a transfer is forgiven once staying has cost as much.
+// They go together, to the side that is done sooner, transfers counted. Work that has come before
+// is judged as if it would go on repeating: a transfer counts only if every repetition needs it.
+// What lies beyond the window comes in as a *gain*: the nanoseconds that other work saves if a
+// value is on the device. Producers pass theirs forwards, and consumers pass theirs back.
 #pragma once
 
 #include "schedule/workload.hpp"
@@ -17,53 +18,56 @@ enum class Side : std::uint8_t { host, device };
 /// Statements on fewer elements cost less in the inline loop than as a task.
 inline constexpr length_type small_statement = 512;
 
-struct Usage
+/// Values that the statements read, and that were there before them.
+struct Input
 {
-  /// What these values have lost by staying where they are, in units of the cost of moving. It is
-  /// positive towards the device. A result takes it from the inputs that have the least.
-  double affinity = 0;
-  /// The nanoseconds that the last task to read a result here would have saved on the device.
-  std::optional<double> worth = {};
-  /// Its transfers, in units of its size. Each makes the next one harder to forgive.
-  double crossings = 0;
-  bool was_downloaded = false;
-  /// The values come from a task that `place` chose a side for.
-  bool is_result = false;
-};
+  enum class Origin : std::uint8_t {
+    /// The program wrote them, or work that had no choice of side.
+    program,
+    /// It did so for the last repetition too.
+    program_each_time,
+    /// The same statement has read these very values before.
+    unchanged,
+    /// Work that was placed as this is, and that passed `producers_gain` on.
+    placed
+  };
 
-/// Of the part of a storage that a task uses.
-struct Storage_facts
-{
   std::int64_t bytes = 0;
   std::int64_t host_lacks = 0;
   std::int64_t device_lacks = 0;
-  bool has_values = true;
-  bool is_users = false;
   bool is_pinned = false;
-  /// Through a reference. Every task on the device then downloads its results, or uploads its
-  /// inputs.
-  bool is_read_unseen = false;
-  bool is_written_unseen = false;
-  Usage usage = {};
-
-  /// The task needs the values that it has.
-  bool is_input = false;
-  /// The task writes values that no statement has read yet.
-  bool is_output = false;
+  Origin origin = Origin::program;
+  double producers_gain = 0;
+  /// Whether the statement that reads them has been placed before.
+  bool is_repeated = false;
 };
 
-struct Task_facts // NOLINT(bugprone-exception-escape): as Kernel_plan
+/// What became of a statement's last result.
+struct Fate
 {
-  Workload work;
-  boost::container::small_vector<Storage_facts, 6> storages = {};
-  bool is_reduction = false;
+  /// By the program, or by work that had no choice of side.
+  std::int64_t bytes_read_on_host = 0;
+  double consumers_gain = 0;
 };
 
-/// What a task adds to the usage of its inputs, when it runs.
-struct Usage_sample
+/// Values that the statements leave.
+struct Output
 {
-  double affinity;
-  double worth_per_byte;
+  std::int64_t bytes = 0;
+  bool is_pinned = false;
+  bool is_users = false;
+  /// None at a statement's first time.
+  std::optional<Fate> expected = {};
+};
+
+struct Demand // NOLINT(bugprone-exception-escape): as Kernel_plan
+{
+  /// Of all the steps, in nanoseconds.
+  double host_time = 0;
+  double device_time = 0;
+  bool is_heavy = false;
+  boost::container::small_vector<Input, 6> inputs = {};
+  boost::container::small_vector<Output, 4> outputs = {};
 };
 
 struct Placement
@@ -71,14 +75,34 @@ struct Placement
   Side side;
   /// For the trace.
   char const* reason;
-  std::optional<Usage_sample> sample = {};
 };
 
-/// If not, the task runs on the host with no need to look for a device.
-bool may_want_device(Task_facts const&, bool device_is_started);
-Placement place(Task_facts const&, Rates const&);
+class Balance
+{
+public:
+  /// Both must outlive it.
+  Balance(Demand const&, Rates const&);
 
-/// For an input of a task that ran on that side.
-void learn(Usage&, Usage_sample const&, Side, std::int64_t bytes, bool is_also_written);
+  Placement choice() const;
+  /// What the device saves on each repetition.
+  double steady_gain() const { return steady_gain_; }
+
+  // Each leaves out what came from the neighbour that it goes to.
+  double gain_for_producer(Input const&) const;
+  double gain_for_consumer(Output const&) const;
+
+private:
+  double transfer_time(std::int64_t bytes, bool is_pinned) const;
+  double present_gain(Input const&) const;
+  double steady_gain(Input const&) const;
+  double consumers_gain(Output const&) const;
+
+  Demand const& demand_;
+  Rates const& rates_;
+  double steady_gain_ = 0;
+  /// The transfers that only this repetition needs, as far as they count and in full.
+  double charged_gain_ = 0;
+  double whole_gain_ = 0;
+};
 
 } // namespace vsip::impl

@@ -1,5 +1,8 @@
 #include "schedule/workload.hpp"
 
+#include "ir/overlap.hpp"
+#include "support/fork_guard.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -26,21 +29,13 @@ constexpr double unstaged_bytes = 1 << 20;
 /// Each further thread adds less than the one before.
 double speedup_of(double threads) { return std::pow(threads, 0.7); }
 
-/// A broadcast operand is read once.
-double bytes_of(Access const& access)
-{
-  auto bytes = static_cast<double>(size_of(access.operand.type));
-  for (int d = 0; d != access.shape.rank; ++d)
-    if (access.operand.stride[d] != 0)
-      bytes *= static_cast<double>(access.shape.size[d]);
-  return bytes;
-}
-
 Workload estimate(Task const& task)
 {
   Workload work;
-  for_each_access(
-      task, [&](Access const& access) { work.elements.of(add) += bytes_of(access) / add_bytes; });
+  for_each_access(task, [&](Access const& access) {
+    work.elements.of(add) +=
+        static_cast<double>(bytes_in({access.operand, access.shape})) / add_bytes;
+  });
   for (auto const& stage : task.stages)
     for (auto const& node : stage.nodes)
       if (is_costly(node.op))
@@ -52,6 +47,7 @@ Workload estimate(Task const& task)
         primitive);
     work.elements.of(cost.kind) += cost.elements;
     work.max_threads = cost.max_threads;
+    work.launches = cost.launches;
   }
   return work;
 }
@@ -61,7 +57,8 @@ Workload estimate(Task const& task)
 Workload workload_of(Task const& task)
 {
   // The same rates everywhere: which programs start a device does not depend on the machine.
-  static auto const speeds = default_rates(1, false).speeds;
+  auto const& usual = once([] { return default_rates(1, false); });
+  auto const& speeds = usual.speeds;
   auto work = estimate(task);
   auto const time_of = [&](auto... kinds) {
     return (... + (work.elements.of(kinds) * speeds.of(kinds).one_thread));
@@ -75,10 +72,12 @@ Workload workload_of(Task const& task)
       task.axes().folds && arithmetic > 0 ? task.stages.back() : task.stages.front();
   work.is_small = !work.is_heavy && elementwise.shape.count() < small_elements &&
                   work.elements.of(add) < 4 * small_elements;
+  work.nanoseconds_on_a_core = usual.on_host(work);
+  work.nanoseconds_on_a_card = usual.on_device(work);
   return work;
 }
 
-double Rates::of_transfer(std::size_t bytes, bool is_pinned) const
+double Rates::of_transfer(std::int64_t bytes, bool is_pinned) const
 {
   auto const size = static_cast<double>(bytes);
   return transfer +
@@ -106,7 +105,7 @@ double Rates::on_device(Workload const& work) const
   double time = 0;
   for (std::size_t kind = 0; kind != speeds.size(); ++kind)
     time = std::max(time, work.elements[kind] * speeds[kind].device);
-  return launch + time;
+  return work.launches * launch + time;
 }
 
 Rates default_rates(int threads, bool shares_memory)

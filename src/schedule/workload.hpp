@@ -24,6 +24,7 @@ struct Workload
   Per_cost_class<double> elements = {};
   /// The most threads that the CPU backend can share it among.
   double max_threads = INT_MAX;
+  int launches = 1;
 
   /// Enough arithmetic that its data is taken to belong on the device.
   bool is_heavy = false;
@@ -31,6 +32,9 @@ struct Workload
   bool is_small = false;
   /// Even so, a device that is running may be faster.
   bool outlasts_a_launch = false;
+  // On a usual machine, for decisions that should not depend on this one.
+  double nanoseconds_on_a_core = 0;
+  double nanoseconds_on_a_card = 0;
 };
 
 Workload workload_of(Task const&);
@@ -56,7 +60,7 @@ struct Rates
   double pinned_byte;
   int threads;
 
-  double of_transfer(std::size_t bytes, bool is_pinned) const;
+  double of_transfer(std::int64_t bytes, bool is_pinned) const;
   double on_host(Workload const&) const;
   double on_device(Workload const&) const;
 };

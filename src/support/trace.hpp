@@ -18,6 +18,7 @@ struct Counters
   std::atomic<std::uint64_t> bytes_to_device;
   std::atomic<std::uint64_t> bytes_to_host;
   std::atomic<std::uint64_t> fallbacks;
+  std::atomic<std::uint64_t> plans;
   // The fallbacks that a small device cannot avoid, which its tests must tell from the others.
   std::atomic<std::uint64_t> fallbacks_for_double;
   std::atomic<std::uint64_t> fallbacks_for_size;

@@ -59,5 +59,7 @@ TEST_CASE("plans and scratch memory do not pile up")
 
 TEST_CASE("a child of fork() can work whatever the other threads were doing")
 {
+  if (is_sanitized)
+    return; // a child may find the sanitizer's own locks held
   CHECK(on_the_cpu("forks") == "failures=0\n");
 }

@@ -2,6 +2,8 @@
 
 #include "random/draft.hpp"
 
+#include <algorithm>
+
 namespace test::random
 {
 namespace
@@ -35,6 +37,26 @@ void add_between_phrases(Draft& draft)
   }
 }
 
+/// Two phrases that follow each other in a program.
+struct Neighbours
+{
+  std::ptrdiff_t first;
+  std::ptrdiff_t middle;
+  std::ptrdiff_t end;
+};
+
+/// Each keeps its own order. Where they meet in a block, that changes the program, and the model
+/// leaves out what is no longer legal.
+void interleave(Program& program, Neighbours at, Dice& dice)
+{
+  for (auto const start = program.begin(); at.first != at.middle && at.middle != at.end; ++at.first)
+    if (dice.one_in(2))
+    {
+      std::rotate(start + at.first, start + at.middle, start + at.middle + 1);
+      ++at.middle;
+    }
+}
+
 } // namespace
 
 Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary)
@@ -43,8 +65,7 @@ Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary)
   for (int block = 0; block != shared_blocks; ++block)
     renew(draft, block);
 
-  while (draft.program().size() < least_statements)
-  {
+  auto const add_some_phrase = [&] {
     auto number = draft.detail.next();
     if (vocabulary)
     {
@@ -52,6 +73,14 @@ Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary)
       draft.form = Dice(Dice(number).next());
     }
     add_phrase(draft, number);
+    return std::ssize(draft.program());
+  };
+  std::vector<Neighbours> pairs;
+  while (draft.program().size() < least_statements)
+  {
+    auto const first = std::ssize(draft.program());
+    if (auto const middle = add_some_phrase(); draft.detail.one_in(2))
+      pairs.push_back({first, middle, add_some_phrase()});
     add_between_phrases(draft);
   }
 
@@ -59,7 +88,10 @@ Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary)
     draft.add(Close_data{slot});
   for (int block = 0; block != all_blocks; ++block)
     inspect(draft, block);
-  return draft.program();
+  auto program = draft.program();
+  for (auto const& pair : pairs)
+    interleave(program, pair, draft.detail);
+  return program;
 }
 
 } // namespace test::random

@@ -1,10 +1,11 @@
 // Seeded programs.
 //
-// A program is a sequence of *phrases*, each a few statements that may fuse, with *interludes* of
-// host access between any two statements, and *sections* in which
-// threads share a block between any two phrases. Two dice write it. `form` makes each choice that
-// could change a kernel: the operations, which strides are 1, and which operands are the same or
-// lie close together. `detail` makes the rest: blocks, offsets, most sizes, scalars and interludes.
+// A program is a sequence of *phrases*, each a few statements that may fuse, and some interleaved
+// with the next. There are *interludes* of host access between any two statements, and *sections*
+// in which threads share a block between any two phrases. Two dice write it. `form` makes each
+// choice that could change a kernel: the operations, which strides are 1, and which operands are
+// the same or lie close together. `detail` makes the rest: blocks, offsets, most sizes, scalars and
+// interludes.
 //
 // A numbered phrase is the one that `form` gives from that seed. So programs made of a few numbered
 // phrases are all different, and yet need only a few kernels.

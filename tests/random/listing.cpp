@@ -44,6 +44,8 @@ char const* pattern_of(Form form)
   case Form::magnitude: return "mag({x})";
   case Form::functor: return "unary(v -> {a} * v + {b}, {x})";
   case Form::running_sum: return "cumsum<row>({a} * {x})";
+  case Form::swapped: return "{a} * freqswap({x})";
+  case Form::centred: return "{a} * {x} + broadcast(mean_all({y}))";
   case Form::product: break;
   }
   return "{a} * prod({x}, {y})";

@@ -74,6 +74,11 @@ Values resized(Values const& x, Shape const& from, Shape const& to)
 Values computed(Assign const& s, std::vector<Values> const& in)
 {
   auto const columns = static_cast<std::size_t>(s.target.shape().columns);
+  auto const rows = static_cast<std::size_t>(s.target.shape().rows);
+  auto const swapped = [](std::size_t i, std::size_t n) { return (i + (n + 1) / 2) % n; };
+  auto const mean = s.form != Form::centred ? Value()
+                                            : std::reduce(in[1].begin(), in[1].end()) /
+                                                  static_cast<double>(in[1].size());
   Value sum;
   return tabulate(s.target.shape().count(), [&](std::size_t i) -> Value {
     switch (s.form)
@@ -89,6 +94,9 @@ Values computed(Assign const& s, std::vector<Values> const& in)
     case Form::real_affine: return s.a.real() * in[0][i] + s.b.real();
     case Form::magnitude: return std::sqrt(norm_of(in[0][i]));
     case Form::running_sum: return sum = (i % columns == 0 ? Value() : sum) + s.a * in[0][i];
+    case Form::swapped:
+      return s.a * in[0][swapped(i / columns, rows) * columns + swapped(i % columns, columns)];
+    case Form::centred: return s.a * in[0][i] + mean;
     case Form::product: break;
     }
     return s.a * std::inner_product(in[1].begin(), in[1].end(), &in[0][i * in[1].size()], Value());

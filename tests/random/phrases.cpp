@@ -156,6 +156,49 @@ public:
     });
   }
 
+  /// A result is read in another order, or in part.
+  void rearrangement()
+  {
+    auto const shape = transform_shape(form_.one_in(3));
+    auto const whole = form_.one_in(4) ? draft_.related(shape) : temporary(draft_, shape);
+    auto const along = any_axis(shape);
+    if (form_.one_in(2))
+      map(shape, whole);
+    else
+      write(Transform{whole, source(shape), along, false, false, unit_gain(shape, along)});
+
+    draft_.current = rearranged(whole, along);
+    auto const part = draft_.current->shape();
+    if (form_.one_in(3) && part.*size_along(along) > 1)
+      transform(source(part), along);
+    else
+      map(part);
+  }
+
+  void swap()
+  {
+    auto const shape = transform_shape(form_.one_in(3));
+    if (form_.one_in(2))
+      map(shape);
+    auto const input = source(shape);
+    write(Assign{Form::swapped, target(shape), {input}, draft_.scalar(1), {}});
+    form_.one_in(2) ? map(shape) : transform(source(shape), any_axis(shape));
+  }
+
+  /// Two statements read one view, and a third may read both their results.
+  void siblings()
+  {
+    auto const shape = any_shape();
+    auto const shared = source(shape);
+    std::vector<View> results;
+    for (auto const kind : {Form::affine, Form::copy})
+      add(Assign{
+          kind, results.emplace_back(target(shape)), {shared}, draft_.scalar(1), draft_.scalar(1)});
+    if (form_.one_in(2))
+      write(Assign{form_.one_in(3) ? Form::centred : Form::blend, target(shape), results,
+                   draft_.scalar(0.7), draft_.scalar(0.7)});
+  }
+
 private:
   // Shapes. If kernels must be few, `detail` varies a size only within a range that shares one.
 
@@ -235,6 +278,22 @@ private:
     return {draft_.use(view.crop(0, 0, head)),
             draft_.use(view.crop(view.shape().rows - tail.rows, view.shape().columns - tail.columns,
                                  tail))};
+  }
+
+  View rearranged(View view, Along along)
+  {
+    enum Way { transpose, reverse, head, tail };
+    auto const way = form_.pick({transpose, transpose, reverse, head, tail});
+    if (way == head || way == tail)
+    {
+      auto const [first, second] = split(view, along);
+      return way == head ? first : second;
+    }
+    if (auto& columns = view.columns; way == reverse || view.is_line)
+      columns = {columns[columns.count - 1], -columns.step, columns.count};
+    else
+      view.is_transposed = !view.is_transposed;
+    return view;
   }
 
   bool follows(Shape const& shape)
@@ -412,6 +471,11 @@ void add_phrase(Draft& draft, std::uint64_t kind)
                              &Phrase::kept_expression,
                              &Phrase::real_forward,
                              &Phrase::real_inverse,
+                             &Phrase::rearrangement,
+                             &Phrase::swap,
+                             &Phrase::siblings,
+                             &Phrase::rearrangement,
+                             &Phrase::rearrangement,
                              &Phrase::sums,
                              &Phrase::convolution};
   draft.begin_phrase();

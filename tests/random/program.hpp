@@ -82,6 +82,8 @@ enum class Form {
   magnitude,
   functor,
   running_sum,
+  swapped,
+  centred,
   product
 };
 

@@ -13,7 +13,7 @@ namespace
 {
 
 /// One of each kind, chosen so that they fuse and yet need few kernels.
-constexpr char const* device_phrases = "0:13";
+constexpr char const* device_phrases = "0:18";
 
 /// Returns the trace. The settings leave nothing to the environment that the checks depend on.
 std::string run_programs(std::vector<std::string> arguments, std::vector<std::string> settings)

@@ -2,7 +2,9 @@
 
 #include "random/subject.hpp"
 
+#include <clvsip/arrays.hpp>
 #include <vsip/math.hpp>
+#include <vsip/signal.hpp>
 
 namespace test::random
 {
@@ -30,6 +32,10 @@ void Subject::assign(Assign const& s)
   case Form::magnitude: part<Rank>(s.target) = mag(source(0)); break;
   case Form::functor: target = unary([=](Sample v) { return a * v + b; }, source(0)); break;
   case Form::running_sum: cumsum<row>(a * source(0), target); break;
+  case Form::swapped: target = a * freqswap(source(0)); break;
+  case Form::centred:
+    target = a * source(0) + clvsip::broadcast(clvsip::mean_all(source(1)), target);
+    break;
   case Form::real_affine:
     part<Rank>(s.target) = a.real() * part<Rank>(s.sources[0]) + b.real();
     break;

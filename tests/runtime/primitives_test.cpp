@@ -29,6 +29,7 @@ TEST_CASE("a primitive must have every part of its description")
   CHECK(Describes_itself<Whole_primitive>);
   WITHOUT(name);
   WITHOUT(accesses);
+  WITHOUT(list_parameters);
   WITHOUT(axes);
   WITHOUT(move_axes);
   WITHOUT(reads);

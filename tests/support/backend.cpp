@@ -56,7 +56,8 @@ clvsip::Stats Meter::read() const
           now.device_allocations - start_.device_allocations,
           now.bytes_to_device - start_.bytes_to_device,
           now.bytes_to_host - start_.bytes_to_host,
-          now.fallbacks - start_.fallbacks};
+          now.fallbacks - start_.fallbacks,
+          now.plans - start_.plans};
 }
 
 std::uint64_t copied(std::uint64_t bytes)

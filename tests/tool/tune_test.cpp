@@ -83,9 +83,10 @@ TEST_CASE("tune --check compares the backends and stores nothing")
 {
   Scratch_directory const scratch;
   auto const file = scratch.path() / "tuning.json";
-  auto const outcome = with_tuning(file, {"clvsip", "tune", "--check", "--max-size", "256"});
+  auto const outcome = with_tuning(file, {"clvsip", "tune", "--check", "add", "cumsum",
+                                          "pulse-compression", "--max-size", "256"});
   REQUIRE(outcome.status == 0);
-  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text("The worst of 54 ratios"));
+  CHECK_THAT(outcome.out, has_text("Pulse compression") && has_text("The worst of 15 ratios"));
   CHECK_FALSE(fs::exists(file));
 }
 

@@ -98,7 +98,11 @@ struct Tune_arguments
 {
   std::size_t max_size = 1 << 24;
   bool check = false;
+  /// For `check`. None means all.
+  std::vector<std::string> operations;
 };
+
+std::vector<std::string> checked_operations();
 
 void run_tune(Tune_arguments const&);
 

@@ -272,7 +272,12 @@ void declare_bench(CLI::App& app, tool::Bench_arguments& to)
 void declare_tune(CLI::App& app, tool::Tune_arguments& to)
 {
   add_max_size(app, to.max_size);
-  app.add_flag("--check", to.check, "Store nothing, and time auto against the better backend");
+  auto* const check =
+      app.add_flag("--check", to.check, "Store nothing, and time auto against the better backend");
+  app.add_option("operations", to.operations, "What to check (default all)")
+      ->check(CLI::IsMember(tool::checked_operations()))
+      ->type_name("OPERATION")
+      ->needs(check);
   app.callback([&to] {
     // Below this, a speed is lost in the fixed costs.
     if (!to.check && to.max_size < 65536)

@@ -53,7 +53,7 @@ void run_tune(Tune_arguments const& arguments)
                              "`clvsip devices` says why");
   print(fmt::format("{}\n{}\n\n", machine.device_text(), machine.host_text()));
   if (arguments.check)
-    check_placement(arguments.max_size);
+    check_placement(arguments.operations, arguments.max_size);
   else
     store_rates(machine, arguments.max_size);
 }

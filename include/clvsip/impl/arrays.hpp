@@ -58,6 +58,25 @@ auto fold_along(Input const& input, auto const& submit)
   return const_view_of(std::move(result));
 }
 
+/// The fold of all the values as a T, in a Vector of one element.
+template <Reduction Kind, typename T, View Input>
+auto fold_all(char const* call, Input const& input)
+{
+  static_assert(type_of<T> != Type::opaque, "this function takes numbers");
+  Strided<1, T> result(Sizes<1>{1});
+  if (input.size() != 0)
+    submit_reduction(call, Kind, Described(input_as<T>(input)), result.impl_operand());
+  else if (Kind == Reduction::sum)
+    assign(result, Constant<T>{});
+  else
+    reject(call, "the view is empty.");
+  return const_view_of(std::move(result));
+}
+
+template <View Input>
+using Total = std::conditional_t<std::is_same_v<typename Input::value_type, bool>, length_type,
+                                 Sum_type<Term_of<Input>>>;
+
 template <dimension_type Axis, View Input>
 void sort_along(Input const& input, View auto const& output, Region const* indices)
 {

@@ -14,6 +14,8 @@ void submit_sum(char const* call, Formula const& terms, Operand const& output,
                 std::optional<int> axis = {});
 void submit_scan(char const* call, Formula const& values, Operand const& output, int axis);
 
+void submit_freqswap(Region const& input, Operand const& output);
+
 // `indices` is the first coordinate of a vector of Index; the other coordinates follow each one.
 // The values and the flags are not empty.
 

@@ -101,5 +101,7 @@ struct Reduced
 
 /// Waits for the result. The formula has at least one element.
 Reduced run_reduction(char const* call, Reduction, Formula const&);
+/// The same into one element, with no wait.
+void submit_reduction(char const* call, Reduction, Formula const&, Operand const& output);
 
 } // namespace vsip::impl

@@ -84,7 +84,7 @@ private:
   Memory_budget budget_;
 
   /// Held while buffers are neither idle nor yet freed, so that no thread gives up on them.
-  std::mutex trimming_;
+  Mutex trimming_;
   Mutex mutex_;
   Idle idle_;
   std::size_t idle_bytes_ = 0;

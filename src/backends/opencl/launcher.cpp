@@ -37,13 +37,15 @@ std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Plan const& whol
                       kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
   if (kernels_.size() == most_programs)
     kernels_.clear();
-  return kernels_[std::move(key)] = std::make_shared<Kernel>(Kernel{kernel, allowed});
+  return kernels_[std::move(key)] =
+             std::shared_ptr<Kernel>(new Kernel{kernel, allowed}, Delete_with_driver());
 }
 
 Launcher::Launch Launcher::build(Task const& task)
 {
   for (auto limits = context_.limits(); !codegen::refusal(task, limits);)
   {
+    ++counters.plans;
     Launch launch{.plan = codegen::plan_task(task, limits)};
     for (auto const& plan : launch.plan.kernels)
     {
@@ -101,12 +103,14 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
 
   decltype(written_) outputs;
   Claims claims;
-  auto const memory_for = [&](Argument::Buffer const& buffer) -> cl::Buffer const& {
-    if (auto const* storage = std::get_if<Storage*>(&buffer.source))
+  auto const memory_for = [&](Argument::Buffer const& buffer,
+                              Argument const& argument) -> cl::Buffer const& {
+    if (argument.parameter)
     {
       if (buffer.written)
-        outputs.push_back(*storage);
-      return claims.emplace_back(Claim{&buffer_of(**storage), buffer.written}).buffer->handle();
+        outputs.push_back(argument.storage());
+      return claims.emplace_back(Claim{&buffer_of(*argument.storage()), buffer.written})
+          .buffer->handle();
     }
     if (auto const* own = std::get_if<codegen::Scratch>(&buffer.source))
       return claims.emplace_back(Claim{&scratch[own->number]->buffer(), true}).buffer->handle();
@@ -116,10 +120,11 @@ Launcher::Tables::const_iterator Launcher::enqueue(Launch const& launch, std::si
   for (cl_uint slot = 0; auto const& argument : plan.arguments)
   {
     if (auto const* buffer = std::get_if<Argument::Buffer>(&argument.value))
-      kernel.setArg(slot, memory_for(*buffer));
+      kernel.setArg(slot, memory_for(*buffer, argument));
     else if (auto const* scalar = std::get_if<Scalar>(&argument.value))
-      kernel.setArg(slot, size_of(scalar->type), scalar->bytes);
-    else if (auto const index = std::get<Argument::Index>(argument.value).value; plan.wide_index)
+      kernel.setArg(slot, size_of(scalar->type),
+                    argument.parameter ? argument.parameter : scalar->bytes);
+    else if (auto const index = argument.index(); plan.wide_index)
       kernel.setArg(slot, cl_long{index});
     else
       kernel.setArg(slot, static_cast<cl_int>(index));

@@ -10,16 +10,49 @@
 
 namespace vsip::impl::opencl
 {
+namespace
+{
+
+struct Kept_launch final : Kept_plan
+{
+  /// Kernel objects are not shared among threads.
+  Queue const* owner = nullptr;
+  Launcher::Launch launch;
+};
+
+/// In a larger storage, the width of a kernel's indices depends on the offsets.
+bool fits_narrow_indices(Task const& task)
+{
+  bool fits = true;
+  for_each_access(task, [&](Access const& access) {
+    fits &= std::cmp_less_equal(access.operand.storage->bytes() / size_of(access.operand.type),
+                                codegen::narrow_index_limit);
+  });
+  return fits;
+}
+
+} // namespace
 
 Queue::Queue(Context& context)
   : context_(context), stream_(context.handle(), context.device(), "device"),
-    transfers_(context, stream_), launcher_(context, stream_), repeated_(launcher_),
-    clfft_(context.handle(), stream_)
+    transfers_(context, stream_), launcher_(context, stream_), clfft_(context.handle(), stream_)
 {}
 
-void Queue::run_reduction(Task const& task, primitive::Reduce const& reduce)
+Launcher::Launch const& Queue::launch_for(Task const& task, std::unique_ptr<Kept_plan>& plan)
 {
-  auto const launch = launcher_.build(task);
+  if (!plan)
+    plan = std::make_unique<Kept_launch>();
+  auto& kept = static_cast<Kept_launch&>(*plan);
+  if (kept.owner != this)
+  {
+    kept.launch = launcher_.build(task);
+    kept.owner = fits_narrow_indices(task) ? this : nullptr;
+  }
+  return kept.launch;
+}
+
+void Queue::run_reduction(Launcher::Launch const& launch, primitive::Reduce const& reduce)
+{
   auto const groups = launch.plan.kernels.back().groups;
   std::vector<std::int64_t> results(launch.plan.scratch_bytes.back() / sizeof(std::int64_t));
   auto const bytes = std::as_writable_bytes(std::span(results));
@@ -63,32 +96,30 @@ void Queue::run_with_clfft(Task const& task)
   }
 }
 
-void Queue::start(Task const& task)
+void Queue::start(Task const& task, std::unique_ptr<Kept_plan>& plan)
 {
   if (auto const* reduce = task.reduction())
-    return run_reduction(task, *reduce);
+    return run_reduction(launch_for(task, plan), *reduce);
   if (context_.uses_clfft(task))
     run_with_clfft(task);
   else if (auto const product = as_matrix_product(task);
            product && suits_clblast(*product, context_.limits()))
     run_with_clblast(task, *product, launcher_);
-  else if (auto const* const launch = repeated_.find(task))
-    launcher_.enqueue(*launch);
   else
-    launcher_.enqueue(launcher_.build(task));
+    launcher_.enqueue(launch_for(task, plan));
   // NVIDIA's driver starts a kernel at once, and a flush would only cost time.
   if (context_.limits().family != codegen::Device_family::nvidia)
     stream_.flush();
 }
 
-void Queue::run(Task const& task)
+void Queue::run(Task const& task, std::unique_ptr<Kept_plan>& plan)
 {
   launcher_.begin(task);
   try
   {
     translating_errors([&] {
       stream_.limit_lead();
-      start(task);
+      start(task, plan);
     });
   }
   catch (Device_error const& error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/opencl/clfft.hpp"
-#include "backends/opencl/repeated_launches.hpp"
+#include "backends/opencl/launcher.hpp"
 #include "backends/opencl/transfers.hpp"
 
 namespace vsip::impl::opencl
@@ -13,7 +13,7 @@ class Queue final : public Device_queue
 public:
   explicit Queue(Context&);
 
-  void run(Task const&) override;
+  void run(Task const&, std::unique_ptr<Kept_plan>&) override;
   void prepare(Task const&) override;
   std::unique_ptr<Device_memory> allocate(std::size_t bytes) override;
   void upload(Device_memory&, Byte_set const&, std::byte const* host) override;
@@ -28,15 +28,15 @@ public:
   Stream& stream() { return stream_; }
 
 private:
-  void start(Task const&);
-  void run_reduction(Task const&, primitive::Reduce const&);
+  void start(Task const&, std::unique_ptr<Kept_plan>&);
+  Launcher::Launch const& launch_for(Task const&, std::unique_ptr<Kept_plan>&);
+  void run_reduction(Launcher::Launch const&, primitive::Reduce const&);
   void run_with_clfft(Task const&);
 
   Context& context_;
   Stream stream_;
   Transfers transfers_;
   Launcher launcher_;
-  Repeated_launches repeated_;
   Clfft clfft_;
 };
 

@@ -127,7 +127,9 @@ Staged_task::Staged_task(Task const& task, primitive::Fft const& fft)
     feed(*task.padding, line_length(task.shape()));
   if (task.primitives.size() == 2)
     add_map(feeding(to, reading(from, task.stages[1])));
-  add_map(reading(has_real_output ? real_parts(from) : from, task.stages.back()));
+  auto result = has_real_output ? real_parts(from) : from;
+  result.offset = task.skipped_outputs * result.stride[lines.rank - 1];
+  add_map(reading(result, task.stages.back()));
 }
 
 void Staged_task::allocate(Launcher const& launcher)

@@ -30,6 +30,7 @@ public:
 
   std::span<Rectangle const> all() const { return {all_.data(), all_.size()}; }
 
+  bool are_lines() const { return std::cmp_equal(rows_, all_.size()); }
   /// Whether the number of pieces, and not of bytes, would set the time of direct commands.
   bool are_scattered() const { return all_.size() > 4 || (rows_ > 4096 && bytes_ < 64 * rows_); }
   /// For ordinary memory.
@@ -131,6 +132,13 @@ std::shared_ptr<Fence> Transfers::start_upload(Buffer& buffer, Byte_set const& b
   Rectangles const rectangles(bytes, buffer);
   if (host != buffer.host() && rectangles.are_scattered())
     return upload(buffer, bytes, host), nullptr;
+  // PoCL copies a rectangle onto itself, which must not go on while the host reads it.
+  if (host == buffer.host() && !rectangles.are_lines())
+  {
+    for (auto const& part : rectangles.all())
+      write_rectangle(kernels_, buffer, part, host + part.offset);
+    return nullptr;
+  }
   auto& stream = stream_for(buffer, host, uploads_, "uploads");
   auto const last =
       send_off(stream, buffer, rectangles, [&](Rectangle const& part, cl::Event* end) {

@@ -52,6 +52,7 @@ Plan plan_primitive(Task const& task, primitive::Fft const& primitive, Device_li
                       {"REAL_FORWARD", primitive.kind == primitive::Fft::Kind::real_forward},
                       {"REAL_INVERSE", primitive.kind == primitive::Fft::Kind::real_inverse},
                       {"CROPS", task.crops_transform()},
+                      {"SKIPS", task.skipped_outputs != 0},
                       {"TRANSFORMS", std::ssize(task.primitives)},
                       {"INVERSE0", primitive.is_inverse()},
                       {"INVERSE1", std::get<primitive::Fft>(task.primitives.back()).is_inverse()}};
@@ -82,6 +83,8 @@ Plan plan_primitive(Task const& task, primitive::Fft const& primitive, Device_li
     common.arguments.push_back({{"padding_start"}, Argument::Index{line_length(task.shape())}});
   if (task.crops_transform())
     common.arguments.push_back({{"kept"}, Argument::Index{line_length(task.stages.back().shape)}});
+  if (task.skipped_outputs != 0)
+    common.arguments.push_back({{"skipped"}, Argument::Index{task.skipped_outputs}});
 
   Plan plan;
   fft::add_kernels(plan, pipeline, line_count(task.shape()), common, limits);

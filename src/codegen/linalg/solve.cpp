@@ -137,7 +137,7 @@ Plan plan_primitive(Task const& task, primitive::Solve const& solve, Device_limi
                       {{"tolerance"}, real_scalar(solve.type, pivot_tolerance(solve))},
                       {{"solved"}, Argument::Buffer{solve.solved, Type::boolean, true}},
                       {{"right_sides"}, Argument::Buffer{right.storage, solve.type, false}},
-                      {{"right_offset"}, Argument::Index{right.offset}}};
+                      {{"right_offset"}, Argument::Index{right.offset}, &right.offset}};
   for (int d = 0; d != 3; ++d)
     kernel.arguments.push_back({{"right_stride", d}, Argument::Index{right.stride[d]}});
   kernel.wide_index =

@@ -41,7 +41,7 @@ Plan plan_primitive(Task const& task, primitive::Bilinear const& primitive,
                         {{"BORDER", static_cast<std::int64_t>(primitive.border)},
                          {"FARTHEST", primitive::Bilinear::farthest}});
   plan.arguments.insert(plan.arguments.end(),
-                        {{{"origin"}, Argument::Index{source.offset}},
+                        {{{"origin"}, Argument::Index{source.offset}, &source.offset},
                          {{"source_rows"}, Argument::Index{shape.size[0]}},
                          {{"source_columns"}, Argument::Index{shape.size[1]}},
                          {{"row_step"}, Argument::Index{source.stride[0]}},
@@ -58,10 +58,11 @@ Plan plan_primitive(Task const& task, primitive::Random const& random, Device_li
                                                {"COMPLEX", is_complex(random.type)},
                                                {"DOUBLE", is_double(random.type)},
                                                {"DRAWS", static_cast<std::int64_t>(draws)}});
-  plan.arguments.insert(plan.arguments.end(),
-                        {{{"seed"}, Scalar::of(random.sequence.seed)},
-                         {{"increment"}, Scalar::of(random.sequence.increment)},
-                         {{"drawn"}, Scalar::of(random.drawn)}});
+  plan.arguments.insert(
+      plan.arguments.end(),
+      {{{"seed"}, Scalar::of(random.sequence.seed), &random.sequence.seed},
+       {{"increment"}, Scalar::of(random.sequence.increment), &random.sequence.increment},
+       {{"drawn"}, Scalar::of(random.drawn), &random.drawn}});
   return plan;
 }
 

@@ -65,7 +65,8 @@ std::optional<Kernel_plan> plan_sliding_map(Task const& task, Device_limits cons
   static constexpr Kernel_template code{"sliding_map", {&files::sliding_map}};
   auto const& stage = task.stages.front();
   auto const [lines, length] = std::pair(stage.shape.size[0], stage.shape.size[1]);
-  if (stage.shape.rank != 2 || length < subgroup_size || stage.stores.empty() || !slides(stage))
+  if (stage.shape.rank != 2 || length < subgroup_size || stage.stores.empty() ||
+      !stage.wraps.empty() || !slides(stage))
     return std::nullopt;
 
   std::int64_t bytes = 0;

@@ -1,4 +1,5 @@
-// Each work-group reduces its share of the tiles, and the host folds their results.
+// Each work-group reduces its share of the tiles, and the host or one more group folds their
+// results.
 
 #include "codegen/map/tiles.hpp"
 #include "ir/numerics/accumulator.hpp"
@@ -32,7 +33,21 @@ Plan plan_primitive(Task const& task, primitive::Reduce const& reduce, Device_li
       whole.add_scratch(Type::i64, slots + ceil_div(slots * size_of(reduce.type), 8));
   plan.arguments.insert(plan.arguments.end(),
                         {{{"partials"}, partials}, {{"partial_slots"}, Argument::Index{slots}}});
-  whole.kernels.push_back(std::move(plan));
+  whole.kernels.push_back(plan);
+  if (auto const& output = reduce.output; output.storage)
+  {
+    static constexpr Kernel_template last{"fold_partials",
+                                          {&files::partial, &files::fold_partials}};
+    auto& folding = whole.kernels.emplace_back(
+        Kernel_plan{&task, &last, reduce.type, std::min<std::int64_t>(plan.group_size, 256), 1,
+                    plan.constants});
+    folding.stages = 0;
+    folding.arguments = {{{"partials"}, partials},
+                         {{"partial_slots"}, Argument::Index{slots}},
+                         {{"groups"}, Argument::Index{plan.groups}},
+                         {{"output_offset"}, Argument::Index{output.offset}, &output.offset}};
+    add_buffer(folding, "output", {output, vector_shape(1)}, true);
+  }
   return whole;
 }
 

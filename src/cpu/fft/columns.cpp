@@ -73,7 +73,7 @@ public:
     if (target_ && is_whole)
       return transform(task_.primitives.back(), from, rows_of(target_->operand), target_->scale);
     transform(task_.primitives.back(), from, staged, 1);
-    evaluate(last_stage_, task_.stages.back());
+    evaluate(last_stage_, task_.stages.back(), task_.skipped_outputs);
   }
 
 private:

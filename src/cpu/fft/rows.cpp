@@ -78,7 +78,7 @@ public:
     }
 
     if (!target_)
-      evaluate(last_, task_.stages.back(), band);
+      evaluate(last_, task_.stages.back(), band, task_.skipped_outputs);
   }
 
 private:

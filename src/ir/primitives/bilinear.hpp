@@ -19,6 +19,7 @@ struct Bilinear
 
   std::string name() const { return "bilinear interpolation"; }
   Accesses accesses() const { return {{source}}; }
+  void list_parameters(Parameters& all) { all.add(source.operand); }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }

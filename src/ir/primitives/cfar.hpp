@@ -114,6 +114,13 @@ struct Cfar
       all.push_back(writing(list->storage, Type::i64));
     return all;
   }
+  void list_parameters(Parameters& all)
+  {
+    if (corrections)
+      all.add(corrections->storage);
+    if (list)
+      all.add(list->storage);
+  }
   Axes axes(int rank) const { return {rank == 1 ? Dimensions{0} : Dimensions{rank - 2, rank - 1}}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::freely; }

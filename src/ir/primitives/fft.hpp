@@ -7,7 +7,7 @@ namespace vsip::impl::primitive
 {
 
 /// Along `axis`, unscaled. A real transform's complex side has `length / 2 + 1` values. The
-/// task's last stage may take only the start of each line.
+/// task's last stage may take only a part of each line.
 struct Fft
 {
   enum class Kind : std::uint8_t { forward, inverse, real_forward, real_inverse };
@@ -27,6 +27,7 @@ struct Fft
     return std::string(is_real() ? "real " : "") + (is_inverse() ? "ifft" : "fft");
   }
   Accesses accesses() const { return {}; }
+  void list_parameters(Parameters&) {}
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
   /// A real inverse reads most values twice, as their conjugates are not stored.

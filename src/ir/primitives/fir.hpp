@@ -34,6 +34,12 @@ struct Fir
       return {reading(taps, type)};
     return {reading(taps, type), reading(history, type), writing(next_history, type)};
   }
+  void list_parameters(Parameters& all)
+  {
+    all.add(taps);
+    all.add(history);
+    all.add(next_history);
+  }
   Axes axes(int rank) const { return {{rank - 1}}; }
   void move_axes(Dimensions const&, int) {}
   /// Tiles share their edges. Unless it keeps the last inputs, it may skip some.

@@ -13,6 +13,7 @@ struct Gather
 
   std::string name() const { return "gather"; }
   Accesses accesses() const { return {{source}}; }
+  void list_parameters(Parameters& all) { all.add(source.operand); }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }

@@ -29,6 +29,11 @@ struct Histogram
     all.push_back({counts, Effect::writes_all});
     return all;
   }
+  void list_parameters(Parameters& all)
+  {
+    all.add(counts.operand);
+    all.add(earlier);
+  }
   Axes axes(int) const { return {has_tiles() ? Dimensions{0, 1} : Dimensions{}}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }

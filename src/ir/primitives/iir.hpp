@@ -28,6 +28,13 @@ struct Iir
     return {reading(coefficients, wide_type()), reading(powers, wide_type()),
             reading(state, wide_type()), writing(next_state, wide_type())};
   }
+  void list_parameters(Parameters& all)
+  {
+    all.add(coefficients);
+    all.add(powers);
+    all.add(state);
+    all.add(next_state);
+  }
   Axes axes(int rank) const { return {{rank - 1}}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }

@@ -18,6 +18,7 @@ struct Interpolation
 
   std::string name() const { return "interpolation"; }
   Accesses accesses() const { return {{source}}; }
+  void list_parameters(Parameters& all) { all.add(source.operand); }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }

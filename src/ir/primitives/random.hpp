@@ -17,10 +17,15 @@ struct Random
 
   std::string name() const { return "random"; }
   Accesses accesses() const { return {}; }
+  void list_parameters(Parameters& all)
+  {
+    all.add_value(sequence);
+    all.add_value(drawn);
+  }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, elements(in)}; }
+  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, 5 * elements(in), 1}; }
   bool operator==(Random const&) const = default;
 };
 

@@ -7,15 +7,26 @@
 namespace vsip::impl::primitive
 {
 
-/// Folds all the values into one for the host, which waits for it. No stage follows.
+/// Folds all the values into one. No stage follows.
 struct Reduce
 {
   Reduction kind;
   Type type;
-  Reduced* result;
+  /// For the host, which waits for it.
+  Reduced* result = nullptr;
+  /// Or else the element that receives the value.
+  Operand output = {};
 
   std::string name() const { return "reduce"; }
-  Accesses accesses() const { return {}; }
+  Accesses accesses() const
+  {
+    return output.storage ? Accesses{{{output, vector_shape(1)}, Effect::writes_all}} : Accesses();
+  }
+  void list_parameters(Parameters& all)
+  {
+    all.add(output);
+    all.add_value(result);
+  }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }

@@ -13,10 +13,11 @@ struct Scan
 
   std::string name() const { return "scan"; }
   Accesses accesses() const { return {}; }
+  void list_parameters(Parameters&) {}
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, elements(in)}; }
+  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, 3 * elements(in), 1}; }
   bool operator==(Scan const&) const = default;
 };
 

@@ -20,6 +20,11 @@ struct Solve
 
   std::string name() const { return method == Method::cholesky ? "cholesky solve" : "qr solve"; }
   Accesses accesses() const { return {{right_sides}, writing(solved, Type::boolean)}; }
+  void list_parameters(Parameters& all)
+  {
+    all.add(right_sides.operand);
+    all.add(solved);
+  }
   Axes axes(int) const { return {{0, 1, 2}}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::freely; }

@@ -16,6 +16,7 @@ struct Sort
 
   std::string name() const { return "sort"; }
   Accesses accesses() const { return {}; }
+  void list_parameters(Parameters&) {}
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
   Reads reads() const { return Reads::once; }

@@ -35,6 +35,7 @@ struct Stencil
            std::to_string(sides[0].length) + " x " + std::to_string(sides[1].length) + " taps)";
   }
   Accesses accesses() const { return {reading(taps, type)}; }
+  void list_parameters(Parameters& all) { all.add(taps); }
   Axes axes(int) const { return {.dimensions = {0, 1}, .may_swap = true}; }
   void move_axes(Dimensions const& order, int) { sides = {sides[order[0]], sides[order[1]]}; }
   Reads reads() const { return Reads::freely; }

@@ -16,6 +16,7 @@ struct Sum
 
   std::string name() const { return "sum"; }
   Accesses accesses() const { return {}; }
+  void list_parameters(Parameters&) {}
   Axes axes(int rank) const
   {
     return {summed == 2 ? Dimensions{rank - 2, rank - 1} : Dimensions{along.value_or(rank - 1)},
@@ -25,7 +26,9 @@ struct Sum
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const
   {
-    return {Cost_class::product, elements(in) * weight_of(type)};
+    // Only a product of matrices, which has three dimensions, is blocked and shared among threads.
+    auto const terms = elements(in) * weight_of(type);
+    return in.rank < 3 ? Cost{Cost_class::sin, terms / 2, 1} : Cost{Cost_class::product, terms};
   }
   bool operator==(Sum const&) const = default;
 };

@@ -15,16 +15,14 @@ namespace
   submit(call, map_task(target, Bounded_formula(call, formula)));
 }
 
-[[gnu::noinline]] Reduced reduce_by_task(char const* call, Reduction kind, Formula const& formula)
+[[gnu::noinline]] void reduce_by_task(char const* call, primitive::Reduce const& reduce,
+                                      Formula const& formula)
 {
   Bounded_formula const input(call, formula);
   auto stage = input_stage(input);
-  if (is_extremum(kind))
+  if (is_extremum(reduce.kind))
     stage.position = stage.load(packed_operand(nullptr, Type::i64, formula.shape));
-  Reduced result;
-  submit(call,
-         {{std::move(stage)}, {primitive::Reduce{kind, formula.tokens.back().type, &result}}});
-  return result;
+  submit(call, {{std::move(stage)}, {reduce}});
 }
 
 } // namespace
@@ -38,10 +36,16 @@ void submit_assignment(Operand const& target, Formula const& formula)
 Reduced run_reduction(char const* call, Reduction kind, Formula const& formula)
 {
   Reduced result;
-  auto const& fold = cpu::fold_for(kind, formula.tokens.back().type);
-  if (run_eagerly({.input = formula, .fold = &fold, .result = &result}))
-    return result;
-  return reduce_by_task(call, kind, formula);
+  auto const type = formula.tokens.back().type;
+  if (!run_eagerly({.input = formula, .fold = &cpu::fold_for(kind, type), .result = &result}))
+    reduce_by_task(call, {kind, type, &result}, formula);
+  return result;
+}
+
+void submit_reduction(char const* call, Reduction kind, Formula const& formula,
+                      Operand const& output)
+{
+  reduce_by_task(call, {kind, output.type, nullptr, output}, formula);
 }
 
 } // namespace vsip::impl

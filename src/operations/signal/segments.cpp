@@ -226,7 +226,7 @@ void Mean_spectrum::accumulate(Formula const& segments)
   auto const row = shape_of(Sizes<1>{bins()});
   Temporary const power(real, {2, {count, row.count()}});
   {
-    // It ends before the chain is launched, and so never gets memory.
+    // It ends before the window is launched, and so never gets memory.
     Temporary const spectra(complex_type(real), power.region().shape);
     transform(segments, spectra.region().operand);
     impl::submit(

@@ -56,7 +56,7 @@ private:
 };
 
 /// Repeats `action` while it runs out of device memory and more can be freed. Its storages must be
-/// pending or pinned.
+/// pinned.
 void making_room(auto const& action)
 {
   for (Room_maker room;;)

@@ -35,19 +35,24 @@ void Tracked_storage::acquire(Role const& role, char const* reason)
   if (!role.overwrites_all() || obstacles_ != lost)
     require_usable();
   ready_host(role, reason);
-  if (!role.written.empty())
-    written_on(Side::host, role.written);
+  if (!role.needed.empty())
+    usage_.note_host_read(role.needed.bytes(), size());
+  if (role.written.empty())
+    return;
+  usage_.note_other_write(role.written.bytes(), size());
+  written_on(Side::host, role.written);
 }
 
-void Tracked_storage::open_to_get(std::int64_t offset, std::int64_t size)
+void Tracked_storage::open_to_get(std::int64_t offset, std::int64_t bytes)
 {
   Change const change(*this);
   require_usable();
   open_host();
-  fetch({offset, offset + size}, Residency::element_cost, "get");
+  fetch({offset, offset + bytes}, Residency::element_cost, "get");
+  usage_.note_host_read(bytes, size());
 }
 
-void Tracked_storage::open_to_put(std::int64_t offset, std::int64_t size)
+void Tracked_storage::open_to_put(std::int64_t offset, std::int64_t bytes)
 {
   mutex_.lock(); // and the earlier puts stay uncommitted
   Change const change(*this, std::adopt_lock);
@@ -55,12 +60,11 @@ void Tracked_storage::open_to_put(std::int64_t offset, std::int64_t size)
   open_host();
   reclaim_host();
   note_host_write(Residency::element_cost);
-  usage_.affinity = 0;
-  usage_.is_result = false;
-  if (!residency_.lacks_all(Side::device) && !(puts_ && extend(*puts_, offset, size)))
+  usage_.note_other_write(bytes, size());
+  if (!residency_.lacks_all(Side::device) && !(puts_ && extend(*puts_, offset, bytes)))
   {
     commit_puts();
-    puts_ = {offset, size};
+    puts_ = {offset, bytes};
   }
 }
 
@@ -92,6 +96,7 @@ void Tracked_storage::open_for_references(Exposure exposure)
   }
   else
     ready_host({this, Footprint::all_of(*this)}, reason);
+  usage_.note_host_read(size(), size());
   open_references_ = std::max(open_references_, exposure);
 }
 

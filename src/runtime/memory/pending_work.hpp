@@ -9,41 +9,48 @@
 namespace vsip::impl
 {
 
-class Chain;
+class Window;
 
 enum class Use : std::uint8_t { read, write };
 
-using Chains = boost::container::small_vector<Chain*, 2>;
+using Windows = boost::container::small_vector<Window*, 2>;
 
 class Pending_work
 {
 public:
-  void add(Chain& chain, Use use)
+  void add(Window& window, Use use)
   {
-    include(users_, chain);
+    include(users_, window);
     if (use == Use::write)
-      include(writers_, chain);
+      include(writers_, window);
   }
 
-  void remove(Chain& chain)
+  /// With `write`, the window still has statements that read the storage.
+  void remove(Window& window, Use use)
   {
-    for (auto* chains : {&users_, &writers_})
-      chains->erase(std::remove(chains->begin(), chains->end(), &chain), chains->end());
+    exclude(writers_, window);
+    if (use == Use::read)
+      exclude(users_, window);
   }
 
-  /// The chains that must be launched before the storage can be used in that way.
-  Chains const& before(Use use) const { return use == Use::write ? users_ : writers_; }
+  /// The windows that must be launched before the storage can be used in that way.
+  Windows const& before(Use use) const { return use == Use::write ? users_ : writers_; }
 
 private:
-  static void include(Chains& chains, Chain& chain)
+  static void include(Windows& windows, Window& window)
   {
-    if (std::ranges::find(chains, &chain) == chains.end())
-      chains.push_back(&chain);
+    if (std::ranges::find(windows, &window) == windows.end())
+      windows.push_back(&window);
   }
 
-  Chains users_;
+  static void exclude(Windows& windows, Window& window)
+  {
+    windows.erase(std::remove(windows.begin(), windows.end(), &window), windows.end());
+  }
+
+  Windows users_;
   /// Several, if threads write different parts.
-  Chains writers_;
+  Windows writers_;
 };
 
 } // namespace vsip::impl

@@ -12,9 +12,7 @@ constexpr std::int64_t small_transfer = 1 << 17;
 /// What one more separate piece adds to a transfer.
 constexpr std::int64_t piece_cost = 1 << 15;
 
-/// More downloads in a row than this are taken for a loop. It gets the bytes within each of these
-/// distances in turn, and then all.
-constexpr int exact_downloads = 8;
+/// A loop gets the bytes within each of these distances in turn, and then all.
 constexpr std::array<std::int64_t, 2> read_ahead{1 << 16, 1 << 20};
 
 Side opposite(Side side) { return side == Side::host ? Side::device : Side::host; }

@@ -21,6 +21,9 @@ public:
   static constexpr std::int64_t element_cost = 1 << 8;
   static constexpr std::int64_t statement_cost = 1 << 14;
 
+  /// More downloads in a row than this are taken for a loop.
+  static constexpr int exact_downloads = 8;
+
   explicit Residency(std::int64_t bytes) : bytes_(bytes) {}
 
   Byte_set const& lacking(Side side) const { return of(side).set; }

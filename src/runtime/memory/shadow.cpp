@@ -1,7 +1,7 @@
 #include "runtime/memory/shadow.hpp"
 
 #include "backends/host_copy.hpp"
-#include "runtime/chain.hpp"
+#include "runtime/window.hpp"
 
 namespace vsip::impl
 {

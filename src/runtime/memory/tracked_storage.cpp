@@ -36,6 +36,8 @@ void Tracked_storage::publish() noexcept
                    flag_if(device_has_any || transfer_ || (is_lent_ && is_shared()), mirrored) |
                    flag_if(device_has_all, device_current) |
                    flag_if(residency_.is_fragmented(), fragmented) |
+                   flag_if(usage_.watches_reads(), reads_watched) |
+                   flag_if(usage_.watches_writes(), writes_watched) |
                    flag_if(!pending_.before(Use::read).empty(), write_pending) |
                    flag_if(!pending_.before(Use::write).empty(), use_pending),
                std::memory_order_release);
@@ -87,26 +89,26 @@ void Tracked_storage::set_initial_value(Scalar const& value)
   Change const change(*this);
   initial_value_ = value;
   is_host_open_ = false;
-  residency_ = Residency(static_cast<std::int64_t>(bytes_));
+  residency_ = Residency(size());
   if (bytes_ < small_storage && inline_limit != 0)
     open_host();
 }
 
 // Pending work.
 
-void Tracked_storage::add_pending(Chain& chain, Use use)
+void Tracked_storage::add_pending(Window& window, Use use)
 {
   Change const change(*this);
-  pending_.add(chain, use);
+  pending_.add(window, use);
 }
 
-void Tracked_storage::remove_pending(Chain& chain)
+void Tracked_storage::remove_pending(Window& window, Use use)
 {
   Change const change(*this);
-  pending_.remove(chain);
+  pending_.remove(window, use);
 }
 
-Chains Tracked_storage::chains_before(Use use)
+Windows Tracked_storage::windows_before(Use use)
 {
   if (!has(use == Use::read ? write_pending : use_pending))
     return {};
@@ -118,7 +120,7 @@ Chains Tracked_storage::chains_before(Use use)
 
 void Tracked_storage::make_ready(Side side, Role const& role, char const* reason)
 {
-  auto const now = state() & ~(write_pending | use_pending);
+  auto const now = state() & ~(write_pending | use_pending | reads_watched | writes_watched);
   if (side == Side::host ? now == 0 : (now & (device_current | released | lost)) == device_current)
     return;
   Change const change(*this);
@@ -130,8 +132,15 @@ void Tracked_storage::make_ready(Side side, Role const& role, char const* reason
     ready_device(role, reason);
 }
 
-double Tracked_storage::mark_used(Side side, Role const& role,
-                                  std::optional<Usage_sample> const& sample)
+void Tracked_storage::upload_ahead(Role const& role, Byte_set const& coming)
+{
+  Change const change(*this);
+  if (!role.overwrites_all())
+    require_usable();
+  ready_device(role, "a task reads it", coming);
+}
+
+void Tracked_storage::mark_run(Side side, Role const& role, bool was_weighed)
 {
   Change const change(*this);
   if (side == Side::device)
@@ -140,23 +149,17 @@ double Tracked_storage::mark_used(Side side, Role const& role,
     residency_.note_device_use(role.needed.bytes(), 0);
     note_use();
   }
-  if (sample)
-    learn(usage_, *sample, side, role.needed.bytes(), !role.written.empty());
-  return usage_.affinity;
+  if (!was_weighed && side == Side::host && !role.needed.empty())
+    usage_.note_host_read(role.needed.bytes(), size());
+  if (role.written.empty())
+    return;
+  if (!was_weighed)
+    usage_.note_other_write(role.written.bytes(), size());
+  written_on(side, role.written);
 }
 
-void Tracked_storage::mark_written(Side side, Footprint const& written,
-                                   std::optional<double> affinity)
+void Tracked_storage::written_on(Side side, Footprint const& written)
 {
-  Change const change(*this);
-  written_on(side, written, affinity);
-}
-
-void Tracked_storage::written_on(Side side, Footprint const& written,
-                                 std::optional<double> affinity)
-{
-  usage_.affinity = affinity.value_or(0);
-  usage_.is_result = affinity.has_value();
   if (written.is_whole())
   {
     residency_.mark_all_written(side);
@@ -194,24 +197,43 @@ bool Tracked_storage::has_values_off_device(Footprint const& footprint)
   return !is_shared() && lacking_of(Side::host, footprint).empty();
 }
 
-Storage_facts Tracked_storage::facts(Role const& role)
+// Placement.
+
+Input Tracked_storage::as_input(std::int64_t bytes, std::size_t reader)
 {
   Change const change(*this);
-  auto const& footprint = role.needed.empty() ? role.written : role.needed;
-  auto const bytes_lacking = [&](Side side) {
-    return residency_.lacks_all(side) ? footprint.bytes()
-           : footprint.is_whole()     ? residency_.bytes_lacking(side)
-                                      : lacking_of(side, footprint).bytes();
-  };
-  return {.bytes = footprint.bytes(),
-          .host_lacks = evicted_ ? 0 : bytes_lacking(Side::host),
-          .device_lacks = evicted_ ? footprint.bytes() : bytes_lacking(Side::device),
-          .has_values = is_host_open_ || residency_.lacks_any(Side::host),
-          .is_users = home_ == Home::users_memory || home_ == Home::pinned_memory,
+  auto const lacking = [&](Side side) { return std::min(bytes, residency_.bytes_lacking(side)); };
+  auto const gain = usage_.producers_gain();
+  using enum Input::Origin;
+  return {.bytes = bytes,
+          .host_lacks = evicted_ ? 0 : lacking(Side::host),
+          .device_lacks = evicted_ ? bytes : lacking(Side::device),
           .is_pinned = home_ == Home::pinned_memory,
-          .is_read_unseen = exposure() != Exposure::none,
-          .is_written_unseen = exposure() == Exposure::to_writes,
-          .usage = usage_};
+          .origin = exposure() == Exposure::to_writes ? program_each_time
+                    : usage_.was_read_by(reader)      ? unchanged
+                    : gain                            ? placed
+                                                      : program,
+          .producers_gain = gain.value_or(0)};
+}
+
+Output Tracked_storage::as_output(std::int64_t bytes)
+{
+  return {.bytes = bytes,
+          .is_pinned = home_ == Home::pinned_memory,
+          .is_users = home_ == Home::users_memory || home_ == Home::pinned_memory,
+          .expected = exposure() == Exposure::none ? std::nullopt : std::optional(Fate{bytes})};
+}
+
+void Tracked_storage::note_placed_read(std::size_t reader, double gain)
+{
+  Change const change(*this);
+  usage_.note_placed_read(reader, gain);
+}
+
+void Tracked_storage::note_placed_write(std::shared_ptr<Shared_fate> fate, double gain)
+{
+  Change const change(*this);
+  usage_.note_placed_write(std::move(fate), gain);
 }
 
 // The host copy.
@@ -315,7 +337,7 @@ void Tracked_storage::give_device_memory()
   enlist();
 }
 
-void Tracked_storage::ready_device(Role const& role, char const* reason)
+void Tracked_storage::ready_device(Role const& role, char const* reason, Byte_set const& coming)
 {
   // The program is using the block again, so its memory is still there.
   if (evicted_ && !role.overwrites_all())
@@ -337,20 +359,20 @@ void Tracked_storage::ready_device(Role const& role, char const* reason)
     this_thread().queue().fill(*device_memory, bytes_, *initial_value_);
     is_device_filled_ = true;
   }
-  upload(lacking_of(Side::device, role.needed), reason);
+  upload(lacking_of(Side::device, role.needed) - coming, reason);
 }
 
 std::size_t Tracked_storage::try_evict()
 {
-  // A storage is pending from before its task is launched until after that.
+  // A statement that waits must not need the user's memory.
   Change const change(*this, std::try_to_lock);
-  if (!change || !device_memory || !pending_.before(Use::write).empty() || device_pins_ != 0 ||
-      home_ == Home::users_buffer)
+  if (!change || !device_memory || device_pins_ != 0 || home_ == Home::users_buffer ||
+      (may_lose_host_memory() && !pending_.before(Use::write).empty()))
     return 0;
   commit_puts();
   constexpr char const* reason = "the device is full";
   if (obstacles_ != 0 || !residency_.lacks_any(Side::host))
-    residency_ = Residency(static_cast<std::int64_t>(bytes_));
+    residency_ = Residency(size());
   else if (!may_lose_host_memory() || is_shared())
     move_to_host(reason);
   else if (!evicted_)
@@ -377,15 +399,8 @@ std::size_t Tracked_storage::try_evict()
 
 void Tracked_storage::pin_on_device()
 {
-  Change const change(*this);
+  std::scoped_lock const lock(mutex_);
   ++device_pins_;
-}
-
-void Tracked_storage::unpin_on_device()
-{
-  Change const change(*this);
-  --device_pins_;
-  note_use();
 }
 
 void Tracked_storage::begin_external_write()
@@ -429,7 +444,6 @@ void Tracked_storage::download(Byte_set const& bytes, char const* reason)
   else if (auto const end = queue.start_download(*device_memory, bytes, host_))
     end->wait();
   count_transfer(Side::host, bytes.bytes(), reason);
-  usage_.was_downloaded |= 2 * bytes.bytes() >= residency_.bytes_lacking(Side::host);
   if (exposure() == Exposure::to_writes)
     residency_.mark_written(Side::host, bytes);
   else
@@ -438,7 +452,6 @@ void Tracked_storage::download(Byte_set const& bytes, char const* reason)
 
 void Tracked_storage::count_transfer(Side to, std::int64_t bytes, char const* reason)
 {
-  usage_.crossings += static_cast<double>(bytes) / static_cast<double>(bytes_);
   if (!is_shared())
     report_transfer(to == Side::device ? Direction::upload : Direction::download, bytes,
                     device().name(), reason);

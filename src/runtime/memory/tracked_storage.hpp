@@ -16,6 +16,7 @@
 #include "runtime/memory/pending_work.hpp"
 #include "runtime/memory/residency.hpp"
 #include "runtime/memory/shadow.hpp"
+#include "runtime/memory/usage.hpp"
 #include "support/aligned_buffer.hpp"
 #include "support/fork_guard.hpp"
 
@@ -46,34 +47,40 @@ public:
 
   // Pending work.
 
-  void add_pending(Chain&, Use);
-  void remove_pending(Chain&);
-  Chains chains_before(Use);
+  void add_pending(Window&, Use);
+  void remove_pending(Window&, Use);
+  Windows windows_before(Use);
 
   // Tasks. No work that conflicts may be pending.
 
   /// Gives `side` memory, and the values that the role needs.
   void make_ready(Side, Role const&, char const* reason);
-  /// Returns the affinity that the values then have. Placement gives the sample, if it chose.
-  double mark_used(Side, Role const&, std::optional<Usage_sample> const&);
-  /// By the program, unless a task that placement chose a side for gives its inputs' `affinity`.
-  void mark_written(Side, Footprint const&, std::optional<double> affinity = {});
+  /// The same on the device, for a statement that is to wait. Earlier ones will write `coming`.
+  void upload_ahead(Role const&, Byte_set const& coming);
+  /// Before a task runs on the host, or after it has been launched on the device. Unless its side
+  /// `was_weighed`, it counts as an access by the program.
+  void mark_run(Side, Role const&, bool was_weighed);
   void mark_lost();
   /// Moves the storage to the host, if its residency has grown too intricate.
   void defragment();
 
   /// Whether the host can have those values whatever a kernel does to the device copy.
   bool has_values_off_device(Footprint const&);
-  /// Before any pending work.
-  Storage_facts facts(Role const&);
+
+  // Placement. The facts are those before any pending work, for so many bytes of the storage.
+
+  Input as_input(std::int64_t bytes, std::size_t reader);
+  Output as_output(std::int64_t bytes);
+  void note_placed_read(std::size_t reader, double gain);
+  void note_placed_write(std::shared_ptr<Shared_fate>, double gain);
 
   // The host's own accesses. These are in host_access.cpp.
 
   /// It takes the lock once, so a caller may ask to write more than it will.
   void acquire(Role const&, char const* reason);
   // Each makes one element of the host copy ready.
-  void open_to_get(std::int64_t offset, std::int64_t size);
-  void open_to_put(std::int64_t offset, std::int64_t size);
+  void open_to_get(std::int64_t offset, std::int64_t bytes);
+  void open_to_put(std::int64_t offset, std::int64_t bytes);
 
   /// A statement on an exposed storage cannot wait, if the program could tell.
   Exposure exposure() const { return host_pins_ != 0 ? Exposure::to_writes : references_.load(); }
@@ -93,11 +100,9 @@ public:
   /// It lasts until the references end.
   std::shared_ptr<Shadow> shadow();
 
-  // The application's accesses on the device.
-
-  /// Meanwhile the application has the buffer, which must not be evicted.
+  /// Meanwhile a launch or the application has the buffer, which must not be evicted.
   void pin_on_device();
-  void unpin_on_device();
+  void unpin_on_device() { --device_pins_; }
   void begin_external_write();
   void end_external_write();
 
@@ -163,8 +168,9 @@ private:
   void forget_references();
 
   void give_device_memory();
-  void ready_device(Role const&, char const* reason);
-  void written_on(Side, Footprint const&, std::optional<double> affinity = {});
+  void ready_device(Role const&, char const* reason, Byte_set const& coming = {});
+  void written_on(Side, Footprint const&);
+  std::int64_t size() const { return static_cast<std::int64_t>(bytes_); }
   std::size_t try_evict() override;
 
   void upload(Byte_set const&, char const* reason);
@@ -209,7 +215,7 @@ private:
   Exposure open_references_ = Exposure::none;
   std::shared_ptr<Shadow> shadow_;
   std::atomic<unsigned> host_pins_ = 0;
-  unsigned device_pins_ = 0;
+  std::atomic<unsigned> device_pins_ = 0;
   unsigned external_writes_ = 0;
 };
 

@@ -60,7 +60,8 @@ void Tracked_storage::admit()
 void Tracked_storage::mark_released()
 {
   obstacles_ |= released;
-  residency_ = Residency(static_cast<std::int64_t>(bytes_));
+  usage_ = {};
+  residency_ = Residency(size());
   forget_references();
   is_host_open_ = false;
   is_lent_ = false;
@@ -88,7 +89,10 @@ void Tracked_storage::release_locked(bool update)
   else
   {
     if (update)
+    {
+      usage_.note_host_read(size(), size());
       ready_host(reader, "release");
+    }
     reclaim_host();
   }
   mark_released();
@@ -103,14 +107,16 @@ std::shared_ptr<Async_release> Tracked_storage::start_release(bool update)
     return nullptr;
   }
   if (update)
+  {
     require_usable();
+    usage_.note_host_read(size(), size());
+  }
   if (update && residency_.lacks_any(Side::host))
   {
     // It follows any upload, because that wrote the buffer.
     transfer_ =
         this_thread().queue().start_download(*device_memory, residency_.lacking(Side::host), host_);
     count_transfer(Side::host, residency_.bytes_lacking(Side::host), "release");
-    usage_.was_downloaded = true;
   }
   // Taking the fence also spares the buffer's next frame from waiting for the frames between.
   if (auto all_work = device_memory->fence(); is_shared())

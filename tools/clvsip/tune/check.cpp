@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tool
 {
@@ -19,26 +20,84 @@ using clvsip::Backend;
 using measure::Operation;
 using measure::rounded;
 
-constexpr std::size_t first_size = 16;
 constexpr double turn_seconds = 2e-4;
 
 /// Where a call finds its inputs.
 enum class Place : std::uint8_t { host, device, left };
 
-std::vector<Sweep> sweeps_up_to(std::size_t max_size)
+/// One operation at any number of elements.
+struct Series
 {
-  std::vector<Sweep> sweeps{{"vector", "add", "y = a + b", Operation::add},
-                            {"vector", "sin", "y = sin(x)", Operation::sine},
-                            {"reduction", "sumval", "sumval(x)", Operation::sum},
-                            {"fir", "fir", "Fir, 32 taps", Operation::fir, 32},
-                            {"fft", "fft", "Fft of one complex vector", Operation::fft},
-                            {"fft", "pulse-compression", "Pulse compression, rows of 256",
-                             Operation::pulse_compression, 0, 256},
-                            {"matrix", "prod", "y = prod(a, b), square", Operation::product}};
-  for (auto& sweep : sweeps)
-    sweep.span(sweep.taps != 0 ? 4 * first_size : first_size, max_size, 4);
-  return sweeps;
+  char const* name;
+  char const* title;
+  Operation operation;
+  /// The shape of that many elements, with no operation.
+  measure::Work (*shape)(std::size_t);
+  std::size_t least_size = 256;
+  std::size_t order = 0;
+
+  measure::Work work(std::size_t size) const
+  {
+    auto result = shape(size);
+    result.operation = operation;
+    result.order = order;
+    return result;
+  }
+};
+
+measure::Work vector(std::size_t size) { return {{}, 1, size}; }
+measure::Work rows(std::size_t size) { return {{}, size / 256, 256}; }
+measure::Work systems(std::size_t size) { return {{}, 16, 16, 0, size / 256}; }
+
+measure::Work square(std::size_t size)
+{
+  auto const side = static_cast<std::size_t>(std::sqrt(size));
+  return {{}, side, side};
 }
+
+measure::Work four_channels(std::size_t size)
+{
+  auto work = square(size / 4);
+  work.batch = 4;
+  return work;
+}
+
+using enum Operation;
+
+constexpr std::array all_series{
+    Series{"copy", "y = x", copy, vector, 16},
+    Series{"add", "y = a + b", add, vector, 16},
+    Series{"clipped-add", "y = min(a + b, s)", clipped_add, vector, 16},
+    Series{"multiply-add", "y = a * b + c", multiply_add, vector, 16},
+    Series{"complex-multiply-add", "y = a * b + c, complex", complex_multiply_add, vector, 16},
+    Series{"sin", "y = sin(x)", sine, vector, 16},
+    Series{"transpose", "y = x.transpose(), square", transpose, square},
+    Series{"heat", "A step of the heat equation, square", heat_step, square},
+    Series{"sumval", "sumval(x)", sum, vector, 16},
+    Series{"maxval", "maxval(x, index)", maxval, vector, 16},
+    Series{"cumsum", "cumsum(x, y)", cumsum, vector},
+    Series{"histogram", "Histogram", histogram, vector},
+    Series{"one-bin", "Histogram, all in one bin", one_bin_histogram, vector},
+    Series{"sort", "Sort of a vector", sort, vector},
+    Series{"sort-rows", "Sort, rows of 256", sort, rows},
+    Series{"fir", "Fir, 32 taps", fir, vector, 64, 32},
+    Series{"long-fir", "Fir, 1024 taps", fir, vector, 4096, 1024},
+    Series{"complex-fir", "Fir, 32 taps, complex", complex_fir, vector, 64, 32},
+    Series{"iir", "Iir, 4 sections", iir, vector, 256, 4},
+    Series{"convolution", "Convolution, 7 x 7, square", convolution, square, 256, 7},
+    Series{"separable", "Convolution, 7 x 7, separable", separable_convolution, square, 256, 7},
+    Series{"gaussian", "Gaussian blur, sigma 2, square", gaussian, square, 1024, 2},
+    Series{"fft", "Fft of one complex vector", fft, vector, 16},
+    Series{"fft-rows", "Fftm, rows of 256", fft, rows},
+    Series{"fft-double", "Fftm, rows of 256, double", double_fft, rows},
+    Series{"fft-real", "Fftm, rows of 256, real", real_fft, rows},
+    Series{"fft-columns", "Fftm of columns, square", column_fft, square},
+    Series{"fft-2d", "Fft of a square", fft_2d, square},
+    Series{"pulse-compression", "Pulse compression, rows of 256", pulse_compression, rows},
+    Series{"radar", "Pulse compression to CFAR, 4 channels", radar_chain, four_channels, 1024},
+    Series{"prod", "y = prod(a, b), square", product, square, 16},
+    Series{"complex-prod", "y = prod(a, b), square, complex", complex_product, square, 16},
+    Series{"cholesky", "Cholesky and solve, complex, 16 x 16", cholesky_solve, systems}};
 
 /// On one set of buffers, since placement goes by where the last call left them.
 measure::Job job_under(Backend backend, measure::Problem const& problem, Place place)
@@ -79,7 +138,15 @@ std::vector<double> time_backends(measure::Problem const& problem, measure::Answ
 
 } // namespace
 
-void check_placement(std::size_t max_size)
+measure::Words checked_operations()
+{
+  measure::Words names;
+  for (auto const& series : all_series)
+    names.emplace_back(series.name);
+  return names;
+}
+
+void check_placement(measure::Words const& operations, std::size_t max_size)
 {
   print(tuning_text() +
         "\nMicroseconds for one call, and auto's time over the better of the other two.\n"
@@ -89,16 +156,19 @@ void check_placement(std::size_t max_size)
   measure::start_device();
 
   std::vector<double> ratios;
-  for (auto const& sweep : sweeps_up_to(max_size))
+  for (auto const& series : all_series)
   {
-    std::vector<measure::Words> rows{{"size"}};
+    if (series.least_size > max_size ||
+        (!operations.empty() && std::ranges::find(operations, series.name) == operations.end()))
+      continue;
+    std::vector<measure::Words> lines{{"size"}};
     for (std::string const place : {"host", "device", "repeated"})
-      rows[0].insert(rows[0].end(), {place + ": cpu", "opencl", "auto", "ratio"});
-    for (auto const size : sweep.sizes)
+      lines[0].insert(lines[0].end(), {place + ": cpu", "opencl", "auto", "ratio"});
+    for (auto size = series.least_size; size <= max_size; size *= 4)
     {
-      auto& row = rows.emplace_back(1, measure::size_text(size));
-      Status_line const status(fmt::format("{}, {}", sweep.name, row[0]));
-      auto const problem = measure::pose(sweep.work(size));
+      auto& row = lines.emplace_back(1, measure::size_text(size));
+      Status_line const status(fmt::format("{}, {}", series.name, row[0]));
+      auto const problem = measure::pose(series.work(size));
       measure::Answer const answer(problem);
       for (auto const place : {Place::host, Place::device, Place::left})
       {
@@ -108,8 +178,10 @@ void check_placement(std::size_t max_size)
         row.push_back(rounded(ratios.emplace_back(times[2] / std::min(times[0], times[1]))));
       }
     }
-    print(fmt::format("\n{}\n\n{}", sweep.title, measure::table(rows)));
+    print(fmt::format("\n{}\n\n{}", series.title, measure::table(lines)));
   }
+  if (ratios.empty())
+    throw std::runtime_error("--max-size is below the least size of every operation named");
   print(fmt::format("\nThe worst of {} ratios is {}.\n", ratios.size(),
                     rounded(std::ranges::max(ratios))));
 }

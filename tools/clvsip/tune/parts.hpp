@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/sweep.hpp"
+#include "measure/text.hpp"
 
 namespace tool
 {
@@ -13,6 +14,7 @@ std::vector<Sweep> cost_classes(std::size_t max_size);
 measure::Json tuning_of(std::span<Sweep const>, measure::Machine const&);
 
 /// Prints the times of `auto` and of both forced backends, over sizes and places of the data.
-void check_placement(std::size_t max_size);
+/// It times the operations of those names, or all if there is none.
+void check_placement(measure::Words const& operations, std::size_t max_size);
 
 } // namespace tool

@@ -77,7 +77,7 @@ double seconds_per_pinned_transfer(std::size_t size)
   vsip::Vector<float> values(block);
   auto const there_and_back = [&] {
     block.admit();
-    values(vsip::Domain<1>(1)) += 1.F;
+    values += 1.F; // a small part of the time
     block.release();
   };
   auto const job = measure::rotating(

@@ -10,6 +10,8 @@ namespace vsip::impl
 enum class Op : std::uint16_t {
   // Leaves.
   load,
+  /// See Wrap.
+  wrapped_load,
   constant,
   primitive_output,
   /// For a primitive that picks among its inputs: where along their line it found its output.

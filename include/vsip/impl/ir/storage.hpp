@@ -74,7 +74,10 @@ public:
     released = 64,
     lost = 128,
     /// The application may be writing its buffer.
-    external_write = 256
+    external_write = 256,
+    /// Placement wants to hear of the host's next accesses.
+    reads_watched = 512,
+    writes_watched = 1024
   };
 
   Storage(Storage const&) = delete;
@@ -83,7 +86,8 @@ public:
   unsigned state() const noexcept { return state_.load(std::memory_order_acquire); }
   bool host_may_read() const noexcept
   {
-    return (state() & ~(mirrored | device_current | fragmented | use_pending)) == 0;
+    return (state() & ~(mirrored | device_current | fragmented | use_pending | writes_watched)) ==
+           0;
   }
   bool host_may_write() const noexcept { return state() == 0; }
 

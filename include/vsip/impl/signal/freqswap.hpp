@@ -1,6 +1,7 @@
 // [signal.freqswap]
 #pragma once
 
+#include <vsip/impl/operations.hpp>
 #include <vsip/vector.hpp>
 
 namespace vsip
@@ -13,6 +14,14 @@ auto freqswap(Source const& source)
   constexpr dimension_type dim = Source::dim;
   auto const sizes = source.impl_sizes();
   impl::Strided<dim, typename Source::value_type> result(sizes);
+
+  if constexpr (impl::Term_of<Source>::impl_native)
+    if (source.size() >= impl::inline_limit || !impl::host_may_read(source.impl_term()))
+    {
+      impl::submit_freqswap(impl::stored_input(source.impl_term()).impl_region(),
+                            result.impl_operand());
+      return impl::const_view_of(std::move(result));
+    }
 
   // One assignment for each half, quadrant or octant. Bit d says which half of dimension d.
   for (unsigned corner = 0; corner != 1U << dim; ++corner)

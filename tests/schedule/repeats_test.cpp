@@ -1,5 +1,5 @@
-// A queue keeps the launch of a task that repeats. One that differs in more than its scalars must
-// not get it.
+// A window keeps the plans of statements that repeat. One that differs in more than its parameters
+// must not get them.
 
 #include "support/test.hpp"
 

@@ -1,0 +1,66 @@
+// A thread's statements that have been recorded and not yet launched.
+#pragma once
+
+#include "runtime/memory/tracked_storage.hpp"
+#include "runtime/routine.hpp"
+
+namespace vsip::impl
+{
+
+/// Only its own thread records in a window, but any thread may launch it.
+class Window
+{
+public:
+  /// No other window may have conflicting work on the task's storages.
+  void record(char const* call, Task, clvsip::Backend);
+
+  void launch_all();
+  /// Launches no more than must come before that use of the storage.
+  void launch_before(Storage const&, Use);
+
+private:
+  /// The window has one reference to each storage, so a sole owner means that the user has let go.
+  struct Held
+  {
+    Storage_ref storage;
+    Statements users = 0;
+    Statements writers = 0;
+  };
+
+  Statements all() const { return first_statements(static_cast<int>(statements_.size())); }
+  Held* find(Storage const&);
+
+  void keep_within_bounds();
+  bool keeps_too_much_alive() const;
+  void append(Statement);
+  bool bind_to_device(Roles const&);
+
+  Statements connected_to(int number) const;
+  Batch batch_of(Statements);
+  Routine& routine_for(Batch const&);
+  /// Those statements, and all that they must follow. With `finished`, also all calls that are so.
+  void launch(Statements wanted, bool finished = false);
+  void launch_connected(Statements members, Statements wanted, bool finished);
+  void abandon(Statements);
+  void retire(Statements) noexcept;
+  void close_gaps() noexcept;
+
+  Mutex mutex_;
+  clvsip::Backend backend_{};
+  std::vector<Statement> statements_;
+  /// Those that have been launched, and are still in `statements_`.
+  Statements retired_ = 0;
+  std::vector<Held> held_;
+  /// Roughly, on a device, since the last look for finished calls.
+  double nanoseconds_recorded_ = 0;
+
+  Forms forms_;
+  Routines routines_;
+};
+
+/// Launches what must come before this use of the storage, in every window but `spared`.
+void flush_before(Storage&, Use, Window const* spared = nullptr);
+/// Call before a new use of the storage, when the program is sure to have its memory still.
+void bound_residency(Storage&);
+
+} // namespace vsip::impl
