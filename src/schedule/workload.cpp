@@ -16,11 +16,15 @@ using enum Cost_class;
 /// For each element of the class `add`.
 constexpr double add_bytes = 12;
 
+/// In elements of the class `sin`: a step of plain arithmetic, and an access across the lines.
+constexpr double plain_step = 0.2;
+constexpr double strided_access = 0.6;
+
 /// In elements of the FFT cost class: one transform of 32,768 points.
 constexpr double heavy_elements = 49'152;
 
 /// A launch, and enough beyond it that the gain is worth compiling a kernel for.
-constexpr double least_nanoseconds_for_device = 12'000;
+constexpr double least_nanoseconds_for_device = 8'000;
 /// For sleeping threads to join in, and for the data to reach their caches.
 constexpr double pool_nanoseconds = 60'000;
 /// Ordinary memory crosses at half its full rate until the staging buffers overlap.
@@ -35,11 +39,16 @@ Workload estimate(Task const& task)
   for_each_access(task, [&](Access const& access) {
     work.elements.of(add) +=
         static_cast<double>(bytes_in({access.operand, access.shape})) / add_bytes;
+    if (auto const last = access.shape.rank - 1;
+        last >= 0 && std::abs(access.operand.stride[last]) > 1)
+      work.elements.of(sin) += strided_access * elements(access.shape);
   });
   for (auto const& stage : task.stages)
     for (auto const& node : stage.nodes)
       if (is_costly(node.op))
         work.elements.of(sin) += elements(stage.shape) * weight_of(node.type);
+      else if (node.arity != 0)
+        work.elements.of(sin) += elements(stage.shape) * plain_step;
   for (auto const& primitive : task.primitives)
   {
     auto const cost = std::visit(
@@ -124,7 +133,7 @@ Rates default_rates(int threads, bool shares_memory)
                        speed(1.6, 16, 0.01),
                        {10, 10, 0.03 * gpu},
                        speed(0.025, 0, 0.0001)}}},
-          .launch = 7'000,
+          .launch = 5'500,
           .transfer = 11'000,
           .pageable_byte = shares_memory ? 0 : std::max(0.11 / sharing, 0.045),
           .pinned_byte = shares_memory ? 0 : 0.02,

@@ -126,8 +126,10 @@ struct Cfar
   Reads reads() const { return Reads::freely; }
   Cost cost(Shape const& in, Shape const&) const
   {
+    constexpr int terms_worth_a_threshold = 128;
     auto const terms =
-        rule == Rule::ranked ? training_cells() : 2 * (window[0].reach + window[1].reach + 1);
+        terms_worth_a_threshold +
+        (rule == Rule::ranked ? training_cells() : 2 * (window[0].reach + window[1].reach + 1));
     return {Cost_class::fir,
             elements(in) * static_cast<double>(terms) * precision_of(type) / fir_class_taps};
   }

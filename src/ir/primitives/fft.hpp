@@ -40,7 +40,8 @@ struct Fft
     auto const factor = (has_factor_above(length, 13) ? 4 : 1) * (is_real() ? 0.5 : 1);
     return {Cost_class::fft,
             lines * n * std::log2(n) / fft_class_passes * factor * precision_of(type),
-            std::max<double>(lines, threads_for_line(nanoseconds_per_transform(type, length)))};
+            std::max<double>(lines, threads_for_line(nanoseconds_per_transform(type, length))),
+            length > 8192 ? 2 : 1};
   }
   bool operator==(Fft const&) const = default;
 };

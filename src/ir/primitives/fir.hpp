@@ -49,13 +49,15 @@ struct Fir
   }
   Cost cost(Shape const& in, Shape const& out) const
   {
-    constexpr double taps_worth_a_transform = 160;
+    constexpr double taps_worth_a_transform = 80;
     auto const direct =
         elements(out) * static_cast<double>(ceil_div(length, interpolation)) * weight_of(type);
     auto const by_transforms =
         elements(in) * taps_worth_a_transform * precision_of(type) * (is_complex(type) ? 2 : 1);
-    return {Cost_class::fir,
-            (may_use_transforms() ? std::min(direct, by_transforms) : direct) / fir_class_taps};
+    bool const transforms = may_use_transforms() && by_transforms < direct;
+    return {.kind = Cost_class::fir,
+            .elements = (transforms ? by_transforms : direct) / fir_class_taps,
+            .launches = transforms || is_complex(type) ? 2 : 1};
   }
   bool operator==(Fir const&) const = default;
 };

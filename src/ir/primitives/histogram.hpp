@@ -37,7 +37,10 @@ struct Histogram
   Axes axes(int) const { return {has_tiles() ? Dimensions{0, 1} : Dimensions{}}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, elements(in)}; }
+  Cost cost(Shape const& in, Shape const&) const
+  {
+    return {.kind = Cost_class::sin, .elements = 3 * elements(in), .launches = 2};
+  }
   bool operator==(Histogram const&) const = default;
 };
 

@@ -41,7 +41,7 @@ struct Iir
   Cost cost(Shape const& in, Shape const&) const
   {
     return {Cost_class::iir, elements(in) * static_cast<double>(sections) / iir_class_sections,
-            static_cast<double>(line_count(in))};
+            static_cast<double>(line_count(in)), 3};
   }
   bool operator==(Iir const&) const = default;
 };

@@ -30,7 +30,8 @@ struct Reduce
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const&, Shape const&) const { return {}; }
+  /// It keeps pace with its loads.
+  Cost cost(Shape const&, Shape const&) const { return {.launches = 2}; }
   bool operator==(Reduce const&) const = default;
 };
 

@@ -17,7 +17,10 @@ struct Scan
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, 3 * elements(in), 1}; }
+  Cost cost(Shape const& in, Shape const&) const
+  {
+    return {Cost_class::sin, 2 * elements(in), 1, 2};
+  }
   bool operator==(Scan const&) const = default;
 };
 

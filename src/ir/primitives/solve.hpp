@@ -30,7 +30,8 @@ struct Solve
   Reads reads() const { return Reads::freely; }
   Cost cost(Shape const& in, Shape const&) const
   {
-    auto const terms = in.size[2] + 2 * right_sides.shape.size[2];
+    constexpr int terms_worth_the_overhead = 40;
+    auto const terms = in.size[2] + 2 * right_sides.shape.size[2] + terms_worth_the_overhead;
     return {Cost_class::fir,
             elements(in) * static_cast<double>(terms) * weight_of(type) / fir_class_taps,
             static_cast<double>(in.size[0])};

@@ -2,6 +2,8 @@
 
 #include "ir/interface.hpp"
 
+#include <cmath>
+
 namespace vsip::impl::primitive
 {
 
@@ -20,7 +22,13 @@ struct Sort
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::iir, elements(in)}; }
+  Cost cost(Shape const& in, Shape const&) const
+  {
+    constexpr std::int64_t longest_in_one_launch = 2048;
+    auto const length = static_cast<double>(in.size[axis]);
+    return {Cost_class::fir, elements(in) * std::log2(length + 1), elements(in) / length,
+            in.size[axis] > longest_in_one_launch ? 8 : 1};
+  }
   bool operator==(Sort const&) const = default;
 };
 

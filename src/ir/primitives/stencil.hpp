@@ -42,10 +42,11 @@ struct Stencil
   Cost cost(Shape const&, Shape const& out) const
   {
     auto const& [down, across] = sides;
-    auto const terms =
-        separable ? down.length + across.length * down.decimation : down.length * across.length;
+    // Passes through scratch rows and the borders cost as much as so many more terms and outputs.
+    auto const terms = separable ? 2 * (down.length + across.length * down.decimation) + 24
+                                 : down.length * across.length + 16;
     return {Cost_class::fir,
-            elements(out) * static_cast<double>(terms) * weight_of(type) / fir_class_taps};
+            (elements(out) + 3000) * static_cast<double>(terms) * weight_of(type) / fir_class_taps};
   }
   bool operator==(Stencil const&) const = default;
 };
