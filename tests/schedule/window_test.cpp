@@ -2,6 +2,8 @@
 
 #include "support/test.hpp"
 
+#include "runtime/memory/tracked_storage.hpp"
+
 #include <clvsip/arrays.hpp>
 #include <clvsip/image.hpp>
 #include <clvsip/linalg.hpp>
@@ -256,4 +258,23 @@ TEST_CASE("one-element results agree with the standard's reductions")
   CHECK(clvsip::sum_all(none).get(0) == 0);
   CHECK_THROWS_WITH(clvsip::max_all(none), has_text("clvsip::max_all: the view is empty"));
   CHECK_THROWS_AS(clvsip::broadcast(m.row(0), m), std::invalid_argument);
+}
+
+TEST_CASE("a failed statement is named, and takes with it only those that must follow it")
+{
+  ON_EACH_BACKEND;
+  length_type const n = 1 << 21;
+  Vector<float> lost(n, 1.F), sums(n), turned(n), x(n, 3.F), y(n);
+  impl::Tracked_storage::of(*lost.impl_term().impl_operand().storage).mark_lost();
+
+  cumsum(lost, sums);
+  y = sin(x);
+  cumsum(sums, turned);
+  CHECK_THROWS_WITH(turned.get(0), has_text("when vsip::cumsum ran"));
+  CHECK_THROWS_AS(sums.get(0), computation_error);
+  CHECK_THROWS_AS(turned.get(0), computation_error);
+  CHECK(y.get(n - 1) == Approx(std::sin(3.)));
+
+  turned = 2.F * x;
+  CHECK(turned.get(0) == 6);
 }
