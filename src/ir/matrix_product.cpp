@@ -9,7 +9,7 @@ std::optional<Matrix_product> as_matrix_product(Task const& task)
   auto const& stage = task.stages.front();
   if (!sum || sum->summed != 1 || !is_inexact(sum->type) || stage.shape.rank != 3 ||
       stage.loads.size() != 2 || stage.nodes.size() != 3 || stage.nodes.back().op != Op::mul ||
-      !stage.stores.empty())
+      !stage.wraps.empty() || !stage.stores.empty())
     return std::nullopt;
 
   auto left = stage.loads[0];

@@ -171,8 +171,9 @@ void execute(Routine::Call& call, Placement const& placement, bool was_weighed)
 void rethrow_from(char const* call)
 {
   auto const explained = [&](std::exception const& error) {
-    return fmt::format("{}\nThat happened when {} ran. Its results are lost, and so are those of "
-                       "the statements that had to follow it. No others are affected.",
+    return fmt::format("{}\nThat happened when {} ran, with any statements that had fused with it. "
+                       "The blocks that they write are lost, and so are those of statements that "
+                       "had to follow. If a later call throws this, that call has done nothing.",
                        error.what(), qualified(call));
   };
   try

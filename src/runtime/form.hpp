@@ -54,6 +54,8 @@ struct Statement // NOLINT(bugprone-exception-escape): as Kernel_plan
   boost::container::small_vector<Value_bytes, 2> values;
   /// Its inputs in the user's memory have been uploaded, and must not be read there again.
   bool is_bound_to_device = false;
+  /// Among all that its thread has recorded.
+  std::uint64_t number = 0;
 
   Task task() const;
 };

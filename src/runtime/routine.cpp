@@ -10,7 +10,7 @@ namespace
 {
 
 /// In all the routines of a thread.
-constexpr std::size_t most_statements = 4096;
+constexpr std::size_t most_statements = 8192;
 
 int number_in(auto const& bases, Storage const* storage)
 {

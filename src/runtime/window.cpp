@@ -72,26 +72,65 @@ void Window::record(char const* call, Task task, clvsip::Backend backend)
   if (backend != backend_)
     launch(all());
   backend_ = backend;
-  keep_within_bounds();
 
   bool const may_wait = settings().fusion && !task.reduction();
   auto const roles = may_wait && uses_users_memory(task) ? roles_in(task) : Roles();
-  append(forms_.statement_of(call, std::move(task)));
+  auto statement = forms_.statement_of(call, std::move(task));
+  statement.number = ++recorded_;
+  keep_within_bounds(*statement.form);
+  append(std::move(statement));
 
-  // Asked once the storages know of it: a thread that takes a reference later will launch it.
-  if (!may_wait || is_exposed(statements_.back()) || (!roles.empty() && !bind_to_device(roles)))
-    launch(only(static_cast<int>(statements_.size()) - 1));
+  try
+  {
+    // Asked once the storages know of it: a thread that takes a reference later will launch it.
+    if (!may_wait || is_exposed(statements_.back()) || (!roles.empty() && !bind_to_device(roles)))
+      launch(only(static_cast<int>(statements_.size()) - 1));
+  }
+  catch (...)
+  {
+    // It may point to memory that its caller is about to free.
+    if (!statements_.empty() && statements_.back().number == recorded_)
+    {
+      abandon(only(static_cast<int>(statements_.size()) - 1));
+      close_gaps();
+    }
+    throw;
+  }
 }
 
-void Window::keep_within_bounds()
+/// Where the program goes back to its oldest form, a frame or a loop's body starts. Cutting there
+/// makes each frame's batches those of the last, however long it is.
+int Window::place_to_cut() const
+{
+  int place = window_size / 2;
+  auto oldest = UINT64_MAX;
+  for (int number = 1; number <= window_size / 4 * 3; ++number)
+    if (auto const serial = statements_[number].form->serial;
+        serial <= std::min(oldest, statements_[number - 1].form->serial))
+    {
+      oldest = serial;
+      place = number;
+    }
+  return place;
+}
+
+void Window::keep_within_bounds(Form const& next)
 {
   if (keeps_too_much_alive())
-    launch(all());
-  else if (statements_.size() == window_size)
-    launch(first_statements(window_size / 2));
-  else if (nanoseconds_recorded_ > patience_in_nanoseconds && backend_ != clvsip::Backend::cpu)
+    return launch(all());
+  if (statements_.size() == window_size)
   {
     nanoseconds_recorded_ = 0;
+    return launch(first_statements(place_to_cut()));
+  }
+
+  // A launch in the middle of a frame is followed by one at its end, for the reason above.
+  bool const goes_back = !statements_.empty() && next.serial <= statements_.back().form->serial;
+  if (backend_ != clvsip::Backend::cpu &&
+      (nanoseconds_recorded_ > patience_in_nanoseconds || (goes_back && has_cut_a_frame_)))
+  {
+    nanoseconds_recorded_ = 0;
+    has_cut_a_frame_ = !goes_back;
     launch(0, /*finished=*/true);
   }
 }
@@ -311,7 +350,10 @@ void Window::close_gaps() noexcept
   });
   retired_ = 0;
   if (statements_.empty())
+  {
     nanoseconds_recorded_ = 0;
+    has_cut_a_frame_ = false;
+  }
 }
 
 void flush_before(Storage& storage, Use use, Window const* spared)

@@ -30,7 +30,8 @@ private:
   Statements all() const { return first_statements(static_cast<int>(statements_.size())); }
   Held* find(Storage const&);
 
-  void keep_within_bounds();
+  void keep_within_bounds(Form const& next);
+  int place_to_cut() const;
   bool keeps_too_much_alive() const;
   void append(Statement);
   bool bind_to_device(Roles const&);
@@ -50,6 +51,8 @@ private:
   std::vector<Statement> statements_;
   /// Those that have been launched, and are still in `statements_`.
   Statements retired_ = 0;
+  std::uint64_t recorded_ = 0;
+  bool has_cut_a_frame_ = false;
   std::vector<Held> held_;
   /// Roughly, on a device, since the last look for finished calls.
   double nanoseconds_recorded_ = 0;

@@ -24,7 +24,7 @@ constexpr double strided_access = 0.6;
 constexpr double heavy_elements = 49'152;
 
 /// A launch, and enough beyond it that the gain is worth compiling a kernel for.
-constexpr double least_nanoseconds_for_device = 8'000;
+constexpr double least_nanoseconds_for_device = 9'000;
 /// For sleeping threads to join in, and for the data to reach their caches.
 constexpr double pool_nanoseconds = 60'000;
 /// Ordinary memory crosses at half its full rate until the staging buffers overlap.
@@ -36,19 +36,6 @@ double speedup_of(double threads) { return std::pow(threads, 0.7); }
 Workload estimate(Task const& task)
 {
   Workload work;
-  for_each_access(task, [&](Access const& access) {
-    work.elements.of(add) +=
-        static_cast<double>(bytes_in({access.operand, access.shape})) / add_bytes;
-    if (auto const last = access.shape.rank - 1;
-        last >= 0 && std::abs(access.operand.stride[last]) > 1)
-      work.elements.of(sin) += strided_access * elements(access.shape);
-  });
-  for (auto const& stage : task.stages)
-    for (auto const& node : stage.nodes)
-      if (is_costly(node.op))
-        work.elements.of(sin) += elements(stage.shape) * weight_of(node.type);
-      else if (node.arity != 0)
-        work.elements.of(sin) += elements(stage.shape) * plain_step;
   for (auto const& primitive : task.primitives)
   {
     auto const cost = std::visit(
@@ -57,6 +44,23 @@ Workload estimate(Task const& task)
     work.elements.of(cost.kind) += cost.elements;
     work.max_threads = cost.max_threads;
     work.launches = cost.launches;
+  }
+  for_each_access(task, [&](Access const& access) {
+    auto const bytes = static_cast<double>(bytes_in({access.operand, access.shape}));
+    work.elements.of(add) += bytes / add_bytes;
+    if (auto const last = access.shape.rank - 1;
+        last >= 0 && std::abs(access.operand.stride[last]) > 1)
+      work.elements.of(sin) +=
+          strided_access * bytes / static_cast<double>(size_of(access.operand.type));
+  });
+  for (auto const& stage : task.stages)
+  {
+    bool const is_counted = work.elements.of(product) > 0 && &stage == &task.stages.front();
+    for (auto const& node : stage.nodes)
+      if (is_costly(node.op))
+        work.elements.of(sin) += elements(stage.shape) * weight_of(node.type);
+      else if (node.arity != 0 && !is_counted)
+        work.elements.of(sin) += elements(stage.shape) * plain_step;
   }
   return work;
 }

@@ -218,6 +218,50 @@ TEST_CASE("a repeated frame plans nothing, though its blocks, offsets and scalar
   CHECK(meter.read().plans == 0);
 }
 
+TEST_CASE("a frame that is longer than the window plans nothing, though it never waits")
+{
+  ON_EACH_BACKEND;
+  // With many rows, the window launches for their time before it is full.
+  length_type const rows = GENERATE(64, 4000);
+  length_type const steps = 101;
+  Matrix<float> a(rows, 1200, 1.F), b(rows, 1200, 0.F);
+  auto const frames = [&](int count) {
+    for (int frame = 0; frame != count; ++frame)
+      for (length_type step = 0; step != steps; ++step)
+      {
+        Domain<2> const part(rows, Domain<1>(0, 2, 400 + step));
+        b(part) += a(part);
+      }
+  };
+  frames(3);
+  Meter const meter;
+  frames(3);
+  CHECK(meter.read().plans == 0);
+  CHECK(b.get(63, 0) == 6 * steps);
+}
+
+TEST_CASE("a product of matrices sees a freqswap that has folded into a factor")
+{
+  ON_EACH_BACKEND;
+  length_type const n = 256;
+  Matrix<float> a(n, n), b(n, n), sums(n, n);
+  randomise(a);
+  randomise(b);
+  {
+    Domain<3> const terms(n, n, n);
+    Tensor<float> const products =
+        freqswap(clvsip::broadcast<0, 2>(a, terms)) * clvsip::broadcast<1, 2>(b, terms);
+    sums = clvsip::sum_along<2>(products);
+  }
+  for (index_type const i : {0, 77, 200})
+  {
+    double expected = 0;
+    for (index_type k = 0; k != n; ++k)
+      expected += a.get((i + n / 2) % n, (k + n / 2) % n) * b.get(5, k);
+    CHECK(sums.get(i, 5) == Approx(expected).margin(1e-4));
+  }
+}
+
 TEST_CASE("a conjugate-gradient solver waits for the device only at its end")
 {
   ON_EACH_BACKEND;

@@ -39,7 +39,7 @@ struct Histogram
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const
   {
-    return {.kind = Cost_class::sin, .elements = 3 * elements(in), .launches = 2};
+    return {.kind = Cost_class::sin, .elements = 2 * elements(in), .launches = 2};
   }
   bool operator==(Histogram const&) const = default;
 };
