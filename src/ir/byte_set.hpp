@@ -30,7 +30,7 @@ struct Rectangle
 };
 
 /// A sorted list of runs. Each is solid, or repeats a pattern that is again such a set.
-class Byte_set
+class Byte_set // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
 public:
   struct Bounds

@@ -11,7 +11,7 @@ namespace vsip::impl
 {
 
 /// The places in a task that hold its storages, its offsets and its scalars.
-struct Parameters
+struct Parameters // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
   struct Place
   {

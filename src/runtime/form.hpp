@@ -10,7 +10,7 @@ namespace vsip::impl
 
 /// A task less its parameters. Its storages are numbered in the order of their first use, and its
 /// offsets count from that use.
-struct Form
+struct Form // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
   struct Slot
   {

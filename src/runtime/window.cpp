@@ -313,6 +313,7 @@ void Window::abandon(Statements statements)
 }
 
 /// A storage that no other statement needs goes at once, so that later calls can have its memory.
+// NOLINTNEXTLINE(bugprone-exception-escape): a storage that is held has no puts to commit
 void Window::retire(Statements statements) noexcept
 {
   retired_ |= statements;

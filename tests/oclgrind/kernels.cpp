@@ -130,6 +130,7 @@ auto solve(bool by_qr, length_type batch, length_type n)
 
 TEST_CASE("maps")
 {
+  check([] { return copy_of<float>(sq(freqswap(samples(37, 70)))); });
   check([] { return Vector<Cfloat>(sqrt(samples<Cfloat>(1100)) / samples<Cfloat>(1100)); });
   check([] { return copy_of<float>(vmmul<row>(samples(5), samples(70, 5))); });
   check([] { return copy_of<double>(vmmul<col>(samples<double>(3), samples<double>(3, 300))); });
@@ -161,6 +162,8 @@ TEST_CASE("look-ups")
 
 TEST_CASE("reductions and scans")
 {
+  check([] { return clvsip::sum_all(samples(5000)); });
+  check([] { return clvsip::max_all(samples(5000)); });
   Index<1> place;
   check([] { return sumval(samples(5000)); });
   check([] { return sumval(Matrix<int>(30, 9, 2).transpose()); });
@@ -198,6 +201,10 @@ TEST_CASE("histograms")
 
 TEST_CASE("transforms")
 {
+  check([] {
+    Fft<const_Vector, Cfloat, Cfloat, fft_fwd> fft(1024, 1);
+    return Vector<Cfloat>(2.F * fft(samples<Cfloat>(1024))(Domain<1>(100, 1, 600)));
+  });
   // 37 is a prime for Bluestein's way. The long ones go through scratch memory.
   for (length_type const length : {60, 37, 8192, 20000})
     check([&] { return transform<Cfloat, Cfloat, fft_fwd>(length); });

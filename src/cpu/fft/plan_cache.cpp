@@ -28,7 +28,8 @@ std::shared_ptr<Any_plan const> find_plan(Plan_key const& key,
                       [](Any_plan const& made) { return made.table_bytes + overhead_bytes; });
 }
 
-std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const> transforms, std::int64_t bytes)
+std::shared_ptr<void const> keep_plans(std::span<primitive::Fft const> transforms,
+                                       std::int64_t bytes)
 {
   using enum Plan_key::Family;
   auto kept = std::make_shared<std::vector<std::shared_ptr<void const>>>();

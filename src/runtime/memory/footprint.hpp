@@ -11,7 +11,7 @@ class Tracked_storage;
 
 /// Some elements of one storage. Most uses are settled without their Byte_set, so that is made only
 /// on demand.
-class Footprint
+class Footprint // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
 public:
   Footprint() = default;
@@ -44,7 +44,7 @@ private:
 };
 
 /// All that a task does to one storage.
-struct Role
+struct Role // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
   Tracked_storage* storage;
   /// The elements whose old values matter.

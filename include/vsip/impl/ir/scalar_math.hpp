@@ -39,7 +39,7 @@ T load_parts(T const* from)
 }
 
 template <typename T>
-void store_parts(T* to, T value)
+void store_parts(T* to, T const& value)
 {
   if constexpr (Complex<T>)
   {
