@@ -175,6 +175,26 @@ public:
       map(part);
   }
 
+  /// Only the ends of a transform's lines are read, before its result dies.
+  void crop()
+  {
+    auto const shape = transform_shape(form_.one_in(3));
+    auto const whole = temporary(draft_, shape);
+    auto const along = any_axis(shape);
+    draft_.add(Transform{whole, source(shape), along, false, false, unit_gain(shape, along)});
+    last_use(split(whole, along).second, Form::affine);
+  }
+
+  /// A result dies after one statement that can fuse with it, and one that cannot.
+  void two_readers()
+  {
+    auto const shape = any_matrix();
+    auto const whole = temporary(draft_, shape);
+    draft_.add(Assign{Form::affine, whole, {source(shape)}, draft_.scalar(1), draft_.scalar(1)});
+    draft_.add(Assign{Form::affine, draft_.related(shape), {whole}, draft_.scalar(1), {}});
+    last_use(whole, Form::swapped);
+  }
+
   void swap()
   {
     auto const shape = transform_shape(form_.one_in(3));
@@ -359,6 +379,19 @@ private:
     }
   }
 
+  /// Of a temporary.
+  void last_use(View const& view, Form kind)
+  {
+    auto const result = draft_.related(view.shape());
+    draft_.add(Assign{kind, result, {view}, draft_.scalar(1), {}});
+    if (view.block >= shared_blocks && view.block != result.block)
+    {
+      draft_.add(Drop{view.block});
+      draft_.forget(view.block);
+    }
+    draft_.current = result;
+  }
+
   void fill(View const& view) { add(Assign{Form::fill, view, {}, {}, draft_.scalar(0.5)}); }
 
   void map(Shape const& shape, std::optional<View> const& given_target = {})
@@ -474,8 +507,8 @@ void add_phrase(Draft& draft, std::uint64_t kind)
                              &Phrase::rearrangement,
                              &Phrase::swap,
                              &Phrase::siblings,
-                             &Phrase::rearrangement,
-                             &Phrase::rearrangement,
+                             &Phrase::crop,
+                             &Phrase::two_readers,
                              &Phrase::sums,
                              &Phrase::convolution};
   draft.begin_phrase();
