@@ -14,11 +14,21 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+# What versus and loops share. Nothing refers to a peer's file, so an archive would lose it.
+add_library(common_peers OBJECT peers/opencl.cpp peers/peer.cpp peers/process.cpp)
+target_include_directories(common_peers PUBLIC .)
+target_link_libraries(common_peers PUBLIC clvsip_measure OpenCL::OpenCL)
+clvsip_compile_by_folder(common_peers)
+
+file(GLOB sources CONFIGURE_DEPENDS loops/*.cpp)
+add_executable(loops ${sources})
+target_link_libraries(loops PRIVATE common_peers)
+target_compile_options(loops PRIVATE -O2)
+clvsip_compile_by_folder(loops)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(versus ${sources}
-  peers/host.cpp peers/host/loop.cpp peers/opencl.cpp peers/peer.cpp peers/process.cpp peers/python.cpp)
-target_include_directories(versus PRIVATE .)
-target_link_libraries(versus PRIVATE clvsip_measure CLI11::CLI11 OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_executable(versus ${sources} peers/host.cpp peers/host/loop.cpp peers/python.cpp)
+target_link_libraries(versus PRIVATE common_peers CLI11::CLI11 ${CMAKE_DL_LIBS})
 set_property(SOURCE peers/host/loop.cpp PROPERTY COMPILE_OPTIONS -O2)
 clvsip_compile_by_folder(versus)
 configure_file(peers/python_peers.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/python_peers.py" COPYONLY)
@@ -40,8 +50,8 @@ endif()
 
 if(CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(versus PRIVATE peers/cuda.cpp peers/cuda_multiply.cu)
-  target_link_libraries(versus PRIVATE CUDA::cublas CUDA::cufft CUDA::cudart_static)
+  target_sources(common_peers PRIVATE peers/cuda.cpp peers/cuda_multiply.cu)
+  target_link_libraries(common_peers PUBLIC CUDA::cublas CUDA::cufft CUDA::cudart_static)
 
   # cuFFTDx is proprietary, and its kernels are for one kind of GPU.
   find_path(CUFFTDX_INCLUDE_DIR cufftdx.hpp)

@@ -55,6 +55,10 @@ target_link_libraries(test_tool PRIVATE clvsip_measure)
 add_dependencies(test_tool clvsip_tool probe)
 if(CLVSIP_BUILD_BENCHMARKS)
   add_dependencies(test_tool versus)
+  # It fails if its settings disagree.
+  add_test(NAME benchmarks/loops COMMAND loops --small)
+  add_test(NAME benchmarks/loops/host_io COMMAND loops --small --host-io)
+  set_tests_properties(benchmarks/loops benchmarks/loops/host_io PROPERTIES ENVIRONMENT "${kernel_cache}")
 endif()
 
 if(TARGET PkgConfig::CLVSIP_MPI)

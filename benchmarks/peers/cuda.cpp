@@ -108,6 +108,36 @@ private:
   cufftHandle plan_ = 0;
 };
 
+/// Pulse compression with three calls for each row, through a scratch line.
+class Row_by_row : public Cuda_buffers
+{
+public:
+  explicit Row_by_row(Problem const& problem)
+    : Cuda_buffers(problem), line_(allocate(work_.columns * sizeof(cuComplex)))
+  {
+    check(cufftPlan1d(&plan_, static_cast<int>(work_.columns), CUFFT_C2C, 1));
+  }
+  ~Row_by_row() { cufftDestroy(plan_); }
+
+  Row_by_row(Row_by_row const&) = delete;
+  Row_by_row& operator=(Row_by_row const&) = delete;
+
+  void call() const
+  {
+    auto* const line = static_cast<cuComplex*>(line_.get());
+    for (std::size_t start = 0; start != work_.size(); start += work_.columns)
+    {
+      check(cufftExecC2C(plan_, input() + start, line, CUFFT_FORWARD));
+      multiply_rows(line, input(1), 1.F / work_.columns, 1, work_.columns);
+      check(cufftExecC2C(plan_, line, output() + start, CUFFT_INVERSE));
+    }
+  }
+
+private:
+  std::shared_ptr<void> line_;
+  cufftHandle plan_ = 0;
+};
+
 class Product : public Cuda_buffers
 {
 public:
@@ -159,6 +189,7 @@ Peer start_library()
 Enrolment const cuda_peers[]{{Peer_id::memory_copy, start_cuda_copy},
                              {Peer_id::cufft, start_library<Transform, cufftGetProperty>},
                              {Peer_id::cufft_chain, start_library<Transform, cufftGetProperty>},
+                             {Peer_id::cufft_rows, start_library<Row_by_row, cufftGetProperty>},
                              {Peer_id::cublas, start_library<Product, cublasGetProperty>}};
 
 } // namespace

@@ -24,10 +24,10 @@ Peer joined(Peer const& a, Peer const& b)
 
 char const* name_of(Peer_id id)
 {
-  constexpr std::array names{"copy",    "bare launch",  "cuFFT", "unfused cuFFT", "cuFFTDx",
-                             "cuBLAS",  "VkFFT",        "clFFT", "JAX",           "torch.compile",
-                             "PyTorch", "CuPy",         "loop",  "Eigen",         "FFTW",
-                             "VOLK",    "FFTW and VOLK"};
+  constexpr std::array names{
+      "copy",   "bare launch", "cuFFT", "unfused cuFFT", "cuFFT by rows", "cuFFTDx",
+      "cuBLAS", "VkFFT",       "clFFT", "JAX",           "torch.compile", "PyTorch",
+      "CuPy",   "loop",        "Eigen", "FFTW",          "VOLK",          "FFTW and VOLK"};
   return names.at(static_cast<std::size_t>(id));
 }
 

@@ -14,6 +14,7 @@ enum class Peer_id : std::uint8_t {
   bare_launch,
   cufft,
   cufft_chain,
+  cufft_rows,
   cufftdx,
   cublas,
   vkfft,
