@@ -1,4 +1,5 @@
 set(handheld fp64=0,local_memory=16384,work_group=64,memory=268435456,shared_memory=0)
+set(line_by_line_sar_arguments 128 256 4)
 
 # Each example checks its own answer, so it is also a test.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.c)
@@ -7,7 +8,7 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE clvsip::clvsip)
   foreach(backend cpu opencl)
-    add_test(NAME examples/${name}/${backend} COMMAND ${name})
+    add_test(NAME examples/${name}/${backend} COMMAND ${name} ${${name}_arguments})
     set_tests_properties(examples/${name}/${backend} PROPERTIES
       ENVIRONMENT "CLVSIP_BACKEND=${backend};${kernel_cache}")
   endforeach()
