@@ -34,6 +34,8 @@ foreach(source IN LISTS sources)
     TIMEOUT 900
     ENVIRONMENT "${kernel_cache}")
 endforeach()
+target_sources(test_loops PRIVATE loops/rig.cpp)
+set_property(SOURCE loops/rig.cpp PROPERTY COMPILE_OPTIONS -O2)
 foreach(program IN LISTS test_programs)
   # That one checks what a single header brings with it.
   clvsip_compile_by_folder(${program} EXCEPT old_habits_test)
