@@ -32,7 +32,7 @@ Vector<T> random_vector(unsigned stream, length_type length)
 template <typename View>
 std::size_t floats_in(View const& view)
 {
-  return view.size() * (sizeof(typename View::value_type) / sizeof(float));
+  return view.size() * sizeof(typename View::value_type) / sizeof(float);
 }
 
 template <typename Input, typename Output>
