@@ -1,6 +1,7 @@
 add_executable(random_programs
-  draft.cpp generator.cpp interludes.cpp listing.cpp main.cpp model.cpp phrases.cpp program.cpp
-  sections.cpp subject.cpp subject_math.cpp subject_signal.cpp trial.cpp)
+  draft.cpp generator.cpp interludes.cpp listing.cpp loop_body.cpp loop_lines.cpp loops.cpp
+  main.cpp model.cpp phrases.cpp program.cpp sections.cpp subject.cpp subject_math.cpp
+  subject_signal.cpp trial.cpp)
 target_include_directories(random_programs PRIVATE ..)
 target_link_libraries(random_programs PRIVATE clvsip::clvsip fmt::fmt)
 # Only the loops over whole blocks repay their optimisation.

@@ -8,26 +8,27 @@ namespace test::random
 namespace
 {
 
-constexpr int small_side = 48;
 /// Well over 128 KiB, where downloads come in pieces and initial values are filled in late.
 constexpr int large_side = 176;
+/// Just over 256 KiB. The CPU backend does not batch loops over smaller blocks.
+constexpr int large_side_for_loops = 184;
 
 int span_of(int count, int step) { return (count - 1) * std::abs(step) + 1; }
 
 } // namespace
 
-Draft::Draft(std::uint64_t seed, bool has_vocabulary)
+Draft::Draft(std::uint64_t seed, bool has_vocabulary, bool has_loops)
   : detail(Dice(seed).next()), form(detail.next()), is_bounded(has_vocabulary),
-    side(detail.pick({small_side, large_side}))
+    side(detail.pick({small_side, has_loops ? large_side_for_loops : large_side}))
 {}
 
 bool Draft::add(Action action)
 {
   if (!model_.run(action))
     return false;
-  if (detail.one_in(4))
+  if (!iteration && detail.one_in(4))
     backend_ = detail.pick({Side::cpu, Side::opencl, Side::opencl, Side::automatic});
-  program_.push_back({std::move(action), backend_, section_, worker_});
+  program_.push_back({std::move(action), backend_, section_, worker_, iteration});
   return true;
 }
 

@@ -7,10 +7,13 @@
 namespace test::random
 {
 
+/// The least side of a shared block.
+inline constexpr int small_side = 48;
+
 class Draft
 {
 public:
-  Draft(std::uint64_t seed, bool has_vocabulary);
+  Draft(std::uint64_t seed, bool has_vocabulary, bool has_loops);
 
   Dice detail;
   Dice form;
@@ -20,6 +23,8 @@ public:
   int const side;
   /// The last result.
   std::optional<View> current;
+  /// Of the loop that later statements are in. They stay on one backend.
+  std::optional<int> iteration;
 
   /// False if the model refuses the statement, which is then left out.
   bool add(Action);
@@ -42,7 +47,7 @@ public:
   View fresh(Shape const&);
   /// A fresh view, or else an earlier one: as it was, shifted, mirrored, or laid out anew nearby.
   View related(Shape const&);
-  int next_temporary() { return shared_blocks + temporaries_++ % (all_blocks - shared_blocks); }
+  int next_temporary() { return shared_blocks + temporaries_++ % temporary_blocks; }
   /// Notes a view that later ones may relate to.
   View use(View const&);
 
@@ -79,6 +84,8 @@ void add_section(Draft&);
 void add_interlude(Draft&);
 /// Replaces a shared block with one that has values.
 void renew(Draft&, int block);
+/// Releases a block, if it has user memory, and admits it again, often with other values.
+void hand_over(Draft&, int block);
 /// Observes all of a block.
 void inspect(Draft&, int block);
 /// A block of just that shape, with no values.

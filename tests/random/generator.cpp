@@ -1,6 +1,6 @@
 #include "random/generator.hpp"
 
-#include "random/draft.hpp"
+#include "random/loop.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,9 @@ namespace test::random
 namespace
 {
 
-constexpr std::size_t least_statements = 200;
+constexpr std::ptrdiff_t least_statements = 200;
+/// What a loop counts for, however long it is.
+constexpr std::ptrdiff_t statements_per_loop = 20;
 
 void add_between_phrases(Draft& draft)
 {
@@ -59,27 +61,36 @@ void interleave(Program& program, Neighbours at, Dice& dice)
 
 } // namespace
 
-Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary)
+Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary, int loop_percent)
 {
-  Draft draft(seed, vocabulary.has_value());
+  Draft draft(seed, vocabulary.has_value(), loop_percent != 0);
   for (int block = 0; block != shared_blocks; ++block)
     renew(draft, block);
 
-  auto const add_some_phrase = [&] {
+  auto const next_number = [&] {
     auto number = draft.detail.next();
     if (vocabulary)
     {
       number = vocabulary->first + number % (vocabulary->end - vocabulary->first);
       draft.form = Dice(Dice(number).next());
     }
-    add_phrase(draft, number);
+    return number;
+  };
+  auto const add_some_phrase = [&] {
+    add_phrase(draft, next_number());
     return std::ssize(draft.program());
   };
   std::vector<Neighbours> pairs;
-  while (draft.program().size() < least_statements)
+  for (auto end = least_statements; std::ssize(draft.program()) < end;)
   {
     auto const first = std::ssize(draft.program());
-    if (auto const middle = add_some_phrase(); draft.detail.one_in(2))
+    if (loop_percent != 0 && draft.detail.below(100) < loop_percent)
+    {
+      next_number();
+      loops::add_loop(draft);
+      end += std::ssize(draft.program()) - first - statements_per_loop;
+    }
+    else if (auto const middle = add_some_phrase(); draft.detail.one_in(2))
       pairs.push_back({first, middle, add_some_phrase()});
     add_between_phrases(draft);
   }

@@ -9,6 +9,8 @@
 //
 // A numbered phrase is the one that `form` gives from that seed. So programs made of a few numbered
 // phrases are all different, and yet need only a few kernels.
+//
+// A *loop* may stand in place of a phrase, and is numbered in the same way. See loop.hpp.
 #pragma once
 
 #include "random/program.hpp"
@@ -24,6 +26,7 @@ struct Interval
 };
 
 /// With no `vocabulary` of numbered phrases, each is new, is longer, and may run on into the next.
-Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary);
+/// `loop_percent` of the phrases are loops.
+Program generate(std::uint64_t seed, std::optional<Interval> const& vocabulary, int loop_percent);
 
 } // namespace test::random

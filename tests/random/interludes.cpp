@@ -50,6 +50,8 @@ void use_reference(Draft& draft)
     draft.add(Take_reference{slot, draft.some_line(draft.side * draft.side), dice.one_in(3)});
 }
 
+} // namespace
+
 void hand_over(Draft& draft, int block)
 {
   auto& dice = draft.detail;
@@ -63,8 +65,6 @@ void hand_over(Draft& draft, int block)
     draft.add(Refill{block, draft.new_seed()});
   draft.add(Admit{block, true});
 }
-
-} // namespace
 
 void add_interlude(Draft& draft)
 {

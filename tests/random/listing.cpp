@@ -37,6 +37,8 @@ char const* pattern_of(Form form)
   case Form::copy: return "{x}";
   case Form::affine: return "{a} * {x} + {b}";
   case Form::blend: return "{a} * {x} + {b} * {y}";
+  case Form::multiply: return "{a} * {x} * {y}";
+  case Form::accumulate: return "{a} * {x}";
   case Form::stencil: return "{a} * ({x} + {y} + {z} + {w})";
   case Form::times_rows: return "{a} * vmmul<row>({y}, {x})";
   case Form::times_columns: return "{a} * vmmul<col>({y}, {x})";
@@ -54,7 +56,7 @@ char const* pattern_of(Form form)
 std::string text(Assign const& s)
 {
   auto const source = [&](std::size_t n) { return n < s.sources.size() ? text(s.sources[n]) : ""; };
-  return text(s.target) + " = " +
+  return text(s.target) + (s.form == Form::accumulate ? " += " : " = ") +
          format(fmt::runtime(pattern_of(s.form)), fmt::arg("a", text(s.a)),
                 fmt::arg("b", text(s.b)), fmt::arg("x", source(0)), fmt::arg("y", source(1)),
                 fmt::arg("z", source(2)), fmt::arg("w", source(3)));
@@ -83,10 +85,10 @@ std::string text(Convolve const& s)
 
 std::string text(Filter const& s)
 {
-  return format("{}_{}_by_{}{}({}, {})", word(s.design.kind, {"fir", "iir", "convolution"}),
-                s.design.size, s.design.decimation,
-                word(s.before, {"", ".reset()", ".replace_by_copy()"}), text(s.source),
-                text(s.target));
+  return format(
+      "{}_{}_by_{}{}{}({}, {})", word(s.design.kind, {"fir", "iir", "convolution"}), s.design.size,
+      s.design.decimation, s.design.number == 0 ? "" : format("[{}]", s.design.number),
+      word(s.before, {"", ".reset()", ".replace_by_copy()"}), text(s.source), text(s.target));
 }
 
 std::string text(Reduce const& s)

@@ -24,7 +24,8 @@ using namespace std::chrono;
 
 constexpr char const* usage = R"(Usage: random_programs [OPTION VALUE]...
   --seeds FIRST:END    a program for each seed below END; the default is 0:100
-  --phrases FIRST:END  only these numbered phrases, to keep kernels few; the default is any
+  --phrases FIRST:END  only these numbered phrases and loops, to keep kernels few; the default is any
+  --loops PERCENT      this share of the phrases are loops; the default is 25
   --backends LIST      each program runs on each of these; the default is cpu,opencl,switching
   --seconds N          no program starts after this time
   --shrink N           the seconds for shortening a program that fails; the default is 20
@@ -44,6 +45,7 @@ struct Options
 {
   Interval seeds{0, 100};
   std::optional<Interval> phrases;
+  int loop_percent = 25;
   std::vector<Mode> modes{{"cpu", Side::cpu}, {"opencl", Side::opencl}, {"switching", {}}};
   std::optional<seconds> time;
   seconds shrinking{20};
@@ -101,6 +103,8 @@ Options options_in(std::vector<std::string_view> const& words)
       options.seeds = interval_in(value);
     else if (name == "--phrases")
       options.phrases = interval_in(value);
+    else if (name == "--loops" && number_in(value) <= 100)
+      options.loop_percent = static_cast<int>(number_in(value));
     else if (name == "--backends")
       options.modes = modes_in(value);
     else if (name == "--seconds")
@@ -120,9 +124,10 @@ void set_headline(std::uint64_t seed, Options const& options, Mode const& mode)
 {
   auto const& phrases = options.phrases;
   *fmt::format_to_n(headline.data(), headline.size() - 1,
-                    "FAILED: random_programs --seeds {}:{}{} --backends {}\n", seed, seed + 1,
+                    "FAILED: random_programs --seeds {}:{}{} --loops {} --backends {}\n", seed,
+                    seed + 1,
                     phrases ? fmt::format(" --phrases {}:{}", phrases->first, phrases->end) : "",
-                    mode.name)
+                    options.loop_percent, mode.name)
        .out = 0;
 }
 
@@ -169,12 +174,15 @@ bool run_all(Options options)
   };
   std::size_t statements = 0;
   std::size_t computing = 0;
+  std::size_t in_loops = 0;
   auto seed = options.seeds.first;
   for (; seed != options.seeds.end && has_time(); ++seed)
   {
-    Trial const trial(generate(seed, options.phrases));
+    Trial const trial(generate(seed, options.phrases, options.loop_percent));
     statements += trial.program().size();
     computing += std::ranges::count_if(trial.program(), computes, &Statement::action);
+    in_loops += std::ranges::count_if(
+        trial.program(), [](auto const& statement) { return statement.iteration.has_value(); });
     for (auto& mode : options.modes)
     {
       set_headline(seed, options, mode);
@@ -187,8 +195,8 @@ bool run_all(Options options)
       }
     }
   }
-  fmt::print("seeds {}:{}: {} statements, of which {} compute\n", options.seeds.first, seed,
-             statements, computing);
+  fmt::print("seeds {}:{}: {} statements, of which {} compute and {} are in loops\n",
+             options.seeds.first, seed, statements, computing, in_loops);
   return std::ranges::all_of(options.modes, report);
 }
 

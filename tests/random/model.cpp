@@ -88,6 +88,8 @@ Values computed(Assign const& s, std::vector<Values> const& in)
     case Form::affine:
     case Form::functor: return s.a * in[0][i] + s.b;
     case Form::blend: return s.a * in[0][i] + s.b * in[1][i];
+    case Form::multiply: return s.a * in[0][i] * in[1][i];
+    case Form::accumulate: return in[1][i] + s.a * in[0][i];
     case Form::stencil: return s.a * (in[0][i] + in[1][i] + in[2][i] + in[3][i]);
     case Form::times_rows: return s.a * in[1][i % columns] * in[0][i];
     case Form::times_columns: return s.a * in[1][i / columns] * in[0][i];

@@ -48,16 +48,16 @@ View View::with(Part wanted) const
 Values Design::taps() const
 {
   // The gain is about 1.
-  auto values = noise(size, size);
+  auto values = noise(size + 100 * number, size);
   for (auto& value : values)
-    value /= std::sqrt(size);
+    value = (is_real ? value.real() : value) / std::sqrt(size);
   return values;
 }
 
-std::array<Value, 5> Design::section(int number) const
+std::array<Value, 5> Design::section(int index) const
 {
   // The poles are within 0.6 of the origin, and the gain is about 1.
-  auto const change = noise(size, size)[number] / 16.0;
+  auto const change = noise(size + 100 * number, size)[index] / 16.0;
   return {0.625 + change, 0.25, -0.125, -0.375 + change, 0.25};
 }
 

@@ -14,13 +14,17 @@ namespace test::random
 
 /// Every block is a row-major matrix of complex floats. The first few last, and are square.
 inline constexpr int shared_blocks = 4;
-inline constexpr int all_blocks = 7;
+inline constexpr int temporary_blocks = 3;
 /// How many dda::Data objects can be open at once.
 inline constexpr int data_slots = 3;
 /// How many pointers to elements can be kept at once.
 inline constexpr int reference_slots = 3;
 /// The threads that work beside each other while the main one waits.
 inline constexpr int worker_threads = 3;
+/// The last blocks are the scratch vectors of loops. Each worker has this many.
+inline constexpr int scratch_blocks = 4;
+inline constexpr int first_scratch_block = shared_blocks + temporary_blocks;
+inline constexpr int all_blocks = first_scratch_block + worker_threads * scratch_blocks;
 
 struct Shape
 {
@@ -75,6 +79,9 @@ enum class Form {
   copy,
   affine,
   blend,
+  multiply,
+  /// Its second source is its target.
+  accumulate,
   stencil,
   times_rows,
   times_columns,
@@ -122,6 +129,8 @@ struct Transform
   bool is_inverse;
   bool is_by_value;
   float scale;
+  /// Whether like statements share one Fft object, as they do in a loop.
+  bool keeps_plan = false;
 };
 
 /// target = inverse(vmmul<row>(weights, forward(source))), by value.
@@ -144,6 +153,10 @@ struct Design
   int size;
   int decimation;
   int length;
+  /// Loops number their filters from 1. Each has its own taps, and even a convolution is kept.
+  int number = 0;
+  /// It filters one part of its views. An Iir is never real.
+  bool is_real = false;
 
   /// With the zeros that a convolution runs on into.
   int inputs() const { return kind == Kind::convolution ? length + size - 1 : length; }
@@ -308,6 +321,8 @@ struct Statement
   /// element that another uses. Statements with no section run on the main thread.
   int section = 0;
   int worker = 0;
+  /// Of its loop, if it is in one. The library is not told.
+  std::optional<int> iteration;
 };
 
 using Program = std::vector<Statement>;

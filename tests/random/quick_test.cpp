@@ -14,6 +14,15 @@ namespace
 
 /// One of each kind, chosen so that they fuse and yet need few kernels.
 constexpr char const* device_phrases = "0:18";
+/// Few, since each needs kernels of its own. The CPU backend has the rest.
+constexpr char const* device_loops = "0:16";
+
+/// It names the device, or `auto` would pass over one that is not a GPU.
+std::string device_setting()
+{
+  clvsip::Scoped_backend const scope(clvsip::Backend::opencl);
+  return "CLVSIP_DEVICE=" + std::to_string(clvsip::chosen_device().value().index);
+}
 
 /// Returns the trace. The settings leave nothing to the environment that the checks depend on.
 std::string run_programs(std::vector<std::string> arguments, std::vector<std::string> settings)
@@ -52,10 +61,23 @@ TEST_CASE("random programs of any phrases agree with the model on the CPU backen
 {
   std::string const fusion = GENERATE("on", "off");
   CAPTURE(fusion);
-  std::vector<std::string> const arguments{"--seeds", "0:100", "--backends", "cpu"};
+  std::vector<std::string> const arguments{"--seeds", "0:100", "--loops", "0", "--backends", "cpu"};
   check_fusion(run_programs(arguments, {"CLVSIP_FUSION=" + fusion}), "run", fusion);
   // Tracing turns some statements into tasks that would otherwise run at once.
-  run_programs(arguments, {"CLVSIP_FUSION=" + fusion, "CLVSIP_TRACE=0"});
+  run_programs({"--seeds", "0:60", "--backends", "cpu"},
+               {"CLVSIP_FUSION=" + fusion, "CLVSIP_TRACE=0"});
+}
+
+TEST_CASE("random loops agree with the model on the CPU backend")
+{
+  run_programs({"--seeds", "0:120", "--loops", "100", "--backends", "cpu"}, {"CLVSIP_TRACE=0"});
+}
+
+TEST_CASE("random loops agree with the model on the device, and when the backend switches")
+{
+  run_programs({"--seeds", "0:10", "--phrases", device_loops, "--loops", "100", "--backends",
+                "opencl,switching"},
+               {"CLVSIP_TRACE=0", "CLVSIP_LIMITS=shared_memory=0", device_setting()});
 }
 
 TEST_CASE("random programs agree with the model on the device, and when the backend switches")
@@ -63,13 +85,10 @@ TEST_CASE("random programs agree with the model on the device, and when the back
   std::string const limits = GENERATE("shared_memory=0", "");
   std::string const fusion = GENERATE("on", "off");
   CAPTURE(limits, fusion);
-  // Named, or `auto` would pass over a device that is not a GPU.
-  clvsip::Scoped_backend const scope(clvsip::Backend::opencl);
-  auto const device = std::to_string(clvsip::chosen_device().value().index);
-
-  auto const trace = run_programs(
-      {"--seeds", "0:30", "--phrases", device_phrases, "--backends", "opencl,switching"},
-      {"CLVSIP_FUSION=" + fusion, "CLVSIP_LIMITS=" + limits, "CLVSIP_DEVICE=" + device});
+  auto const trace =
+      run_programs({"--seeds", "0:30", "--phrases", device_phrases, "--loops", "0", "--backends",
+                    "opencl,switching"},
+                   {"CLVSIP_FUSION=" + fusion, "CLVSIP_LIMITS=" + limits, device_setting()});
   check_fusion(trace, "launch", fusion);
   if (!limits.empty())
     for (auto const* transfer :

@@ -6,9 +6,13 @@
 #include <clvsip/streaming.hpp>
 #include <vsip/matrix.hpp>
 
+#include <any>
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <thread>
+#include <typeindex>
 
 namespace test::random
 {
@@ -81,7 +85,9 @@ private:
     Range elements;
   };
 
-  using Any_filter = std::function<void(Line, Line, Filter::Before)>;
+  using Any_filter = std::function<void(Filter const&)>;
+  /// Its type, length and scale, and the thread that uses it.
+  using Plan_key = std::tuple<std::type_index, int, float, std::thread::id>;
 
   Line line(View const&);
   Window window(View const&);
@@ -123,6 +129,10 @@ private:
   void apply(Reduce const&);
 
   // subject_signal.cpp
+  template <typename Plan>
+  void run_transform(Transform const&, auto source, auto target, auto const& domain);
+  template <typename T>
+  Any_filter filter_for(Design const&);
   template <int Direction, vsip::return_mechanism_type>
   void transform(Transform const&);
   template <typename In, typename Out>
@@ -152,6 +162,9 @@ private:
   std::array<std::optional<Block>, all_blocks> blocks_;
   std::array<std::unique_ptr<Any_data>, data_slots> data_;
   std::map<Design, Any_filter> filters_;
+  std::map<Plan_key, std::any> plans_;
+  /// Guards the entries of those two maps, but not the use of an object.
+  std::mutex objects_mutex_;
   std::function<void(View const& target)> assign_kept_;
   std::array<Reference, reference_slots> references_{};
   static inline thread_local Values observed_;

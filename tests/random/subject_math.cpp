@@ -29,6 +29,8 @@ void Subject::assign(Assign const& s)
   case Form::copy: target = source(0); break;
   case Form::affine: target = a * source(0) + b; break;
   case Form::blend: target = a * source(0) + b * source(1); break;
+  case Form::multiply: target = a * source(0) * source(1); break;
+  case Form::accumulate: target += a * source(0); break;
   case Form::magnitude: part<Rank>(s.target) = mag(source(0)); break;
   case Form::functor: target = unary([=](Sample v) { return a * v + b; }, source(0)); break;
   case Form::running_sum: cumsum<row>(a * source(0), target); break;

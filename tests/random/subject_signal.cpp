@@ -20,22 +20,16 @@ Plan make(auto const&... arguments)
   return Plan(arguments...);
 }
 
-template <typename Plan>
-void run_transform(Transform const& s, auto source, auto target, auto const& domain)
-{
-  auto const plan = make<Plan>(domain, s.scale);
-  if constexpr (requires { plan(source, target); })
-    plan(source, target);
-  else
-    target = plan(source);
-}
-
-Vector<Sample> taps_for(Design const& design)
+template <typename T>
+Vector<T> taps_for(Design const& design)
 {
   auto const values = design.taps();
-  Vector<Sample> taps(design.size);
+  Vector<T> taps(design.size);
   for (int i = 0; i != design.size; ++i)
-    taps(i) = Sample(values[i]);
+    if constexpr (std::is_same_v<T, Sample>)
+      taps(i) = Sample(values[i]);
+    else
+      taps(i) = static_cast<T>(values[i].real());
   return taps;
 }
 
@@ -49,19 +43,27 @@ Iir<Sample> iir_for(Design const& design)
                            sections(whole_domain, Domain<1>(3, 1, 2)), design.length);
 }
 
-template <typename Kind>
-auto runner_of(Kind first)
-{
-  return [filter = std::move(first)](auto source, auto target, Filter::Before before) mutable {
-    if (before == Filter::Before::reset)
-      filter.reset();
-    else if (before == Filter::Before::replace_by_copy)
-      filter = Kind(filter);
-    filter(source, target);
-  };
-}
-
 } // namespace
+
+template <typename Plan>
+void Subject::run_transform(Transform const& s, auto source, auto target, auto const& domain)
+{
+  std::any own;
+  auto* holder = &own;
+  if (s.keeps_plan)
+  {
+    std::scoped_lock const lock(objects_mutex_);
+    holder = &plans_[{typeid(Plan), domain.size(), s.scale, std::this_thread::get_id()}];
+  }
+  if (!holder->has_value())
+    *holder = make<Plan>(domain, s.scale);
+
+  auto const& plan = std::any_cast<Plan const&>(*holder);
+  if constexpr (requires { plan(source, target); })
+    plan(source, target);
+  else
+    target = plan(source);
+}
 
 template <int Direction, return_mechanism_type Mechanism>
 void Subject::transform(Transform const& s)
@@ -116,22 +118,43 @@ void Subject::apply(Convolve const& s)
   window(s.target) = inverse(vmmul<row>(line(s.weights), forward(window(s.source))));
 }
 
+template <typename T>
+Subject::Any_filter Subject::filter_for(Design const& design)
+{
+  auto const runner_of = [this]<typename Kind>(Kind first) -> Any_filter {
+    return [this, filter = std::move(first)](Filter const& s) mutable {
+      if constexpr (requires { filter.reset(); })
+      {
+        if (s.before == Filter::Before::reset)
+          filter.reset();
+        else if (s.before == Filter::Before::replace_by_copy)
+          filter = Kind(filter);
+      }
+      filter(view_of<1, T>(s.source), view_of<1, T>(s.target));
+    };
+  };
+  if constexpr (std::is_same_v<T, Sample>)
+    if (design.kind == Design::Kind::iir)
+      return runner_of(iir_for(design));
+  if (design.kind == Design::Kind::fir)
+    return runner_of(make<Fir<T>>(taps_for<T>(design), design.length, design.decimation));
+  return runner_of(make<Convolution<Vector, nonsym, support_full, T>>(
+      taps_for<T>(design), Domain<1>(design.length), design.decimation));
+}
+
 void Subject::apply(Filter const& s)
 {
-  using Full_convolution = Convolution<Vector, nonsym, support_full, Sample>;
   auto const& design = s.design;
-  if (design.kind == Design::Kind::convolution)
+  Any_filter own;
+  auto* filter = &own;
+  if (design.kind != Design::Kind::convolution || design.number != 0)
   {
-    make<Full_convolution>(taps_for(design), Domain<1>(design.length),
-                           design.decimation)(line(s.source), line(s.target));
-    return;
+    std::scoped_lock const lock(objects_mutex_);
+    filter = &filters_[design];
   }
-  auto& filter = filters_[design];
-  if (!filter && design.kind == Design::Kind::iir)
-    filter = runner_of(iir_for(design));
-  else if (!filter)
-    filter = runner_of(make<Fir<Sample>>(taps_for(design), design.length, design.decimation));
-  filter(line(s.source), line(s.target), s.before);
+  if (!*filter)
+    *filter = design.is_real ? filter_for<float>(design) : filter_for<Sample>(design);
+  (*filter)(s);
 }
 
 } // namespace test::random

@@ -121,7 +121,7 @@ std::string explain(Trial trial, Failure failure, Sides sides, std::chrono::seco
       std::tie(trial, failure) = std::pair(std::move(shorter), *found);
     return found.has_value();
   };
-  for (std::size_t const count : {32, 8, 2, 1, 1})
+  for (std::size_t const count : {256, 32, 8, 2, 1, 1})
     for (std::size_t first = 0;
          first + count <= failure.statement && std::chrono::steady_clock::now() < end;)
       if (!fails_without(first, count))
@@ -130,10 +130,11 @@ std::string explain(Trial trial, Failure failure, Sides sides, std::chrono::seco
   std::string text;
   for (std::size_t number = 0; number <= failure.statement; ++number)
   {
-    auto const& [action, side, section, worker] = trial.program()[number];
-    text += fmt::format("  {:6}  {}{}\n", backend_of(sides.value_or(side)).second,
-                        section == 0 ? "" : fmt::format("section {}, worker {}: ", section, worker),
-                        listing(action));
+    auto const& [action, side, section, worker, iteration] = trial.program()[number];
+    text +=
+        fmt::format("  {:6}  {}{}{}\n", backend_of(sides.value_or(side)).second,
+                    section == 0 ? "" : fmt::format("section {}, worker {}: ", section, worker),
+                    iteration ? fmt::format("iteration {}: ", *iteration) : "", listing(action));
   }
   return text + "At the last statement, " + failure.what + ".\n";
 }
