@@ -16,6 +16,8 @@
 // A plan may take some loads out of evaluate0, whose last argument is then the result of
 //
 //   Fetched fetch(ARGUMENTS, line, i)
+//
+// For a recurrence, `Fetched carry(Values0, Fetched)` replaces those that the last turn wrote.
 
 #if USES_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -81,13 +81,19 @@ INLINE void fill_tile(PARAMETERS, __local Sample* tile, idx channel, idx first_o
   }
 }
 
+#if TAPS_BY_LINE
+#define TAP(channel, n) taps[channel * TAPS + n]
+#else
 // Knowing the alignment, the compiler loads several taps at once.
 typedef struct __attribute__((aligned(16)))
 {
   Sample at[TAPS];
 } Taps;
+#define TAP(channel, n) ((__global Taps const*)taps)->at[n]
+#endif
 
-INLINE void add_branch(PARAMETERS, Sample* sums, __local Sample const* mine, int branch)
+INLINE void add_branch(PARAMETERS, Sample* sums, __local Sample const* mine, idx channel,
+                       int branch)
 {
   Sample x[HALO + RUN];
 #pragma unroll
@@ -97,7 +103,7 @@ INLINE void add_branch(PARAMETERS, Sample* sums, __local Sample const* mine, int
   for (int q = 0; q < BRANCH_LENGTH; ++q)
     if (q < TAPS / DECIMATION || q * DECIMATION + branch < TAPS)
     {
-      Sample const tap = ((__global Taps const*)taps)->at[q * DECIMATION + branch];
+      Sample const tap = TAP(channel, q * DECIMATION + branch);
 #pragma unroll
       for (int k = 0; k < RUN; ++k)
         sums[k] = multiply_add(tap, x[HALO + k - q], sums[k]);
@@ -152,7 +158,7 @@ KERNEL fir(PARAMETERS)
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
     for (int b = 0; live && b < BRANCHES && first_branch + b < DECIMATION; ++b)
-      add_branch(ARGUMENTS, sums, mine + b * PITCH, first_branch + b);
+      add_branch(ARGUMENTS, sums, mine + b * PITCH, channel, first_branch + b);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 

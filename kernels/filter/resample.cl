@@ -19,8 +19,10 @@ typedef struct
 
 // Adds the output's terms among the inputs from `start` on. The oldest comes first, so no bit of
 // the sum depends on where chunks or calls begin.
-INLINE Sum add_chunk(PARAMETERS, Sum sum, idx output, __local Sample const* chunk, idx start)
+INLINE Sum add_chunk(PARAMETERS, Sum sum, idx channel, idx output, __local Sample const* chunk,
+                     idx start)
 {
+  __global Sample const* const filter = taps + (TAPS_BY_LINE ? channel * TAPS : 0);
   idx const newest = time_of(ARGUMENTS, output) / INTERPOLATION - start;
   idx const branch = time_of(ARGUMENTS, output) % INTERPOLATION;
   idx const terms = (TAPS - branch + INTERPOLATION - 1) / INTERPOLATION;
@@ -30,7 +32,7 @@ INLINE Sum add_chunk(PARAMETERS, Sum sum, idx output, __local Sample const* chun
     idx const last_of_batch = TAPS <= BATCH * INTERPOLATION ? 0 : q / BATCH * BATCH;
 #pragma unroll 4
     for (; q >= max(last, last_of_batch); --q)
-      sum.batch = multiply_add(taps[branch + q * INTERPOLATION], chunk[newest - q], sum.batch);
+      sum.batch = multiply_add(filter[branch + q * INTERPOLATION], chunk[newest - q], sum.batch);
     if (q < last_of_batch)
     {
       sum.total += sum.batch;
@@ -68,7 +70,8 @@ KERNEL resample(PARAMETERS)
 #pragma unroll
     for (int k = 0; k < RUN; ++k)
       if (first + item + k * GROUP_SIZE < outputs)
-        sums[k] = add_chunk(ARGUMENTS, sums[k], first + item + k * GROUP_SIZE, chunk, start);
+        sums[k] =
+            add_chunk(ARGUMENTS, sums[k], channel, first + item + k * GROUP_SIZE, chunk, start);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 

@@ -100,6 +100,8 @@ public:
     emit_values(stage);
     if (number == 0 && plan_.fetched_loads)
       emit_fetch(stage);
+    if (plan_.carries)
+      emit_carry();
     emit_evaluate(stage);
     first_operand_ += static_cast<int>(stage.loads.size());
     emit_store(stage);
@@ -144,6 +146,16 @@ private:
     emit_coordinates();
     out_.line("Fetched const fetched = {{{}}};", fmt::join(elements, ", "));
     out_.line("return fetched;");
+    out_.close_block();
+  }
+
+  void emit_carry()
+  {
+    out_.line("INLINE Fetched carry(Values0 last, Fetched next)");
+    out_.open_block();
+    for (auto const [load, store] : plan_.carries.value())
+      out_.line("next.load{} = last.stored{};", load, store);
+    out_.line("return next;");
     out_.close_block();
   }
 

@@ -202,6 +202,12 @@ std::string structure_key(Kernel_plan const& plan)
   key.add(reinterpret_cast<std::uintptr_t>(plan.kernel_template), plan.kernel_template->serial,
           plan.type, plan.stages, plan.constants.size(), plan.arguments.size(),
           plan.bindings.size(), plan.fetched_loads.value_or(0));
+  if (plan.carries)
+  {
+    key.add(plan.carries->size());
+    for (auto const& carry : *plan.carries)
+      key.add(carry);
+  }
   for (auto const& constant : plan.constants)
     key.add(constant.value);
   for (auto const& binding : plan.bindings)

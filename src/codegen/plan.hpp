@@ -127,6 +127,8 @@ struct Kernel_plan
   std::int64_t max_registers = 0;
   /// If set, stage 0 has a `fetch` that makes load n ahead of the rest, for each bit n.
   std::optional<std::uint64_t> fetched_loads = {};
+  /// For a recurrence, each fetched load that takes the last value of a store, and that store.
+  std::optional<std::vector<std::array<int, 2>>> carries = {};
 
   bool runs_stage(int n) const { return (stages >> n & 1U) != 0; }
   bool fetches(int n) const { return n < 64 && (fetched_loads.value_or(0) >> n & 1U) != 0; }

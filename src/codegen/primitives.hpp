@@ -58,5 +58,6 @@ Plan plan_primitive(Task const&, primitive::Random const&, Device_limits const&)
 Plan plan_primitive(Task const&, primitive::Reduce const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Scatter const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Histogram const&, Device_limits const&);
+Plan plan_primitive(Task const&, primitive::Serial const&, Device_limits const&);
 
 } // namespace vsip::impl::codegen

@@ -21,6 +21,9 @@ public:
       branches_(layout_.is_trivial() ? 0 : layout_.size() * sizeof(T))
   {}
 
+  /// As many as before.
+  void set_taps(std::span<T const> taps) { taps_ = taps; }
+
   /// Output k has the inputs from k `decimation` on.
   void run(T const* inputs, T* outputs, Range range)
   {

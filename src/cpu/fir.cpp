@@ -144,30 +144,39 @@ void run_blocks(Stage const& first, Stage const& last, primitive::Fir const& fir
 template <typename T>
 void filter(Stage const& first, Stage const& last, primitive::Fir const& fir)
 {
-  std::span const taps(reinterpret_cast<T const*>(fir.taps->host()), fir.length);
+  auto const taps_of = [&](std::int64_t channel) {
+    return std::span(reinterpret_cast<T const*>(fir.taps->host()) + channel * fir.length,
+                     fir.length);
+  };
   auto const outputs = line_length(last.shape);
   auto const undecimated = (outputs - 1) * fir.decimation + 1;
   auto nanoseconds =
       nanoseconds_per_term<T> * static_cast<double>(outputs) * static_cast<double>(fir.length);
-  std::optional<Overlap_save<T>> overlap_save;
+  std::shared_ptr<Overlap_save<T> const> of_first_line;
   if (fir.may_use_transforms() && fir.length / fir.decimation > longest_short_filter<T>)
     if (auto const by_fft = Overlap_save<T>::nanoseconds_for(fir.length, undecimated);
         by_fft < nanoseconds)
     {
-      overlap_save.emplace(taps, undecimated);
+      of_first_line = std::make_shared<Overlap_save<T>>(taps_of(0), undecimated);
       nanoseconds = by_fft;
     }
 
-  auto const span = overlap_save
-                        ? overlap_save->outputs_per_block()
+  auto const span = of_first_line
+                        ? of_first_line->outputs_per_block()
                         : std::max<std::int64_t>(direct_block_bytes / sizeof(T), fir.length);
   auto const size = std::min(outputs, ceil_div(span, fir.decimation));
-  auto const reach = fir.length + (overlap_save ? span - 1 : (size - 1) * fir.decimation);
+  auto const reach = fir.length + (of_first_line ? span - 1 : (size - 1) * fir.decimation);
 
   run_blocks<T>(first, last, fir, size, nanoseconds, [&] {
-    return [&, window = Aligned_buffer(reach * sizeof(T)),
-            direct = Direct_form<T>(taps, fir.decimation, size)](Input<T>& input, Block block,
-                                                                 T* results) mutable {
+    return [&, window = Aligned_buffer(reach * sizeof(T)), channel = std::int64_t{0},
+            direct = Direct_form<T>(taps_of(0), fir.decimation, size),
+            overlap_save = of_first_line](Input<T>& input, Block block, T* results) mutable {
+      if (fir.has_taps_by_line && std::exchange(channel, block.channel) != block.channel)
+      {
+        direct.set_taps(taps_of(channel));
+        if (overlap_save)
+          overlap_save = std::make_shared<Overlap_save<T>>(taps_of(channel), undecimated);
+      }
       auto const oldest = fir.phase + block.first * fir.decimation - (fir.length - 1);
       auto const* inputs =
           input.read(block.channel, {oldest, oldest + reach}, window.template as<T>());

@@ -27,5 +27,6 @@ void run(Task const&, primitive::Random const&);
 void run(Task const&, primitive::Reduce const&);
 void run(Task const&, primitive::Scatter const&);
 void run(Task const&, primitive::Histogram const&);
+void run(Task const&, primitive::Serial const&);
 
 } // namespace vsip::impl::cpu

@@ -57,7 +57,9 @@ enum class Reads : std::uint8_t {
   /// Several may compute an element, and one of them makes its stores.
   shared,
   /// An element may be computed several times or never, so no store can be made on the way.
-  freely
+  freely,
+  /// The stage runs along an axis in order, and reads its own results.
+  in_turn
 };
 
 template <typename Kind>
@@ -79,5 +81,9 @@ concept Describes_itself = std::equality_comparable<Kind> &&
                              // Takes the shapes of its input and its output.
                              { kind.cost(shape, shape) } -> std::same_as<Cost>;
                            };
+
+/// A primitive whose calls in a loop can be one call, with the iterations as a new first dimension.
+template <typename Kind>
+concept Batches = requires(Kind& kind) { kind.add_outer_dimension(); };
 
 } // namespace vsip::impl

@@ -10,6 +10,15 @@
 namespace vsip::impl
 {
 
+/// Stands for every storage in a task whose parameters have been taken out. Nothing follows it.
+inline Storage* any_storage()
+{
+  alignas(Storage) static constinit std::byte somewhere{};
+  return reinterpret_cast<Storage*>(&somewhere);
+}
+
+using Value_bytes = std::array<std::byte, sizeof(Scalar::bytes)>;
+
 /// The places in a task that hold its storages, its offsets and its scalars.
 struct Parameters // NOLINT(bugprone-exception-escape): as Kernel_plan
 {

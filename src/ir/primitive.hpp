@@ -14,6 +14,7 @@
 #include "ir/primitives/reduce.hpp"
 #include "ir/primitives/scan.hpp"
 #include "ir/primitives/scatter.hpp"
+#include "ir/primitives/serial.hpp"
 #include "ir/primitives/solve.hpp"
 #include "ir/primitives/sort.hpp"
 #include "ir/primitives/stencil.hpp"
@@ -31,6 +32,6 @@ using Primitive =
     One_of<primitive::Fft, primitive::Fir, primitive::Iir, primitive::Stencil, primitive::Sum,
            primitive::Maximum, primitive::Sort, primitive::Interpolation, primitive::Bilinear,
            primitive::Cfar, primitive::Solve, primitive::Scan, primitive::Gather, primitive::Random,
-           primitive::Reduce, primitive::Scatter, primitive::Histogram>;
+           primitive::Reduce, primitive::Scatter, primitive::Histogram, primitive::Serial>;
 
 } // namespace vsip::impl

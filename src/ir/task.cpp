@@ -125,6 +125,23 @@ Parameters parameters_of(Task& task)
   return all;
 }
 
+std::size_t hash_of(Task const& task)
+{
+  std::size_t hash = 0;
+  auto const add = [&](auto value) { hash = 31 * hash + static_cast<std::size_t>(value); };
+  for_each_operand(task,
+                   [&](Operand const& operand) { add(operand.offset + 7 * operand.stride[0]); });
+  for (auto const& stage : task.stages)
+  {
+    add(stage.shape.count());
+    for (auto const& node : stage.nodes)
+      add(node.op);
+  }
+  for (auto const& primitive : task.primitives)
+    add(primitive.index());
+  return hash;
+}
+
 bool uses_double(Task const& task)
 {
   bool found = false;

@@ -192,6 +192,9 @@ void for_each_operand(Stage_or_task& whole, auto&& visit)
 /// They point into the task.
 Parameters parameters_of(Task&);
 
+/// Of what usually tells tasks apart, leaving out their storages and scalars.
+std::size_t hash_of(Task const&);
+
 bool uses_double(Task const&);
 
 /// For the trace, as in "fft + ifft of 64 x 1024, 3 statements".

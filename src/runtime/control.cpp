@@ -13,7 +13,7 @@ namespace clvsip
 using vsip::impl::counters;
 using vsip::impl::this_thread;
 
-void flush() { this_thread().window.launch_all(); }
+void flush() { this_thread().launch_all(); }
 void sync() { this_thread().finish(); }
 
 Backend backend() { return this_thread().backend(); }

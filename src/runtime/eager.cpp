@@ -1,6 +1,7 @@
 #include "runtime/eager.hpp"
 
 #include "runtime/choose_side.hpp"
+#include "runtime/thread_state.hpp"
 #include "support/profile.hpp"
 #include "support/trace.hpp"
 
@@ -31,6 +32,27 @@ bool is_on_host(cpu::Eager_work const& work)
   return !output || output->host_may_write();
 }
 
+/// Threads that work on the lines of one block would otherwise keep each other from this entry,
+/// once one of them had left a statement waiting.
+[[gnu::noinline]] bool is_on_host_after_other_threads(cpu::Eager_work const& work)
+{
+  auto const& own = this_thread().window;
+  bool has_launched = false;
+  auto const launch_others = [&](Storage* storage, Use use) {
+    if (storage)
+      for (auto* recorder : Tracked_storage::of(*storage).recorders_before(use))
+        if (!recorder->shares_thread_with(own))
+        {
+          recorder->launch_before(*storage, use, nullptr);
+          has_launched = true;
+        }
+  };
+  for (auto const& token : work.input.tokens)
+    launch_others(token.operand.storage, Use::read);
+  launch_others(work.output.storage, Use::write);
+  return has_launched && is_on_host(work);
+}
+
 /// With no side to choose and no thread to share with, a task would only add its own cost. A brief
 /// reduction is over before a device could answer.
 [[gnu::noinline]] bool run_if_brief(cpu::Eager_work const& work)
@@ -55,7 +77,7 @@ bool is_on_host(cpu::Eager_work const& work)
 
 bool run_eagerly(cpu::Eager_work const& work)
 {
-  if (inline_limit == 0 || !is_on_host(work))
+  if (inline_limit == 0 || (!is_on_host(work) && !is_on_host_after_other_threads(work)))
     return false;
   return work.input.shape.count() < slight_elements ? cpu::run(work) : run_if_brief(work);
 }

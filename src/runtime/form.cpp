@@ -9,13 +9,6 @@ namespace
 
 constexpr std::size_t most_forms = 4096;
 
-/// Stands for every storage in a form. Nothing follows it.
-Storage* any_storage()
-{
-  alignas(Storage) static constinit std::byte somewhere{};
-  return reinterpret_cast<Storage*>(&somewhere);
-}
-
 /// Takes the parameters out of the task.
 Form form_of(Task task, Statement& statement)
 {
@@ -44,23 +37,11 @@ Form form_of(Task task, Statement& statement)
   return form;
 }
 
-/// Of what usually tells forms apart.
 std::size_t hash_of(Form const& form)
 {
-  std::size_t hash = 0;
-  auto const add = [&](auto value) { hash = 31 * hash + static_cast<std::size_t>(value); };
-  for_each_operand(form.task,
-                   [&](Operand const& operand) { add(operand.offset + 7 * operand.stride[0]); });
-  for (auto const& stage : form.task.stages)
-  {
-    add(stage.shape.count());
-    for (auto const& node : stage.nodes)
-      add(node.op);
-  }
-  for (auto const& primitive : form.task.primitives)
-    add(primitive.index());
+  auto hash = hash_of(form.task);
   for (auto const& slot : form.slots)
-    add(slot.bytes);
+    hash = 31 * hash + slot.bytes;
   return hash;
 }
 

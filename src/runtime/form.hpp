@@ -42,8 +42,6 @@ struct Base
   std::int64_t origin;
 };
 
-using Value_bytes = std::array<std::byte, sizeof(Scalar::bytes)>;
-
 struct Statement // NOLINT(bugprone-exception-escape): as Kernel_plan
 {
   /// For errors.

@@ -55,7 +55,7 @@ cl_command_queue enter_queue(cl_command_queue handle)
   if (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
     refuse(call, "the queue is out of order, but must be in order");
   adopt(call, queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>());
-  this_thread().window.launch_all();
+  this_thread().launch_all();
   return std::exchange(own_stream().continue_in(queue)(), nullptr);
 }
 
@@ -164,7 +164,7 @@ Scoped_queue::~Scoped_queue()
 {
   if (!impl::opencl::driver_is_usable())
     return;
-  impl::without_throwing("a queue's statements", [] { impl::this_thread().window.launch_all(); });
+  impl::without_throwing("a queue's statements", [] { impl::this_thread().launch_all(); });
   impl::without_throwing("a queue's scope",
                          [&] { impl::own_stream().continue_in(cl::CommandQueue(previous_)); });
 }

@@ -54,37 +54,43 @@ Temporary::Temporary(Type type, Shape const& shape)
     region_{packed_operand(storage_.get(), type, shape), shape}, load_(Token::of(region_.operand))
 {}
 
+void split_at_hazard(Task task, std::function<void(Task)> const& take)
+{
+  if (task.reads() == Reads::in_turn || !has_hazard(task))
+    return take(std::move(task));
+  auto& last = task.stages.back();
+  std::list<std::pair<Operand, Temporary>> detours;
+  for (auto& store : last.stores)
+    store.target = detours.emplace_back(store.target, Temporary(store.target.type, last.shape))
+                       .second.region()
+                       .operand;
+  take(std::move(task));
+  for (auto const& [target, result] : detours)
+    take(map_task(target, result.formula()));
+}
+
 void submit(char const* call, Task task)
 {
   for_each_access(task, [&](Access const& access) { require_available(call, access); });
   if (task.shape().count() == 0)
     return;
 
-  if (has_hazard(task))
-  {
-    auto& last = task.stages.back();
-    std::list<std::pair<Operand, Temporary>> detours;
-    for (auto& store : last.stores)
-      store.target = detours.emplace_back(store.target, Temporary(store.target.type, last.shape))
-                         .second.region()
-                         .operand;
-    submit(call, std::move(task));
-    for (auto const& [target, result] : detours)
-      submit(call, map_task(target, result.formula()));
-    return;
-  }
-
   Fork_guard const guard; // so that each lock on the way need not enter one
   auto& thread = this_thread();
   if (thread.backend() == clvsip::Backend::opencl)
     device_for(thread.backend()); // or it throws
   check_user_functions(task, thread.backend());
-  auto const shadows = read_from_shadows(task, thread.backend());
-  for_each_access(task, [&](Access const& access) {
-    bound_residency(*access.operand.storage);
-    flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.window);
+  if (thread.tape.record(call, task, thread.backend()))
+    return;
+
+  split_at_hazard(std::move(task), [&](Task part) {
+    auto const shadows = read_from_shadows(part, thread.backend());
+    for_each_access(part, [&](Access const& access) {
+      bound_residency(*access.operand.storage);
+      flush_before(*access.operand.storage, access.writes ? Use::write : Use::read, &thread.window);
+    });
+    thread.window.record(call, std::move(part), thread.backend());
   });
-  thread.window.record(call, std::move(task), thread.backend());
 }
 
 void prepare(Task task)

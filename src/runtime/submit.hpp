@@ -3,12 +3,18 @@
 
 #include "ir/task.hpp"
 
+#include <functional>
+
 namespace vsip::impl
 {
 
-/// Records one statement's task in the thread's window. It behaves as if the inputs were
-/// read before the output is written. `call` names the statement in errors.
+/// Records one statement's task in the thread's window, or on its tape. It behaves as if the inputs
+/// were read before the output is written. `call` names the statement in errors.
 void submit(char const* call, Task);
+
+/// Calls `take` with the task. If that could overwrite what it has yet to read, it writes to
+/// temporaries instead, and the copies from those follow.
+void split_at_hazard(Task, std::function<void(Task)> const& take);
 
 /// If a task like this one would run on the device, builds its kernels. Nothing is read or written.
 void prepare(Task);

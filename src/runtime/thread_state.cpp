@@ -71,9 +71,15 @@ Device_queue& Thread_state::queue()
   return *queue_;
 }
 
+void Thread_state::launch_all()
+{
+  tape.play();
+  window.launch_all();
+}
+
 void Thread_state::finish()
 {
-  window.launch_all();
+  launch_all();
   if (queue_ && device_is_usable())
     queue_->finish();
 }

@@ -1,7 +1,7 @@
 // What each thread has to itself, so that threads with their own views never wait for each other.
 #pragma once
 
-#include "runtime/window.hpp"
+#include "runtime/loops/tape.hpp"
 
 namespace vsip::impl
 {
@@ -10,6 +10,7 @@ class Thread_state
 {
 public:
   Window window;
+  Tape tape{window};
 
   clvsip::Backend backend() const { return backend_; }
   void set_backend(clvsip::Backend);
@@ -17,7 +18,8 @@ public:
   /// Opened on first use. Throws Device_error if the device cannot be used.
   Device_queue& queue();
 
-  /// Launches the window and waits for the device. Calls no driver if there is nothing to wait for.
+  void launch_all();
+  /// Launches all and waits for the device. Calls no driver if there is nothing to wait for.
   void finish();
 
 private:

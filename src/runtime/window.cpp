@@ -66,7 +66,7 @@ Statements with_followers(Statements statements, Routine const& routine)
 
 } // namespace
 
-void Window::record(char const* call, Task task, clvsip::Backend backend)
+void Window::record(char const* call, Task task, clvsip::Backend backend, bool launches_soon)
 {
   std::scoped_lock const lock(mutex_);
   if (backend != backend_)
@@ -74,7 +74,8 @@ void Window::record(char const* call, Task task, clvsip::Backend backend)
   backend_ = backend;
 
   bool const may_wait = settings().fusion && !task.reduction();
-  auto const roles = may_wait && uses_users_memory(task) ? roles_in(task) : Roles();
+  auto const roles =
+      may_wait && !launches_soon && uses_users_memory(task) ? roles_in(task) : Roles();
   auto statement = forms_.statement_of(call, std::move(task));
   statement.number = ++recorded_;
   keep_within_bounds(*statement.form);
@@ -223,8 +224,23 @@ void Window::launch_all()
   launch(all());
 }
 
-void Window::launch_before(Storage const& storage, Use use)
+std::uint64_t Window::recorded()
 {
+  std::scoped_lock const lock(mutex_);
+  return recorded_;
+}
+
+void Window::launch_after(std::uint64_t recorded)
+{
+  std::scoped_lock const lock(mutex_);
+  auto const first = std::ranges::upper_bound(statements_, recorded, {}, &Statement::number);
+  launch(all() & ~first_statements(static_cast<int>(first - statements_.begin())));
+}
+
+void Window::launch_before(Storage const& storage, Use use, Window const* spared)
+{
+  if (spared == this)
+    return;
   std::scoped_lock const lock(mutex_);
   if (auto const* const held = find(storage))
     launch(use == Use::write ? held->users : held->writers);
@@ -359,9 +375,8 @@ void Window::close_gaps() noexcept
 
 void flush_before(Storage& storage, Use use, Window const* spared)
 {
-  for (auto* window : Tracked_storage::of(storage).windows_before(use))
-    if (window != spared)
-      window->launch_before(storage, use);
+  for (auto* recorder : Tracked_storage::of(storage).recorders_before(use))
+    recorder->launch_before(storage, use, spared);
 }
 
 void bound_residency(Storage& storage)

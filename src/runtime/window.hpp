@@ -8,15 +8,21 @@ namespace vsip::impl
 {
 
 /// Only its own thread records in a window, but any thread may launch it.
-class Window
+class Window final : public Recorder
 {
 public:
-  /// No other window may have conflicting work on the task's storages.
-  void record(char const* call, Task, clvsip::Backend);
+  Window() : Recorder(*this) {}
+
+  /// No other thread may have conflicting work on the task's storages. If the caller
+  /// `launches_soon`, the statement may wait although it needs the user's memory.
+  void record(char const* call, Task, clvsip::Backend, bool launches_soon = false);
+  /// How many statements it has ever taken.
+  std::uint64_t recorded();
 
   void launch_all();
-  /// Launches no more than must come before that use of the storage.
-  void launch_before(Storage const&, Use);
+  /// Launches those that came after so many.
+  void launch_after(std::uint64_t recorded);
+  void launch_before(Storage const&, Use, Window const* spared) override;
 
 private:
   /// The window has one reference to each storage, so a sole owner means that the user has let go.
@@ -61,7 +67,7 @@ private:
   Routines routines_;
 };
 
-/// Launches what must come before this use of the storage, in every window but `spared`.
+/// Launches what must come before this use of the storage, except for what is then in `spared`.
 void flush_before(Storage&, Use, Window const* spared = nullptr);
 /// Call before a new use of the storage, when the program is sure to have its memory still.
 void bound_residency(Storage&);

@@ -63,20 +63,6 @@ bool conflict(Task const& task, Access const& write, Access const& other)
   return true;
 }
 
-bool within_limits(Task const& task)
-{
-  int cost = 0;
-  std::size_t nodes = 0;
-  for_each_stage(task, [&](Stage const& stage, int) {
-    cost += static_cast<int>(stage.loads.size() + stage.stores.size()) *
-                operand_cost(stage.shape.rank) +
-            static_cast<int>(stage.constants.size() + stage.wraps.size() * stage.shape.rank) *
-                constant_cost;
-    nodes += stage.nodes.size();
-  });
-  return cost <= argument_budget && nodes <= max_nodes && task.statements <= max_statements;
-}
-
 /// A kernel has one primitive, or two complex transforms along one axis.
 bool primitives_combine(Task const& earlier, Task const& next)
 {
@@ -206,6 +192,20 @@ bool has_hazard(Task const& task)
   return found;
 }
 
+bool within_limits(Task const& task)
+{
+  int cost = 0;
+  std::size_t nodes = 0;
+  for_each_stage(task, [&](Stage const& stage, int) {
+    cost += static_cast<int>(stage.loads.size() + stage.stores.size()) *
+                operand_cost(stage.shape.rank) +
+            static_cast<int>(stage.constants.size() + stage.wraps.size() * stage.shape.rank) *
+                constant_cost;
+    nodes += stage.nodes.size();
+  });
+  return cost <= argument_budget && nodes <= max_nodes && task.statements <= max_statements;
+}
+
 Fused checked(Task task)
 {
   if (!drop_overwritten(task))
@@ -219,6 +219,8 @@ Fused checked(Task task)
 
 Fused fuse(Task const& first, Task const& second, Is_unseen const& is_unseen)
 {
+  if (first.reads() == Reads::in_turn || second.reads() == Reads::in_turn)
+    return "a recurrence has a kernel to itself";
   if (!primitives_combine(first, second))
     return "neither is elementwise";
   if (first.stages.back().shape != second.shape() || reads_through_memory(first, second))

@@ -18,6 +18,9 @@ inline constexpr int constant_cost = 16;
 /// Whether one work-item of the task could overwrite what another has yet to read or write.
 bool has_hazard(Task const&);
 
+/// Whether its source and its arguments are few enough for one kernel.
+bool within_limits(Task const&);
+
 /// One task with the effect of two, or else why there is none.
 struct Fused
 {

@@ -133,20 +133,32 @@ void copy_packed(Target const& target, Source const& source, length_type count)
     to[i] = source.impl_peek(Nth{i});
 }
 
+template <Term Source>
+bool has_only_small_blocks(Source const& source)
+{
+  return source.impl_all_leaves(
+      [](auto const& leaf) { return leaf.impl_storage().bytes() < large_block_bytes; });
+}
+
 template <Term Target, Term Source>
 void assign_native(Target const& target, Source const& values)
 {
   auto const sizes = common_sizes("assignment", target, values);
   auto const count = count_of(sizes);
+  bool suits_inline_loop = false;
   if (count < inline_limit && target.impl_storage().host_may_write() && host_may_read(values) &&
       may_write_directly(target, values)) [[likely]]
   {
-    if (!is_packed(target, sizes) || !is_packed(values, sizes)) [[unlikely]]
-      return copy_elements(target, values);
-    if (count < packed_inline_limit) [[likely]]
+    suits_inline_loop = !is_packed(target, sizes) || !is_packed(values, sizes);
+    if (!suits_inline_loop && count < packed_inline_limit) [[likely]]
       return copy_packed(target, values, count);
   }
-  submit_assignment(target.impl_operand(), Described(values, sizes));
+  bool const is_slight =
+      suits_inline_loop && (count < packed_inline_limit ||
+                            (has_only_small_blocks(target) && has_only_small_blocks(values)));
+  if (is_slight ||
+      !submit_assignment(target.impl_operand(), Described(values, sizes), suits_inline_loop))
+    copy_elements(target, values);
 }
 
 /// As if all of `source` were computed before any of `target` is written.

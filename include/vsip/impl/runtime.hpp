@@ -12,6 +12,8 @@ namespace vsip::impl
 extern thread_local constinit length_type inline_limit;
 /// From this size on, the library's vector loops are faster on packed data.
 inline constexpr length_type packed_inline_limit = 64;
+/// A loop over the lines of a smaller block on the host is over before batching could repay.
+inline constexpr std::size_t large_block_bytes = 1 << 18;
 
 void call_out_of_line(void (*function)(void const*), void const* argument);
 
@@ -90,7 +92,8 @@ void unbind_storage(Storage_ref const&) noexcept;
 
 // Operations.
 
-void submit_assignment(Operand const& target, Formula const&);
+/// With `only_in_loop`, it does nothing and returns false unless the statement may be a loop's.
+bool submit_assignment(Operand const& target, Formula const&, bool only_in_loop = false);
 
 struct Reduced
 {

@@ -46,6 +46,12 @@ bool is_short(primitive::Fir const& fir, Device_limits const& limits)
                                                       : fir_tuning(limits).max_real_branch);
 }
 
+/// The kernels of overlap-save have one spectrum for all lines.
+bool uses_transforms(primitive::Fir const& fir, Device_limits const& limits)
+{
+  return fir.may_use_transforms() && !fir.has_taps_by_line && !is_short(fir, limits);
+}
+
 /// The filter's order, rounded up so that segments start on cache lines.
 std::int64_t overlap_of(primitive::Fir const& fir) { return ceil_div(fir.length - 1, 32) * 32; }
 
@@ -77,8 +83,9 @@ Kernel_plan common_plan(Task const& task, primitive::Fir const& fir, std::int64_
   plan.constants = {{"DECIMATION", fir.decimation},
                     {"STREAMING", fir.is_streaming()},
                     {"COMPLEX", is_complex(fir.type)},
+                    {"TAPS_BY_LINE", fir.has_taps_by_line},
                     {"ACROSS", runs_across(task)}};
-  plan.wide_index = channels * std::max(order, parts) > narrow_index_limit;
+  plan.wide_index = channels * std::max(fir.length, parts) > narrow_index_limit;
   plan.arguments = {{{"length"}, Argument::Index{length}},
                     {{"interior_end"}, Argument::Index{interior_end}},
                     {{"outputs"}, Argument::Index{outputs_of(task)}},
@@ -235,7 +242,7 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
 
 char const* refusal_of(Task const&, primitive::Fir const& fir, Device_limits const& limits)
 {
-  return unless_it_fits(!fir.may_use_transforms() || is_short(fir, limits) ||
+  return unless_it_fits(!uses_transforms(fir, limits) ||
                         longest_segment(fir, limits) <=
                             fft::max_length(complex_type(fir.type), limits));
 }
@@ -244,8 +251,8 @@ Plan plan_primitive(Task const& task, primitive::Fir const& fir, Device_limits c
 {
   if (fir.interpolation == 1 && is_short(fir, limits))
     return plan_direct(task, fir, limits);
-  return fir.may_use_transforms() ? plan_overlap_save(task, fir, limits)
-                                  : plan_resampler(task, fir, limits);
+  return uses_transforms(fir, limits) ? plan_overlap_save(task, fir, limits)
+                                      : plan_resampler(task, fir, limits);
 }
 
 } // namespace vsip::impl::codegen

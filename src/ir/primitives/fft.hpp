@@ -30,6 +30,7 @@ struct Fft
   void list_parameters(Parameters&) {}
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
+  void add_outer_dimension() { ++axis; }
   /// A real inverse reads most values twice, as their conjugates are not stored.
   Reads reads() const { return kind == Kind::real_inverse ? Reads::shared : Reads::once; }
   Cost cost(Shape const& in, Shape const&) const

@@ -22,6 +22,8 @@ struct Fir
   std::int64_t interpolation = 1;
   /// The user has asked for the least rounding noise.
   bool sums_directly = false;
+  /// Whether `taps` has a filter for each line. There is then no interpolation.
+  bool has_taps_by_line = false;
 
   bool may_use_transforms() const { return interpolation == 1 && !sums_directly; }
   /// If not, it is a convolution: any phase and number of outputs, with zeros all around the input.
@@ -42,6 +44,7 @@ struct Fir
   }
   Axes axes(int rank) const { return {{rank - 1}}; }
   void move_axes(Dimensions const&, int) {}
+  void add_outer_dimension() {}
   /// Tiles share their edges. Unless it keeps the last inputs, it may skip some.
   Reads reads() const
   {

@@ -16,6 +16,11 @@ struct Maximum
   void list_parameters(Parameters&) {}
   Axes axes(int rank) const { return {{along.value_or(rank - 1)}, true}; }
   void move_axes(Dimensions const&, int) { along.reset(); }
+  void add_outer_dimension()
+  {
+    if (along)
+      ++*along;
+  }
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, 3 * elements(in), 1}; }
   bool operator==(Maximum const&) const = default;

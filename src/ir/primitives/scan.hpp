@@ -16,6 +16,7 @@ struct Scan
   void list_parameters(Parameters&) {}
   Axes axes(int) const { return {{axis}}; }
   void move_axes(Dimensions const&, int first) { axis = first; }
+  void add_outer_dimension() { ++axis; }
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const
   {

@@ -23,6 +23,11 @@ struct Sum
             true};
   }
   void move_axes(Dimensions const&, int) { along.reset(); }
+  void add_outer_dimension()
+  {
+    if (along)
+      ++*along;
+  }
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const
   {

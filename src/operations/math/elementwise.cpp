@@ -3,16 +3,18 @@
 #include "ir/numerics/accumulator.hpp"
 #include "operations/bounded_formula.hpp"
 #include "runtime/eager.hpp"
+#include "runtime/loops/tape.hpp"
 
 namespace vsip::impl
 {
 namespace
 {
 
+constexpr char const* assignment = "assignment";
+
 [[gnu::noinline]] void assign_by_task(Operand const& target, Formula const& formula)
 {
-  char const* const call = "assignment";
-  submit(call, map_task(target, Bounded_formula(call, formula)));
+  submit(assignment, map_task(target, Bounded_formula(assignment, formula)));
 }
 
 [[gnu::noinline]] void reduce_by_task(char const* call, primitive::Reduce const& reduce,
@@ -27,10 +29,15 @@ namespace
 
 } // namespace
 
-void submit_assignment(Operand const& target, Formula const& formula)
+bool submit_assignment(Operand const& target, Formula const& formula, bool only_in_loop)
 {
+  if (record_if_line({assignment, formula, target, formula.shape}))
+    return true;
+  if (only_in_loop)
+    return false;
   if (!run_eagerly({formula, target}))
     assign_by_task(target, formula);
+  return true;
 }
 
 Reduced run_reduction(char const* call, Reduction kind, Formula const& formula)

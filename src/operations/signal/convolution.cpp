@@ -5,6 +5,7 @@
 #include "operations/bounded_formula.hpp"
 #include "operations/constant_storage.hpp"
 #include "operations/separable.hpp"
+#include "operations/signal/fir.hpp"
 #include "operations/stencil.hpp"
 
 #include <vsip/impl/errors.hpp>
@@ -127,12 +128,11 @@ void Convolution_plan::submit(Storage& taps, Formula const& values, Region const
       expected.size[d] = output.shape.size[d];
   require_shape(call, "output", output.shape, output.shape == expected ? expected : output_shape());
 
-  Bounded_formula const bounded(call, values);
   if (input.rank == 2)
-    return convolve_matrix(*this, taps, bounded, output);
+    return convolve_matrix(*this, taps, Bounded_formula(call, values), output);
   primitive::Fir filter{output.operand.type, kernel.size[0], decimation, offset(0), &taps};
   filter.sums_directly = hint == alg_noise;
-  impl::submit(call, {{input_stage(bounded), output_stage(output)}, {filter}});
+  submit_filter(call, values, output, filter);
 }
 
 } // namespace vsip::impl

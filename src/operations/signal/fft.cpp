@@ -6,6 +6,7 @@
 #include "operations/bounded_formula.hpp"
 #include "operations/signal/fft_steps.hpp"
 #include "runtime/eager.hpp"
+#include "runtime/loops/tape.hpp"
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/signal/fft_plan.hpp>
@@ -93,6 +94,10 @@ void Fft_plan::submit(Formula const& input, Region const& output) const
     require_fit(input.shape, output.shape);
     return submit_resizing(*this, Bounded_formula(call, input), output);
   }
+  if (shape.rank == 1 && shape.size[0] > 1)
+    if (Primitive const only_step = step_along_axis(*this);
+        record_if_line({call, input, output.operand, output.shape, &only_step, scale}))
+      return;
   if (on_host &&
       run_eagerly(
           {.input = input, .output = output.operand, .transform = on_host.get(), .scale = scale}))

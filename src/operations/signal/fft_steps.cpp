@@ -8,6 +8,15 @@ namespace vsip::impl
 namespace
 {
 
+using Kind = primitive::Fft::Kind;
+
+Kind complex_kind(Fft_plan const& plan) { return plan.forward ? Kind::forward : Kind::inverse; }
+
+primitive::Fft step(Fft_plan const& plan, Kind kind, int axis)
+{
+  return {kind, complex_type(plan.input_type), axis, plan.shape.size[axis]};
+}
+
 Stage result_stage(primitive::Fft const& last_step, Region const& output, double scale)
 {
   if (is_complex(output.operand.type) || last_step.is_real())
@@ -21,23 +30,24 @@ Stage result_stage(primitive::Fft const& last_step, Region const& output, double
 
 } // namespace
 
+primitive::Fft step_along_axis(Fft_plan const& plan)
+{
+  auto const kind = !is_complex(plan.input_type)    ? Kind::real_forward
+                    : !is_complex(plan.output_type) ? Kind::real_inverse
+                                                    : complex_kind(plan);
+  return step(plan, kind, plan.axis);
+}
+
 std::vector<primitive::Fft> steps_of(Fft_plan const& plan)
 {
-  using Kind = primitive::Fft::Kind;
-  auto const step = [&](Kind kind, int axis) {
-    return primitive::Fft{kind, complex_type(plan.input_type), axis, plan.shape.size[axis]};
-  };
-  auto const complex_kind = plan.forward ? Kind::forward : Kind::inverse;
-
   std::vector<primitive::Fft> steps;
   for (int d = plan.shape.rank; plan.scope == Fft_plan::Scope::every_axis && d-- != 0;)
     if (d != plan.axis && plan.shape.size[d] != 1)
-      steps.push_back(step(complex_kind, d));
+      steps.push_back(step(plan, complex_kind(plan), d));
   if (is_complex(plan.output_type))
-    steps.insert(steps.begin(),
-                 step(is_complex(plan.input_type) ? complex_kind : Kind::real_forward, plan.axis));
+    steps.insert(steps.begin(), step_along_axis(plan));
   else if (steps.empty() || plan.shape.size[plan.axis] != 1)
-    steps.push_back(step(Kind::real_inverse, plan.axis));
+    steps.push_back(step_along_axis(plan));
   return steps;
 }
 

@@ -8,6 +8,8 @@
 namespace vsip::impl
 {
 
+/// The one along the plan's `axis`, which is all that a vector has.
+primitive::Fft step_along_axis(Fft_plan const&);
 /// The transforms along single axes, in order. A real one is on the real side.
 std::vector<primitive::Fft> steps_of(Fft_plan const&);
 

@@ -1,9 +1,12 @@
 // Fir: its state, and its calls as tasks.
 
+#include "operations/signal/fir.hpp"
+
 #include "ir/canonicalise.hpp"
 #include "ir/postfix.hpp"
 #include "ir/types.hpp"
 #include "operations/bounded_formula.hpp"
+#include "runtime/loops/tape.hpp"
 
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/signal/fir_filter.hpp>
@@ -25,6 +28,14 @@ Shape with_samples(Shape shape, length_type samples)
 
 } // namespace
 
+void submit_filter(char const* call, Formula const& input, Region const& output,
+                   primitive::Fir const& fir)
+{
+  Primitive const filter = fir;
+  if (!record_if_line({call, input, output.operand, output.shape, &filter}))
+    submit(call, {{input_stage(Bounded_formula(call, input)), output_stage(output)}, {filter}});
+}
+
 Fir_filter::Fir_filter(char const* call, Region const& taps, Shape const& input,
                        length_type decimation, obj_state continuity, alg_hint_type hint,
                        length_type interpolation)
@@ -40,8 +51,8 @@ Fir_filter::Fir_filter(char const* call, Region const& taps, Shape const& input,
   state_ = fresh_state();
 
   Temporary const samples(type_, input);
-  Temporary const output(type_, with_samples(input, output_size()));
-  prepare(task_for(samples.formula(), output.region().operand));
+  Temporary const output(type_, output_shape(input));
+  prepare({{input_stage(samples.formula()), output_stage(output.region())}, {next_call()}});
 }
 
 Fir_filter::Fir_filter(Fir_filter const& other)
@@ -76,25 +87,28 @@ length_type Fir_filter::count_for(length_type samples) const
   return (samples * interpolation_ + decimation_ - 1 - state_.phase) / decimation_;
 }
 
-Task Fir_filter::task_for(Formula const& input, Operand const& output) const
+Shape Fir_filter::output_shape(Shape const& input) const
 {
-  auto const outputs = with_samples(input.shape, count_for(samples_in(input.shape)));
-  return {{input_stage(input), output_stage({output, outputs})},
-          {primitive::Fir{.type = type_,
-                          .length = as_signed(kernel_size_),
-                          .decimation = as_signed(decimation_),
-                          .phase = as_signed(state_.phase),
-                          .taps = taps_.get(),
-                          .history = state_.history[0].get(),
-                          .primed = state_.primed,
-                          .next_history = state_.history[1].get(),
-                          .interpolation = as_signed(interpolation_),
-                          .sums_directly = hint_ == alg_noise}}};
+  return with_samples(input, count_for(samples_in(input)));
+}
+
+primitive::Fir Fir_filter::next_call() const
+{
+  return {.type = type_,
+          .length = as_signed(kernel_size_),
+          .decimation = as_signed(decimation_),
+          .phase = as_signed(state_.phase),
+          .taps = taps_.get(),
+          .history = state_.history[0].get(),
+          .primed = state_.primed,
+          .next_history = state_.history[1].get(),
+          .interpolation = as_signed(interpolation_),
+          .sums_directly = hint_ == alg_noise};
 }
 
 void Fir_filter::submit(Formula const& input, Operand const& output)
 {
-  impl::submit(call_, task_for(Bounded_formula(call_, input), output));
+  submit_filter(call_, input, {output, output_shape(input.shape)}, next_call());
   if (continuity_ == state_no_save || input.shape.count() == 0)
     return;
   auto const samples = samples_in(input.shape);

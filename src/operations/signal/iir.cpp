@@ -141,7 +141,7 @@ template <typename W>
 void Iir_cascade<W>::submit(Formula const& input, Operand const& output)
 {
   if (sections_ == 0 || input.shape.count() == 0)
-    return submit_assignment(output, input);
+    return static_cast<void>(submit_assignment(output, input));
   if (is_too_small_for_a_task(input, output))
     return filter_at_once({input.tokens.front().operand, input.shape}, output);
   impl::submit(call_, task_for(Bounded_formula(call_, input), output));

@@ -39,7 +39,8 @@ void Tracked_storage::publish() noexcept
                    flag_if(usage_.watches_reads(), reads_watched) |
                    flag_if(usage_.watches_writes(), writes_watched) |
                    flag_if(!pending_.before(Use::read).empty(), write_pending) |
-                   flag_if(!pending_.before(Use::write).empty(), use_pending),
+                   flag_if(!pending_.before(Use::write).empty(), use_pending) |
+                   flag_if(pending_.is_contended(), contended),
                std::memory_order_release);
 
   auto const referable = obstacles_ == 0 ? open_references_ : Exposure::none;
@@ -96,19 +97,19 @@ void Tracked_storage::set_initial_value(Scalar const& value)
 
 // Pending work.
 
-void Tracked_storage::add_pending(Window& window, Use use)
+void Tracked_storage::add_pending(Recorder& recorder, Use use)
 {
   Change const change(*this);
-  pending_.add(window, use);
+  pending_.add(recorder, use);
 }
 
-void Tracked_storage::remove_pending(Window& window, Use use)
+void Tracked_storage::remove_pending(Recorder& recorder, Use use)
 {
   Change const change(*this);
-  pending_.remove(window, use);
+  pending_.remove(recorder, use);
 }
 
-Windows Tracked_storage::windows_before(Use use)
+Recorders Tracked_storage::recorders_before(Use use)
 {
   if (!has(use == Use::read ? write_pending : use_pending))
     return {};
@@ -120,7 +121,8 @@ Windows Tracked_storage::windows_before(Use use)
 
 void Tracked_storage::make_ready(Side side, Role const& role, char const* reason)
 {
-  auto const now = state() & ~(write_pending | use_pending | reads_watched | writes_watched);
+  auto const now =
+      state() & ~(write_pending | use_pending | contended | reads_watched | writes_watched);
   if (side == Side::host ? now == 0 : (now & (device_current | released | lost)) == device_current)
     return;
   Change const change(*this);

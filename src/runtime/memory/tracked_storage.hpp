@@ -47,9 +47,9 @@ public:
 
   // Pending work.
 
-  void add_pending(Window&, Use);
-  void remove_pending(Window&, Use);
-  Windows windows_before(Use);
+  void add_pending(Recorder&, Use);
+  void remove_pending(Recorder&, Use);
+  Recorders recorders_before(Use);
 
   // Tasks. No work that conflicts may be pending.
 

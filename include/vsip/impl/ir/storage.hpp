@@ -77,7 +77,9 @@ public:
     external_write = 256,
     /// Placement wants to hear of the host's next accesses.
     reads_watched = 512,
-    writes_watched = 1024
+    writes_watched = 1024,
+    /// Several threads have pending work on it, and some of that writes.
+    contended = 2048
   };
 
   Storage(Storage const&) = delete;

@@ -7,7 +7,10 @@
 namespace vsip::impl
 {
 
-struct Task;
+namespace primitive
+{
+struct Fir;
+} // namespace primitive
 
 /// A copy shares the taps, which never change, and owns its state.
 class Fir_filter
@@ -54,7 +57,8 @@ private:
 
   Shape history_shape() const;
   State fresh_state() const;
-  Task task_for(Formula const& input, Operand const& output) const;
+  Shape output_shape(Shape const& input) const;
+  primitive::Fir next_call() const;
 
   char const* call_;
   Storage_ref taps_;

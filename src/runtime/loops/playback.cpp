@@ -1,0 +1,201 @@
+// The part of Tape that hands its statements to the window.
+
+#include "runtime/loops/tape.hpp"
+
+#include "runtime/submit.hpp"
+#include "support/trace.hpp"
+
+#include <boost/scope_exit.hpp>
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace vsip::impl
+{
+namespace
+{
+
+using Kind = loops::Pattern::Kind;
+
+Storage_ref create_without_memory(std::int64_t bytes)
+{
+  return {new Tracked_storage(bytes), Storage_ref::Adopt()};
+}
+
+void fill(loops::Table const& table)
+{
+  auto& storage = Tracked_storage::of(*table.storage);
+  storage.acquire({&storage, {}, Footprint::all_of(storage)}, "");
+  std::ranges::copy(table.bytes, storage.host());
+}
+
+bool writes(loops::Pattern const& pattern, std::size_t place)
+{
+  return pattern.kind == Kind::task ? pattern.places[place].writes
+                                    : (place == 0) == (pattern.kind == Kind::stack);
+}
+
+std::string describe(loops::Verdict const& verdict)
+{
+  auto const statements = verdict.patterns.size();
+  auto const loop =
+      fmt::format("{} loop of {} iterations of {} statement{}", verdict.is_outer ? "an outer" : "a",
+                  verdict.iterations, statements, statements == 1 ? "" : "s");
+  return verdict.obstacle ? fmt::format("run {} in order: {}", loop, verdict.obstacle)
+                          : fmt::format("batch {}", loop);
+}
+
+} // namespace
+
+void Tape::play()
+{
+  std::scoped_lock const lock(mutex_);
+  play("the program flushes within it");
+}
+
+void Tape::launch_before(Storage const& storage, Use use, Window const* spared)
+{
+  {
+    std::scoped_lock const lock(mutex_);
+    play(spared == &window_ ? "it has a statement that is not batched, such as a reduction"
+                            : "the host or another thread uses one of its blocks within it");
+  }
+  window_.launch_before(storage, use, spared);
+}
+
+void Tape::play(loops::Obstacle cause)
+{
+  if (uses_.empty())
+    return;
+  // Whatever fails, the statements are not tried again.
+  BOOST_SCOPE_EXIT_ALL(&) { clear(); };
+
+  std::vector<loops::Verdict> verdicts;
+  loops::Listing batched;
+  without_throwing("a loop", [&] {
+    loops::Workspace workspace{patterns_, slots_, create_without_memory};
+    auto result = loops::batch_loops(listing_, workspace, verdicts);
+    std::ranges::for_each(workspace.tables, fill);
+    batched = std::move(result);
+  });
+  learn_from(verdicts, cause);
+
+  // Statements that could have run at once must not keep later ones from doing so.
+  bool launches = batched.size() == 0 && began_eagerly_;
+  for (int slot = 0; slot != std::ssize(uses_); ++slot)
+    launches |= Tracked_storage::of(*slots_[slot]).may_lose_host_memory();
+  auto const earlier = window_.recorded();
+  feed(batched.size() == 0 ? listing_ : batched);
+  if (launches)
+    window_.launch_after(earlier);
+}
+
+void Tape::learn_from(std::span<loops::Verdict const> verdicts, loops::Obstacle cause)
+{
+  for (auto const& verdict : verdicts)
+  {
+    if (!verdict.is_outer || !verdict.obstacle)
+      trace([&] { return describe(verdict); });
+    for (auto const* const pattern : verdict.patterns)
+      if (!verdict.is_outer)
+        verdict.obstacle ? prospects_[pattern->number].report_refusal(verdict.iterations)
+                         : prospects_[pattern->number].report_success();
+  }
+  if (!verdicts.empty())
+    return;
+  for (auto const& entry : listing_.entries)
+    if (prospects_[entry.pattern->number].report_failure(listing_.size()) == 3 &&
+        std::exchange(began_with_next_line_, false))
+      trace([&] { return fmt::format("run a loop in order: {}", cause); });
+}
+
+/// A statement that the window refuses, because an earlier one has failed, gets a second try.
+void Tape::feed(loops::Listing const& listing)
+{
+  // The window fuses a temporary away only if nothing else holds it.
+  std::vector<int> last_uses(slots_.size());
+  for (int statement = 0; statement != listing.size(); ++statement)
+    for (auto const [slot, offset] : listing.locations_of(statement))
+      last_uses[slot] = statement;
+
+  std::exception_ptr first_failure;
+  auto const succeeds = [&](int statement) {
+    try
+    {
+      feed(listing, statement);
+      return true;
+    }
+    catch (...)
+    {
+      first_failure = first_failure ? first_failure : std::current_exception();
+      return false;
+    }
+  };
+  for (int statement = 0; statement != listing.size(); ++statement)
+  {
+    bool is_done = succeeds(statement);
+    is_done = is_done || succeeds(statement);
+    auto const locations = listing.locations_of(statement);
+    for (std::size_t place = 0; !is_done && place != locations.size(); ++place)
+      if (writes(*listing.entries[statement].pattern, place))
+        Tracked_storage::of(*slots_[locations[place].slot]).mark_lost();
+    for (auto const [slot, offset] : locations)
+      if (last_uses[slot] == statement)
+        release(slot);
+  }
+  if (first_failure)
+    std::rethrow_exception(first_failure);
+}
+
+void Tape::feed(loops::Listing const& listing, int statement)
+{
+  auto const& pattern = *listing.entries[statement].pattern;
+  if (pattern.kind != Kind::task)
+    return copy_stack(pattern.kind, listing.locations_of(statement));
+  split_at_hazard(listing.task_of(statement, slots_), [&](Task task) {
+    window_.record(pattern.call, std::move(task), backend_, /*launches_soon=*/true);
+  });
+}
+
+void Tape::copy_stack(Kind kind, std::span<loops::Location const> locations)
+{
+  auto const open = [&](loops::Location location, bool overwrites) {
+    auto& storage = Tracked_storage::of(*slots_[location.slot]);
+    window_.launch_before(storage, overwrites ? Use::write : Use::read, nullptr);
+    Role role{&storage};
+    (overwrites ? role.written : role.needed) = Footprint::all_of(storage);
+    storage.acquire(role, "a batched loop has a block for each iteration");
+    return storage.host();
+  };
+  bool const stacks = kind == Kind::stack;
+  auto* row = open(locations.front(), stacks);
+  for (auto const location : locations.subspan(1))
+  {
+    auto* const part = open(location, !stacks);
+    auto const bytes = slots_[location.slot]->bytes();
+    std::memcpy(stacks ? row : part, stacks ? part : row, bytes);
+    row += bytes;
+  }
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a storage that is held has no puts to commit
+void Tape::release(int slot) noexcept
+{
+  if (slot < std::ssize(uses_) && slots_[slot])
+    Tracked_storage::of(*slots_[slot]).remove_pending(*this, Use::read);
+  slots_.release(slot);
+}
+
+void Tape::clear() noexcept
+{
+  for (int slot = 0; slot != slots_.size(); ++slot)
+    release(slot);
+  slots_.clear();
+  uses_.clear();
+  listing_.clear();
+  elements_ = 0;
+  bytes_held_ = largest_held_ = 0;
+  is_open_.store(false, std::memory_order_relaxed);
+}
+
+} // namespace vsip::impl

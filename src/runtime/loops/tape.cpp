@@ -1,0 +1,251 @@
+// Which statements go on the tape, and how.
+
+#include "runtime/loops/tape.hpp"
+
+#include "ir/user_function.hpp"
+#include "runtime/choose_side.hpp"
+#include "runtime/thread_state.hpp"
+#include "schedule/fusion.hpp"
+#include "schedule/loops/lifting.hpp"
+#include "support/trace.hpp"
+
+#include <fmt/format.h>
+
+namespace vsip::impl
+{
+namespace
+{
+
+/// A larger statement keeps a device busy by itself.
+constexpr std::int64_t longest_line = 1 << 21;
+
+// The tape is played when it reaches any of these.
+constexpr int tape_length = 1 << 17;
+constexpr std::int64_t most_elements = std::int64_t{1} << 31;
+/// Beside a few of the largest. The program may have destroyed the blocks.
+constexpr std::size_t most_bytes_held = 1 << 28;
+constexpr std::size_t most_patterns = 4096;
+
+bool is_line(Operand const& operand, Shape const& shape, std::size_t least_block)
+{
+  return operand.storage && operand.storage->bytes() >= least_block &&
+         std::cmp_less_equal(loops::fewest_iterations * shape.count() * size_of(operand.type),
+                             operand.storage->bytes());
+}
+
+bool can_run_at_once(Line_call const& call)
+{
+  auto const& output = *call.output.storage;
+  return inline_limit != 0 &&
+         (output.host_may_write() || (output.state() == Storage::host_stale && !output.host())) &&
+         std::ranges::all_of(call.input.tokens, [](Token const& token) {
+           return !token.operand.storage || token.operand.storage->host_may_read();
+         });
+}
+
+loops::Obstacle obstacle_to_waiting(Storage& storage, bool writes)
+{
+  constexpr unsigned needs_checks =
+      Storage::released | Storage::external_write | Storage::lost | Storage::fragmented;
+  if (auto const state = storage.state(); (state & (needs_checks | Storage::contended)) != 0)
+    return (state & needs_checks) != 0 ? "a block is not ready" : "another thread uses its blocks";
+  if (Tracked_storage::of(storage).exposure() >=
+      (writes ? Exposure::to_reads : Exposure::to_writes))
+    return "a reference from () or a pointer may point into one of its blocks. Call "
+           "clvsip::end_references(view) once no reference is in use";
+  return nullptr;
+}
+
+/// A line that lies together takes much less time to compare than to work on.
+Storage_ref shadow_for(Line_arguments::Place const& place, loops::Pattern::Place const& use)
+{
+  auto& storage = Tracked_storage::of(*place.storage);
+  auto region = use.region;
+  auto const step = region.operand.stride[region.shape.rank - 1];
+  if (use.writes || !storage.host_for(Host_use::reference) || std::abs(step) > 2)
+    return {};
+  region.operand.storage = &storage;
+  region.operand.offset = place.offset;
+  return storage.shadow()->refreshed(
+      {region, static_cast<std::size_t>(size_of(region.operand.type))}, storage.host());
+}
+
+} // namespace
+
+bool record_on_tape(Line_call const& call)
+{
+  auto& thread = this_thread();
+  return thread.tape.record(call, thread.backend());
+}
+
+/// A line starts a tape. Statements on scratch vectors may then join it.
+bool Tape::may_join(Candidate const& candidate) const
+{
+  return (candidate.line ||
+          (is_open_.load(std::memory_order_relaxed) && candidate.output_shape.rank == 1)) &&
+         candidate.output_shape.count() <= longest_line && settings().fusion;
+}
+
+bool Tape::record(Line_call const& call, clvsip::Backend backend)
+{
+  Candidate candidate{nullptr, call.output_shape, false};
+  if (!is_open_.load(std::memory_order_relaxed) || call.output_shape.rank != 1)
+  {
+    candidate.is_eager = can_run_at_once(call);
+    auto const least_block = candidate.is_eager ? large_block_bytes : 0;
+    if (is_line(call.output, call.output_shape, least_block))
+      candidate.line = &call.output;
+    for (auto const& token : call.input.tokens)
+      if (!candidate.line && is_line(token.operand, call.input.shape, least_block))
+        candidate.line = &token.operand;
+  }
+  // Under `opencl`, submit() says why there is no device.
+  if (!may_join(candidate) || (backend == clvsip::Backend::opencl && !device_is_started()))
+    return false;
+
+  bound_patterns();
+  Line_arguments arguments;
+  auto const* const pattern = signatures_.recognise(call, arguments, [&](Task task) {
+    return user_functions_in(task).empty() ? pattern_of(call.name, std::move(task)) : nullptr;
+  });
+  return pattern && record(*pattern, arguments, candidate, backend);
+}
+
+bool Tape::record(char const* call, Task& task, clvsip::Backend backend)
+{
+  Candidate candidate{nullptr, task.stages.back().shape, false};
+  for_each_access(task, [&](Access const& access) {
+    if (!candidate.line && access.stage >= 0 && is_line(access.operand, access.shape, 0))
+      candidate.line = &access.operand;
+  });
+  if (!may_join(candidate) || loops::obstacle_to_lifting(task))
+    return false;
+  bound_patterns();
+  Line_arguments arguments(task);
+  auto const* const pattern = pattern_of(call, task);
+  return pattern && record(*pattern, arguments, candidate, backend);
+}
+
+loops::Pattern const* Tape::pattern_of(char const* call, Task task)
+{
+  if (loops::obstacle_to_lifting(task) || task.shape().count() == 0 || !within_limits(task))
+    return nullptr;
+  std::scoped_lock const lock(mutex_);
+  auto const& pattern = patterns_.of(call, std::move(task));
+  while (std::ssize(prospects_) <= pattern.number)
+    prospects_.emplace_back();
+  return &pattern;
+}
+
+void Tape::bound_patterns()
+{
+  if (prospects_.size() + signatures_.size() < most_patterns) [[likely]]
+    return;
+  std::scoped_lock const lock(mutex_);
+  play("it has too many kinds of statement");
+  signatures_ = {};
+  patterns_ = {};
+  prospects_.clear();
+}
+
+bool Tape::record(loops::Pattern const& pattern, Line_arguments& arguments,
+                  Candidate const& candidate, clvsip::Backend backend)
+{
+  bool const begins = !is_open_.load(std::memory_order_relaxed);
+  bool is_next_line = false;
+  if (begins && candidate.line)
+  {
+    auto& prospects = prospects_[pattern.number];
+    is_next_line = prospects.note_line(candidate.line->storage, candidate.line->offset);
+    if (candidate.is_eager && !prospects.are_good(is_next_line))
+      return false;
+  }
+
+  Fork_guard const guard; // so that each lock on the way need not enter one
+  boost::container::small_vector<Storage_ref, 2> shadows;
+  for (auto use = pattern.places.begin(); auto& place : arguments.places)
+  {
+    auto const* obstacle = obstacle_in(*place.storage, *use, backend);
+    if (auto shadow = obstacle ? shadow_for(place, *use) : Storage_ref(); shadow.get())
+      place.storage = shadows.emplace_back(std::move(shadow)).get();
+    else if (obstacle)
+    {
+      decline(pattern, obstacle, is_next_line);
+      return false;
+    }
+    ++use;
+  }
+
+  std::unique_lock lock(mutex_);
+  if (backend != backend_ || is_full())
+    play("the tape is full");
+  backend_ = backend;
+  if (listing_.size() == 0)
+    std::tie(began_eagerly_, began_with_next_line_) = std::pair(candidate.is_eager, is_next_line);
+  auto const* const obstacle = append(pattern, arguments);
+  if (!obstacle)
+    return true;
+  play(obstacle);
+  lock.unlock();
+  decline(pattern, obstacle, is_next_line);
+  return false;
+}
+
+loops::Obstacle Tape::obstacle_in(Storage& storage, loops::Pattern::Place const& use,
+                                  clvsip::Backend backend)
+{
+  if (auto const* const obstacle = obstacle_to_waiting(storage, use.writes))
+    return obstacle;
+  if (!use.writes || backend == clvsip::Backend::opencl ||
+      !Tracked_storage::of(storage).may_lose_host_memory())
+    return nullptr;
+  // Programs that were written for a processor read such results without a release.
+  users_elements_ = std::min(users_elements_ + use.region.shape.count(), small_elements);
+  return users_elements_ < small_elements || must_stay_on_host(users_elements_, backend)
+             ? "without a device, results reach the user's memory at once"
+             : nullptr;
+}
+
+loops::Obstacle Tape::append(loops::Pattern const& pattern, Line_arguments const& arguments)
+{
+  auto const entry = listing_.start_of(listing_.size());
+  for (auto place = pattern.places.begin(); auto const& [storage, offset] : arguments.places)
+  {
+    auto const use = place++->writes ? Use::write : Use::read;
+    auto const slot = slots_.of(*storage);
+    listing_.locations.push_back({slot, offset});
+    bool const is_new = slot == std::ssize(uses_);
+    if (!is_new && uses_[slot] >= use) [[likely]]
+      continue;
+
+    (is_new ? uses_.emplace_back() : uses_[slot]) = use;
+    bytes_held_ += is_new ? storage->bytes() : 0;
+    largest_held_ = std::max(largest_held_, storage->bytes());
+    Tracked_storage::of(*storage).add_pending(*this, use);
+    // Asked again now that the storage knows of the tape: any thread that comes later will play it.
+    if (auto const* const obstacle = obstacle_to_waiting(*storage, use == Use::write))
+    {
+      listing_.locations.resize(entry.first_location);
+      return obstacle;
+    }
+  }
+  listing_.values.insert(listing_.values.end(), arguments.values.begin(), arguments.values.end());
+  listing_.entries.push_back({&pattern, entry.first_location, entry.first_value});
+  elements_ += pattern.task.shape().count();
+  is_open_.store(true, std::memory_order_relaxed);
+  return nullptr;
+}
+
+bool Tape::is_full() const
+{
+  return listing_.size() == tape_length || elements_ > most_elements ||
+         bytes_held_ > most_bytes_held + 8 * largest_held_;
+}
+
+void Tape::decline(loops::Pattern const& pattern, loops::Obstacle obstacle, bool is_next_line)
+{
+  if (prospects_[pattern.number].report_failure(1) == 2 && (is_next_line || is_open_))
+    trace([&] { return fmt::format("run a loop in order: {}", obstacle); });
+}
+
+} // namespace vsip::impl

@@ -1,0 +1,102 @@
+// A thread's statements on lines, which wait until its loops are whole.
+//
+// Played, they go to the window, each loop as a few whole-matrix statements. Whatever joins the
+// window meanwhile is independent of them.
+#pragma once
+
+#include "runtime/loops/line_call.hpp"
+#include "runtime/loops/prospects.hpp"
+#include "runtime/window.hpp"
+#include "schedule/loops/batching.hpp"
+
+namespace vsip::impl
+{
+
+/// Only its own thread records on a tape, but any thread may play it.
+class Tape final : public Recorder
+{
+public:
+  explicit Tape(Window& window) : Recorder(window), window_(window) {}
+
+  // Each does nothing and returns false if the statement is not for the tape.
+  bool record(Line_call const&, clvsip::Backend);
+  bool record(char const* call, Task&, clvsip::Backend);
+
+  void play();
+  void launch_before(Storage const&, Use, Window const* spared) override;
+
+private:
+  /// What decides whether a statement belongs here.
+  struct Candidate
+  {
+    /// An operand that is a small part of its block, if there is one.
+    Operand const* line;
+    Shape const& output_shape;
+    /// Whether it can run at once instead.
+    bool is_eager;
+  };
+
+  // Recording. These are in tape.cpp.
+
+  bool may_join(Candidate const&) const;
+  loops::Pattern const* pattern_of(char const* call, Task);
+  void bound_patterns();
+  bool record(loops::Pattern const&, Line_arguments&, Candidate const&, clvsip::Backend);
+  loops::Obstacle obstacle_in(Storage&, loops::Pattern::Place const&, clvsip::Backend);
+  loops::Obstacle append(loops::Pattern const&, Line_arguments const&);
+  bool is_full() const;
+  void decline(loops::Pattern const&, loops::Obstacle, bool is_next_line);
+
+  // Playing. These are in playback.cpp.
+
+  void play(loops::Obstacle cause);
+  void learn_from(std::span<loops::Verdict const>, loops::Obstacle cause);
+  void feed(loops::Listing const&);
+  void feed(loops::Listing const&, int statement);
+  void copy_stack(loops::Pattern::Kind, std::span<loops::Location const>);
+  void release(int slot) noexcept;
+  void clear() noexcept;
+
+  Window& window_;
+
+  // These are its own thread's.
+  Call_signatures signatures_;
+  /// Of the lines of the user's memory that statements would have written.
+  std::int64_t users_elements_ = 0;
+
+  Mutex mutex_;
+  loops::Patterns patterns_;
+  /// For each pattern that has been recorded.
+  std::deque<Prospects> prospects_;
+
+  std::atomic<bool> is_open_ = false;
+  clvsip::Backend backend_{};
+  /// How its first statement came.
+  bool began_eagerly_ = false;
+  bool began_with_next_line_ = false;
+
+  loops::Listing listing_;
+  loops::Slots slots_;
+  /// For the first slots, whose storages know that they have such work pending.
+  std::vector<Use> uses_;
+  std::int64_t elements_ = 0;
+  std::size_t bytes_held_ = 0;
+  std::size_t largest_held_ = 0;
+};
+
+/// Records the call on the thread's tape, if it may be a loop's.
+bool record_on_tape(Line_call const&);
+
+/// The same, but quick to refuse small blocks on the host.
+inline bool record_if_line(Line_call const& call)
+{
+  auto const is_slight = [](Storage const* storage) {
+    return !storage || (storage->state() == 0 && storage->bytes() < large_block_bytes);
+  };
+  bool all = inline_limit != 0 && is_slight(call.output.storage);
+  for (auto const& token : call.input.tokens)
+    all = all && is_slight(token.operand.storage);
+  return !all && record_on_tape(call);
+}
+
+} // namespace vsip::impl
