@@ -25,12 +25,18 @@ constexpr std::int64_t least_run_bytes = 512;
 template <typename T>
 constexpr std::int64_t longest_short_filter = Complex<T> ? 24 : 48;
 
-Tile line_of(std::int64_t channel) { return {{channel}, 1, 0, 0}; }
+Tile line_of(Stage const& stage, std::int64_t channel)
+{
+  Tile line{{}, 1, 0, 0};
+  for (int d = stage.shape.rank - 1; d-- != 0; channel /= stage.shape.size[d])
+    line.origin[d] = channel % stage.shape.size[d];
+  return line;
+}
 
 template <typename T>
 T* start_of(Operand const& operand, Stage const& stage, std::int64_t channel)
 {
-  return reinterpret_cast<T*>(window_of(operand, stage.shape.rank, line_of(channel)).data);
+  return reinterpret_cast<T*>(window_of(operand, stage.shape.rank, line_of(stage, channel)).data);
 }
 
 /// How many inputs before its newest an output can meet.
@@ -73,7 +79,7 @@ public:
       std::copy_n(start_of<T>(*in_memory_, stage_, channel) + first, end - first,
                   to + (first - range.first));
     else
-      for_each_tile(line_of(channel), first, end, [&](Tile const& tile) {
+      for_each_tile(line_of(stage_, channel), first, end, [&](Tile const& tile) {
         if (!evaluator_)
           evaluator_.emplace(stage_);
         evaluator_->run(tile);
@@ -134,9 +140,10 @@ void run_blocks(Stage const& first, Stage const& last, primitive::Fir const& fir
       worker(input, block,
              in_memory ? start_of<T>(*in_memory, last, block.channel) + start : results.as<T>());
       if (store)
-        for_each_tile(line_of(block.channel), start, start + block.count, [&](Tile const& tile) {
-          store->run(tile, window_on(results.as<T>() + (tile.first - start)));
-        });
+        for_each_tile(line_of(last, block.channel), start, start + block.count,
+                      [&](Tile const& tile) {
+                        store->run(tile, window_on(results.as<T>() + (tile.first - start)));
+                      });
     }
   });
 }

@@ -18,6 +18,13 @@ void copy_elements(Window to, Window from, std::int64_t lines, std::int64_t coun
     auto const* const in = from.data + line * from.line_stride * Size;
     if (to.stride == 1 && from.stride == 1)
       std::memmove(out, in, count * Size);
+    else if (to.stride == 1 && from.stride == 0)
+    {
+      std::array<std::byte, Size> value;
+      std::memcpy(value.data(), in, Size);
+      for (std::int64_t i = 0; i != count; ++i)
+        std::memcpy(out + i * Size, value.data(), Size);
+    }
     else
       for (std::int64_t i = 0; i != count; ++i)
         std::memmove(out + i * to.stride * Size, in + i * from.stride * Size, Size);

@@ -31,7 +31,8 @@ constexpr char const* assignment = "assignment";
 
 bool submit_assignment(Operand const& target, Formula const& formula, bool only_in_loop)
 {
-  if (record_if_line({assignment, formula, target, formula.shape}))
+  if (may_be_in_loop(formula, target) &&
+      record_on_tape({assignment, formula, target, formula.shape}))
     return true;
   if (only_in_loop)
     return false;

@@ -60,6 +60,14 @@ void submit_resizing(Fft_plan const& plan, Formula const& input, Region const& o
   submit(plan.call, std::move(task));
 }
 
+[[gnu::noinline]] bool record_line(Fft_plan const& plan, Formula const& input, Region const& output)
+{
+  if (plan.shape.rank != 1 || plan.shape.size[0] <= 1)
+    return false;
+  Primitive const step = step_along_axis(plan);
+  return record_on_tape({plan.call, input, output.operand, output.shape, &step, plan.scale});
+}
+
 } // namespace
 
 Shape Fft_plan::input_shape() const { return side_shape(*this, input_type, output_type); }
@@ -94,10 +102,8 @@ void Fft_plan::submit(Formula const& input, Region const& output) const
     require_fit(input.shape, output.shape);
     return submit_resizing(*this, Bounded_formula(call, input), output);
   }
-  if (shape.rank == 1 && shape.size[0] > 1)
-    if (Primitive const only_step = step_along_axis(*this);
-        record_if_line({call, input, output.operand, output.shape, &only_step, scale}))
-      return;
+  if (may_be_in_loop(input, output.operand) && record_line(*this, input, output))
+    return;
   if (on_host &&
       run_eagerly(
           {.input = input, .output = output.operand, .transform = on_host.get(), .scale = scale}))

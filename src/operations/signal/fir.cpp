@@ -32,7 +32,7 @@ void submit_filter(char const* call, Formula const& input, Region const& output,
                    primitive::Fir const& fir)
 {
   Primitive const filter = fir;
-  if (!record_if_line({call, input, output.operand, output.shape, &filter}))
+  if (!record_on_tape({call, input, output.operand, output.shape, &filter}))
     submit(call, {{input_stage(Bounded_formula(call, input)), output_stage(output)}, {filter}});
 }
 

@@ -7,12 +7,25 @@ namespace vsip::impl
 namespace
 {
 
-bool is_stored(Token const& token) { return token.operand.storage != nullptr; }
+/// The standard comparison calls memcmp, which takes longer.
+bool same_numbers(std::array<std::int64_t, max_rank> const& a,
+                  std::array<std::int64_t, max_rank> const& b)
+{
+  std::int64_t difference = 0;
+  for (int d = 0; d != max_rank; ++d)
+    difference |= a[d] ^ b[d];
+  return difference == 0;
+}
+
+bool same_shape(Shape const& a, Shape const& b)
+{
+  return a.rank == b.rank && same_numbers(a.size, b.size);
+}
 
 bool same_layout(Operand const& a, Operand const& b)
 {
   // A position's offset is no parameter.
-  return a.type == b.type && a.stride == b.stride &&
+  return a.type == b.type && same_numbers(a.stride, b.stride) &&
          (a.storage ? b.storage != nullptr : !b.storage && a.offset == b.offset);
 }
 
@@ -24,8 +37,68 @@ std::size_t hash_of(Line_call const& call)
   return call.primitive ? 31 * hash + call.primitive->index() + 1 : hash;
 }
 
+/// Calls `take` with each of them.
+Primitive without_storages(Primitive primitive, auto const& take)
+{
+  Parameters own;
+  std::visit([&](auto& kind) { kind.list_parameters(own); }, primitive);
+  for (auto const& place : own.places)
+    take(std::exchange(*place.storage, any_storage()));
+  return primitive;
+}
+
+Primitive without_storages(Primitive const& primitive)
+{
+  return without_storages(primitive, [](Storage*) {});
+}
+
+} // namespace
+
+Line_arguments::Line_arguments(Task& task)
+{
+  auto const parameters = parameters_of(task);
+  for (auto const& [storage, operand] : parameters.places)
+    places.emplace_back(*storage, operand ? operand->offset : 0);
+  for (auto const value : parameters.values)
+    std::ranges::copy(value, values.emplace_back().begin());
+}
+
+bool Known_calls::Kind::matches(Line_call const& call) const
+{
+  auto const are_alike = [](Token const& a, Token const& b) {
+    return a.op == b.op && a.type == b.type &&
+           (a.op != Op::load || same_layout(a.operand, b.operand));
+  };
+  if (name != call.name || !same_shape(input_shape, call.input.shape) ||
+      !same_shape(output.shape, call.output_shape) || !same_layout(output.operand, call.output) ||
+      std::bit_cast<std::uint64_t>(scale) != std::bit_cast<std::uint64_t>(call.scale) ||
+      !std::ranges::equal(tokens, call.input.tokens, are_alike))
+    return false;
+  if (!primitive || !call.primitive)
+    return !primitive && !call.primitive;
+  return primitive_has_storages ? *primitive == without_storages(*call.primitive)
+                                : *primitive == *call.primitive;
+}
+
+void Known_calls::Kind::list_arguments(Line_call const& call, Line_arguments& arguments) const
+{
+  auto const add_constant = [&](Scalar const& constant) {
+    arguments.values.push_back(std::bit_cast<Value_bytes>(constant.bytes));
+  };
+  for (auto const& token : call.input.tokens)
+    if (token.op == Op::constant)
+      add_constant(token.constant);
+    else if (token.operand.storage)
+      arguments.places.emplace_back(token.operand.storage, token.operand.offset);
+  arguments.places.emplace_back(call.output.storage, call.output.offset);
+  if (scale != 1)
+    add_constant(real_scalar(call.output.type, scale));
+  if (primitive_has_storages)
+    without_storages(*call.primitive, [&](Storage* own) { arguments.places.emplace_back(own, 0); });
+}
+
 /// It has a load for each of the call's, even if two are of the same elements this time.
-Task task_of(Line_call const& call)
+Task Known_calls::task_of(Line_call const& call)
 {
   int next = 0;
   auto const input = Postfix(call.input).reindexed([&](Operand operand) {
@@ -39,86 +112,28 @@ Task task_of(Line_call const& call)
           {*call.primitive}};
 }
 
-void add_value(Line_arguments& arguments, std::span<std::byte const> value)
+Known_calls::Kind* Known_calls::find(Line_call const& call)
 {
-  std::ranges::copy(value, arguments.values.emplace_back().begin());
+  for (auto [known, end] = by_hash_.equal_range(hash_of(call)); known != end; ++known)
+    if (known->second.matches(call))
+      return &known->second;
+  return nullptr;
 }
 
-void add_constant(Line_arguments& arguments, Scalar const& constant)
+Known_calls::Kind& Known_calls::add(Line_call const& call, loops::Pattern const* pattern)
 {
-  arguments.values.push_back(std::bit_cast<Value_bytes>(constant.bytes));
-}
-
-} // namespace
-
-Line_arguments::Line_arguments(Task& task)
-{
-  auto const parameters = parameters_of(task);
-  for (auto const& [storage, operand] : parameters.places)
-    places.push_back({*storage, operand ? operand->offset : 0});
-  for (auto const value : parameters.values)
-    add_value(*this, value);
-}
-
-Call_signature::Call_signature(Line_call const& call, std::optional<Primitive> const& primitive)
-  : name_(call.name), tokens_(call.input.tokens.begin(), call.input.tokens.end()),
-    input_shape_(call.input.shape), output_{call.output, call.output_shape}, primitive_(primitive),
-    scale_(call.scale)
-{}
-
-bool Call_signature::matches(Line_call const& call, std::optional<Primitive> const& primitive) const
-{
-  auto const are_alike = [](Token const& a, Token const& b) {
-    return a.op == b.op && a.type == b.type &&
-           (a.op != Op::load || same_layout(a.operand, b.operand));
-  };
-  return name_ == call.name && input_shape_ == call.input.shape &&
-         output_.shape == call.output_shape && same_layout(output_.operand, call.output) &&
-         std::bit_cast<std::uint64_t>(scale_) == std::bit_cast<std::uint64_t>(call.scale) &&
-         std::ranges::equal(tokens_, call.input.tokens, are_alike) && primitive_ == primitive;
-}
-
-void Call_signature::list_arguments(Line_call const& call, Line_arguments& arguments) const
-{
-  for (auto const& token : call.input.tokens)
-    if (token.op == Op::constant)
-      add_constant(arguments, token.constant);
-    else if (is_stored(token))
-      arguments.places.push_back({token.operand.storage, token.operand.offset});
-  arguments.places.push_back({call.output.storage, call.output.offset});
-  if (scale_ != 1)
-    add_constant(arguments, real_scalar(call.output.type, scale_));
-}
-
-loops::Pattern const*
-Call_signatures::recognise(Line_call const& call, Line_arguments& arguments,
-                           std::function<loops::Pattern const*(Task)> const& pattern_of)
-{
-  std::optional<Primitive> primitive;
-  boost::container::small_vector<Storage*, 4> own_storages;
+  Kind kind{.name = call.name,
+            .tokens = {call.input.tokens.begin(), call.input.tokens.end()},
+            .input_shape = call.input.shape,
+            .output = {call.output, call.output_shape},
+            .primitive = {},
+            .primitive_has_storages = false,
+            .scale = call.scale,
+            .pattern = pattern};
   if (call.primitive)
-  {
-    Parameters own;
-    std::visit([&](auto& kind) { kind.list_parameters(own); }, primitive.emplace(*call.primitive));
-    for (auto const& place : own.places)
-      own_storages.push_back(std::exchange(*place.storage, any_storage()));
-  }
-
-  auto const hash = hash_of(call);
-  auto [known, end] = by_hash_.equal_range(hash);
-  while (known != end && !known->second.matches(call, primitive))
-    ++known;
-  if (known == end)
-  {
-    Call_signature fresh(call, primitive);
-    fresh.pattern = pattern_of(task_of(call));
-    known = by_hash_.emplace(hash, std::move(fresh));
-  }
-
-  known->second.list_arguments(call, arguments);
-  for (auto* const storage : own_storages)
-    arguments.places.push_back({storage, 0});
-  return known->second.pattern;
+    kind.primitive =
+        without_storages(*call.primitive, [&](Storage*) { kind.primitive_has_storages = true; });
+  return by_hash_.emplace(hash_of(call), std::move(kind))->second;
 }
 
 } // namespace vsip::impl

@@ -26,6 +26,8 @@ struct Line_arguments // NOLINT(bugprone-exception-escape): as Kernel_plan
   {
     Storage* storage;
     std::int64_t offset;
+
+    Place(Storage* whole, std::int64_t start) : storage(whole), offset(start) {}
   };
 
   boost::container::small_vector<Place, 8> places;
@@ -35,39 +37,54 @@ struct Line_arguments // NOLINT(bugprone-exception-escape): as Kernel_plan
   explicit Line_arguments(Task&);
 };
 
-/// What like calls have in common.
-class Call_signature
+/// The kinds of call that a thread has made.
+class Known_calls
 {
 public:
-  /// `primitive` is the call's, less its storages.
-  Call_signature(Line_call const&, std::optional<Primitive> const& primitive);
+  /// Lists the call's arguments, and returns its pattern. `pattern_of` gives that for the task of a
+  /// new kind of call, or null if there is none.
+  loops::Pattern const* recognise(Line_call const& call, Line_arguments& arguments,
+                                  auto const& pattern_of)
+  {
+    auto* kind = last_ && last_->next && last_->next->matches(call) ? last_->next : find(call);
+    if (!kind)
+      kind = &add(call, pattern_of(task_of(call)));
+    if (last_)
+      last_->next = kind;
+    last_ = kind;
+    kind->list_arguments(call, arguments);
+    return kind->pattern;
+  }
 
-  bool matches(Line_call const&, std::optional<Primitive> const& primitive) const;
-  /// Of the call's task, less that primitive's storages.
-  void list_arguments(Line_call const&, Line_arguments&) const;
-
-  /// Null if such calls are not recorded this way.
-  loops::Pattern const* pattern = nullptr;
-
-private:
-  char const* name_;
-  std::vector<Token> tokens_;
-  Shape input_shape_;
-  Region output_;
-  std::optional<Primitive> primitive_;
-  double scale_;
-};
-
-class Call_signatures
-{
-public:
-  /// The call's pattern and its arguments. `pattern_of` gives that of a new kind of call.
-  loops::Pattern const* recognise(Line_call const&, Line_arguments&,
-                                  std::function<loops::Pattern const*(Task)> const& pattern_of);
   std::size_t size() const { return by_hash_.size(); }
 
 private:
-  std::unordered_multimap<std::size_t, Call_signature> by_hash_;
+  /// What like calls have in common.
+  struct Kind
+  {
+    char const* name;
+    std::vector<Token> tokens;
+    Shape input_shape;
+    Region output;
+    /// Less its storages.
+    std::optional<Primitive> primitive;
+    bool primitive_has_storages;
+    double scale;
+
+    loops::Pattern const* pattern;
+    /// What followed it the last time.
+    Kind* next = nullptr;
+
+    bool matches(Line_call const&) const;
+    void list_arguments(Line_call const&, Line_arguments&) const;
+  };
+
+  static Task task_of(Line_call const&);
+  Kind* find(Line_call const&);
+  Kind& add(Line_call const&, loops::Pattern const*);
+
+  std::unordered_multimap<std::size_t, Kind> by_hash_;
+  Kind* last_ = nullptr;
 };
 
 } // namespace vsip::impl

@@ -105,7 +105,7 @@ bool Tape::record(Line_call const& call, clvsip::Backend backend)
 
   bound_patterns();
   Line_arguments arguments;
-  auto const* const pattern = signatures_.recognise(call, arguments, [&](Task task) {
+  auto const* const pattern = known_calls_.recognise(call, arguments, [&](Task task) {
     return user_functions_in(task).empty() ? pattern_of(call.name, std::move(task)) : nullptr;
   });
   return pattern && record(*pattern, arguments, candidate, backend);
@@ -139,11 +139,11 @@ loops::Pattern const* Tape::pattern_of(char const* call, Task task)
 
 void Tape::bound_patterns()
 {
-  if (prospects_.size() + signatures_.size() < most_patterns) [[likely]]
+  if (prospects_.size() + known_calls_.size() < most_patterns) [[likely]]
     return;
   std::scoped_lock const lock(mutex_);
   play("it has too many kinds of statement");
-  signatures_ = {};
+  known_calls_ = {};
   patterns_ = {};
   prospects_.clear();
 }

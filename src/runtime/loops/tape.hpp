@@ -60,7 +60,7 @@ private:
   Window& window_;
 
   // These are its own thread's.
-  Call_signatures signatures_;
+  Known_calls known_calls_;
   /// Of the lines of the user's memory that statements would have written.
   std::int64_t users_elements_ = 0;
 
@@ -84,19 +84,22 @@ private:
   std::size_t largest_held_ = 0;
 };
 
+/// A quick test, which small blocks on the host fail.
+inline bool may_be_in_loop(Formula const& input, Operand const& output)
+{
+  std::size_t bytes = output.storage->bytes();
+  unsigned states = output.storage->state();
+  for (auto const& token : input.tokens)
+    if (auto const* const storage = token.operand.storage)
+    {
+      bytes |= storage->bytes();
+      states |= storage->state();
+    }
+  static_assert(std::has_single_bit(large_block_bytes));
+  return bytes >= large_block_bytes || states != 0 || inline_limit == 0;
+}
+
 /// Records the call on the thread's tape, if it may be a loop's.
 bool record_on_tape(Line_call const&);
-
-/// The same, but quick to refuse small blocks on the host.
-inline bool record_if_line(Line_call const& call)
-{
-  auto const is_slight = [](Storage const* storage) {
-    return !storage || (storage->state() == 0 && storage->bytes() < large_block_bytes);
-  };
-  bool all = inline_limit != 0 && is_slight(call.output.storage);
-  for (auto const& token : call.input.tokens)
-    all = all && is_slight(token.operand.storage);
-  return !all && record_on_tape(call);
-}
 
 } // namespace vsip::impl

@@ -60,7 +60,7 @@ Loop Loop_finder::extended(Loop loop, int most)
   auto const fits = [&](Location const* row, int k) {
     auto const& [start, step, leader, changes_storage] = columns[k];
     auto const [slot, offset] = row[k];
-    if (!changes_storage)
+    if (!changes_storage) [[likely]]
       return slot == start.slot &&
              (offset == start.offset + loop.iterations * step || !loop.is_affine);
     if (leader != k)
@@ -68,12 +68,16 @@ Loop Loop_finder::extended(Loop loop, int most)
     return offset == start.offset && slots_[slot]->bytes() == slots_[start.slot]->bytes() &&
            std::exchange(sightings_[slot].search, searches_) != searches_;
   };
-  for (; loop.iterations != most; ++loop.iterations)
+  most = std::min(most, (listing_.size() - loop.first) / loop.period);
+  auto const width = static_cast<int>(columns.size());
+  auto const* const body = &listing_.entries[loop.first];
+  auto const* next = body + loop.period;
+  for (auto const* row = loop.locations(1); loop.iterations < most; ++loop.iterations, row += width)
   {
-    if (count_repeats(loop.end() - loop.period, loop.period, loop.period) != loop.period)
-      break;
-    auto const* const row = loop.locations(loop.iterations);
-    for (int k = 0; k != std::ssize(columns); ++k)
+    for (auto const& entry : std::span(body, loop.period))
+      if (next++->pattern != entry.pattern)
+        return loop;
+    for (int k = 0; k != width; ++k)
       if (!fits(row, k))
         return loop;
   }
@@ -83,7 +87,8 @@ Loop Loop_finder::extended(Loop loop, int most)
 std::optional<Loop> Loop_finder::affine_at(int first)
 {
   std::optional<Loop> best;
-  for (int period = 1; period <= longest_body; ++period)
+  auto const room = (listing_.size() - first) / fewest_iterations;
+  for (int period = 1; period <= std::min(longest_body, room); ++period)
   {
     auto const loop = extended({&listing_, first, period}, INT_MAX);
     if (loop.iterations >= fewest_iterations && (!best || loop.end() > best->end()))
@@ -97,6 +102,8 @@ std::optional<Loop> Loop_finder::affine_at(int first)
 std::optional<Loop> Loop_finder::irregular_at(int first, std::optional<Loop> const& affine)
 {
   auto const enough = std::max(few_pieces * (affine ? affine->end() - first : 0), 2);
+  if (first + enough >= listing_.size())
+    return std::nullopt;
   for (int period = 1; period <= (affine ? affine->period : longest_body); ++period)
   {
     Loop const start{.listing = &listing_, .first = first, .period = period, .is_affine = false};

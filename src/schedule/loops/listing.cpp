@@ -57,7 +57,7 @@ Pattern const& Patterns::of(char const* call, Task task)
   return fresh;
 }
 
-int Slots::of(Storage& storage)
+int Slots::look_up(Storage& storage)
 {
   if (auto const known = numbers_.find(&storage); known != numbers_.end())
     return known->second;

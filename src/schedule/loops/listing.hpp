@@ -53,7 +53,14 @@ private:
 class Slots
 {
 public:
-  int of(Storage&);
+  int of(Storage& storage)
+  {
+    auto& hint = hints_[reinterpret_cast<std::uintptr_t>(&storage) / alignof(std::max_align_t) %
+                        hints_.size()];
+    if (hint >= size() || (*this)[hint] != &storage)
+      hint = look_up(storage);
+    return hint;
+  }
   Storage* operator[](int slot) const { return storages_[slot].get(); }
   int size() const { return static_cast<int>(storages_.size()); }
 
@@ -63,8 +70,12 @@ public:
   void clear();
 
 private:
+  int look_up(Storage&);
+
   std::vector<Storage_ref> storages_;
   std::unordered_map<Storage const*, int> numbers_;
+  /// Recent answers, by address.
+  std::array<int, 251> hints_{};
 };
 
 struct Location
