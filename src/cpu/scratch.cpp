@@ -111,6 +111,19 @@ Scratch::Scratch(std::int64_t bytes)
 
 void Scratch::give_back() noexcept { the_only<Shared_scratch>().give(std::move(*borrowed_)); }
 
+std::shared_ptr<std::byte> borrow_scratch(std::int64_t bytes)
+{
+  using Block = Scratch::Block;
+  if (bytes <= most_kept_by_a_thread)
+    return shared_aligned_memory(bytes);
+  std::shared_ptr<Block> const block(new Block(the_only<Shared_scratch>().take(bytes)),
+                                     [](Block* own) {
+                                       the_only<Shared_scratch>().give(std::move(*own));
+                                       delete own;
+                                     });
+  return {block, block->memory.data()};
+}
+
 std::shared_ptr<void const> keep_scratch(std::int64_t bytes)
 {
   auto& shared = the_only<Shared_scratch>();

@@ -39,6 +39,9 @@ private:
   std::byte* data_;
 };
 
+/// Memory of the same kind for any length of time, which any thread may give up.
+std::shared_ptr<std::byte> borrow_scratch(std::int64_t bytes);
+
 /// While the result lives, that much more is kept for reuse.
 std::shared_ptr<void const> keep_scratch(std::int64_t bytes);
 

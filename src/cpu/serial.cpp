@@ -53,9 +53,10 @@ void run(Task const& task, primitive::Serial const&)
     Evaluator evaluator(stage);
     for (auto n = range.first; n != range.end; ++n)
     {
-      auto const first = n % tiles * width;
+      // Lines may share their inputs, so they take turns.
+      auto const first = n / lines * width;
       Tile tile{{}, 1, first, std::min(width, length - first)};
-      auto line = n / tiles;
+      auto line = n % lines;
       for (int d = shape.rank - 2; d > 0; line /= shape.size[d--])
         tile.origin[d] = line % shape.size[d];
       for (; tile.origin[0] != turns; ++tile.origin[0])

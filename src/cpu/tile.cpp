@@ -9,22 +9,30 @@ namespace vsip::impl::cpu
 namespace
 {
 
+/// With a constant stride, the compiler uses vectors.
+template <std::int64_t Size>
+void pack_line(std::byte* __restrict to, std::byte const* __restrict from, auto stride,
+               std::int64_t count)
+{
+  for (std::int64_t i = 0; i != count; ++i)
+    std::memcpy(to + i * Size, from + i * stride * Size, Size);
+}
+
 template <std::int64_t Size>
 void copy_elements(Window to, Window from, std::int64_t lines, std::int64_t count)
 {
+  constexpr std::integral_constant<std::int64_t, 0> broadcast;
+  constexpr std::integral_constant<std::int64_t, 2> complex_part;
   for (std::int64_t line = 0; line != lines; ++line)
   {
     auto* const out = to.data + line * to.line_stride * Size;
     auto const* const in = from.data + line * from.line_stride * Size;
     if (to.stride == 1 && from.stride == 1)
       std::memmove(out, in, count * Size);
-    else if (to.stride == 1 && from.stride == 0)
-    {
-      std::array<std::byte, Size> value;
-      std::memcpy(value.data(), in, Size);
-      for (std::int64_t i = 0; i != count; ++i)
-        std::memcpy(out + i * Size, value.data(), Size);
-    }
+    else if (to.stride == 1 && from.stride == broadcast)
+      pack_line<Size>(out, in, broadcast, count);
+    else if (to.stride == 1 && from.stride == complex_part)
+      pack_line<Size>(out, in, complex_part, count);
     else
       for (std::int64_t i = 0; i != count; ++i)
         std::memmove(out + i * to.stride * Size, in + i * from.stride * Size, Size);

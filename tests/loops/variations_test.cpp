@@ -71,7 +71,7 @@ TEST_CASE("rows that are padded in the middle, and stored with their halves swap
 {
   auto const zeroes_each_time = GENERATE(true, false);
   CAPTURE(zeroes_each_time);
-  check_loop({.launches = 16}, [&](Rig& rig) {
+  check_loop({.launches = 20}, [&](Rig& rig) {
     constexpr length_type part = 80;
     constexpr length_type half = line_size / 2;
     Domain<1> const early(half), late(half, 1, half), band(part, 1, line_size - 2 * part);

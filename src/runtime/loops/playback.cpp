@@ -2,6 +2,7 @@
 
 #include "runtime/loops/tape.hpp"
 
+#include "runtime/choose_side.hpp"
 #include "runtime/submit.hpp"
 #include "support/trace.hpp"
 
@@ -17,9 +18,14 @@ namespace
 
 using Kind = loops::Pattern::Kind;
 
+// Recording takes longer than statements of fewer nanoseconds than these, on a usual core. Without
+// a device, their work remains to be done as well.
+constexpr double slight_with_a_device = 100;
+constexpr double slight_on_the_host = 200;
+
 Storage_ref create_without_memory(std::int64_t bytes)
 {
-  return {new Tracked_storage(bytes), Storage_ref::Adopt()};
+  return {new Tracked_storage(bytes, /*is_scratch=*/true), Storage_ref::Adopt()};
 }
 
 void fill(loops::Table const& table)
@@ -92,14 +98,23 @@ void Tape::play(loops::Obstacle cause)
 
 void Tape::learn_from(std::span<loops::Verdict const> verdicts, loops::Obstacle cause)
 {
+  auto const is_slight = [&](loops::Pattern const* pattern) {
+    return began_eagerly_ &&
+           prospects_[pattern->number].nanoseconds_at_once <
+               (must_stay_on_host(elements_, backend_) ? slight_on_the_host : slight_with_a_device);
+  };
   for (auto const& verdict : verdicts)
   {
     if (!verdict.is_outer || !verdict.obstacle)
       trace([&] { return describe(verdict); });
+    if (verdict.is_outer)
+      continue;
+    bool const gains = !verdict.obstacle && !std::ranges::all_of(verdict.patterns, is_slight);
+    if (!gains && !verdict.obstacle)
+      trace([] { return "run that loop in order from now on: its lines are too short to gain"; });
     for (auto const* const pattern : verdict.patterns)
-      if (!verdict.is_outer)
-        verdict.obstacle ? prospects_[pattern->number].report_refusal(verdict.iterations)
-                         : prospects_[pattern->number].report_success();
+      gains ? prospects_[pattern->number].report_success()
+            : prospects_[pattern->number].report_refusal(verdict.iterations);
   }
   if (!verdicts.empty())
     return;

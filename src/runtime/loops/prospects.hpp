@@ -16,6 +16,11 @@ class Storage;
 class Prospects
 {
 public:
+  explicit Prospects(double nanoseconds) : nanoseconds_at_once(nanoseconds) {}
+
+  /// What a statement takes if it is not recorded.
+  double const nanoseconds_at_once;
+
   /// Whether the line is another of the block that the last one was in.
   bool note_line(Storage const* block, std::int64_t offset)
   {

@@ -19,6 +19,11 @@ namespace
 /// A larger statement keeps a device busy by itself.
 constexpr std::int64_t longest_line = 1 << 21;
 
+/// A smaller block is quick to make, and to stack.
+constexpr std::size_t least_scratch_bytes = 512;
+/// For the primitives that have no eager entry.
+constexpr double nanoseconds_for_a_task = 1000;
+
 // The tape is played when it reaches any of these.
 constexpr int tape_length = 1 << 17;
 constexpr std::int64_t most_elements = std::int64_t{1} << 31;
@@ -37,6 +42,7 @@ bool can_run_at_once(Line_call const& call)
 {
   auto const& output = *call.output.storage;
   return inline_limit != 0 &&
+         (!call.primitive || std::holds_alternative<primitive::Fft>(*call.primitive)) &&
          (output.host_may_write() || (output.state() == Storage::host_stale && !output.host())) &&
          std::ranges::all_of(call.input.tokens, [](Token const& token) {
            return !token.operand.storage || token.operand.storage->host_may_read();
@@ -76,6 +82,12 @@ bool record_on_tape(Line_call const& call)
 {
   auto& thread = this_thread();
   return thread.tape.record(call, thread.backend());
+}
+
+bool Tape::is_for_body(std::size_t bytes) const
+{
+  return is_open_.load(std::memory_order_relaxed) && bytes >= least_scratch_bytes &&
+         bytes <= large_block_bytes;
 }
 
 /// A line starts a tape. Statements on scratch vectors may then join it.
@@ -130,10 +142,13 @@ loops::Pattern const* Tape::pattern_of(char const* call, Task task)
 {
   if (loops::obstacle_to_lifting(task) || task.shape().count() == 0 || !within_limits(task))
     return nullptr;
+  auto const nanoseconds =
+      workload_of(task).nanoseconds_on_a_core +
+      (task.primitives.empty() || task.transform() ? 0 : nanoseconds_for_a_task);
   std::scoped_lock const lock(mutex_);
   auto const& pattern = patterns_.of(call, std::move(task));
   while (std::ssize(prospects_) <= pattern.number)
-    prospects_.emplace_back();
+    prospects_.emplace_back(nanoseconds);
   return &pattern;
 }
 

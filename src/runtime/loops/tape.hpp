@@ -22,6 +22,9 @@ public:
   bool record(Line_call const&, clvsip::Backend);
   bool record(char const* call, Task&, clvsip::Backend);
 
+  /// Whether a new block of that size may be the scratch of an iteration, which needs no memory.
+  bool is_for_body(std::size_t bytes) const;
+
   void play();
   void launch_before(Storage const&, Use, Window const* spared) override;
 

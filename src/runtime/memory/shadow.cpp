@@ -8,7 +8,7 @@ namespace vsip::impl
 
 Shadow::Shadow(std::size_t bytes) : storage_(new Tracked_storage(bytes), Storage_ref::Adopt())
 {
-  set_initial_value(*storage_, Scalar{Type::i8});
+  Tracked_storage::of(*storage_).set_initial_value(Scalar{Type::i8});
   acquire_for_reading(*storage_);
 }
 

@@ -70,7 +70,8 @@ Storage_ref create_storage(Shape const& shape, std::size_t element_size)
 {
   // Large allocations take address space only, until the host touches them.
   auto storage = create_temporary_storage(shape, element_size);
-  Tracked_storage::of(*storage).allocate_host();
+  if (!this_thread().tape.is_for_body(storage->bytes()))
+    Tracked_storage::of(*storage).allocate_host();
   return storage;
 }
 
@@ -83,6 +84,13 @@ Storage_ref create_user_storage()
 
 void set_initial_value(Storage& storage, Scalar const& value)
 {
+  if (this_thread().tape.is_for_body(storage.bytes()))
+  {
+    auto const all = writing(&storage, value.type).region;
+    auto const token = Token::of(value);
+    if (record_on_tape({"Dense", {all.shape, {&token, 1}}, all.operand, all.shape}))
+      return;
+  }
   Tracked_storage::of(storage).set_initial_value(value);
 }
 

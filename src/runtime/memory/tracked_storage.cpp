@@ -1,6 +1,7 @@
 #include "runtime/memory/tracked_storage.hpp"
 
 #include "backends/host_copy.hpp"
+#include "cpu/scratch.hpp"
 #include "ir/types.hpp"
 #include "runtime/thread_state.hpp"
 #include "support/trace.hpp"
@@ -19,7 +20,8 @@ constexpr std::size_t small_storage = 1 << 17;
 
 } // namespace
 
-Tracked_storage::Tracked_storage(std::size_t bytes) : residency_(static_cast<std::int64_t>(bytes))
+Tracked_storage::Tracked_storage(std::size_t bytes, bool is_scratch)
+  : residency_(static_cast<std::int64_t>(bytes)), is_scratch_(is_scratch)
 {
   bytes_ = bytes;
   state_ = host_stale;
@@ -242,7 +244,7 @@ void Tracked_storage::note_placed_write(std::shared_ptr<Shared_fate> fate, doubl
 
 void Tracked_storage::own_host_memory()
 {
-  auto memory = shared_aligned_memory(bytes_);
+  auto memory = is_scratch_ ? cpu::borrow_scratch(size()) : shared_aligned_memory(bytes_);
   host_ = memory.get();
   host_owner_ = std::move(memory);
 }

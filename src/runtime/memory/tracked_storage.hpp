@@ -33,8 +33,8 @@ enum class Exposure : std::uint8_t { none, to_reads, to_writes };
 class Tracked_storage final : public Mirrored_storage, private Resident
 {
 public:
-  /// A storage with no memory and no values.
-  explicit Tracked_storage(std::size_t bytes);
+  /// A storage with no memory and no values. One that `is_scratch` reuses that of earlier ones.
+  explicit Tracked_storage(std::size_t bytes, bool is_scratch = false);
   ~Tracked_storage() override { delist(); }
 
   static Tracked_storage& of(Storage& storage) { return static_cast<Tracked_storage&>(storage); }
@@ -202,6 +202,7 @@ private:
   /// free that without releasing it, so it is written only when they ask.
   std::unique_ptr<Aligned_buffer> evicted_;
 
+  bool is_scratch_;
   Home home_ = Home::own_memory;
   /// Keeps the host copy's memory alive, unless that is the user's own.
   std::shared_ptr<void> host_owner_;
