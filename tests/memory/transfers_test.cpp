@@ -194,6 +194,7 @@ TEST_CASE("scattered results stay right past the bound on their record")
     flat(Domain<1>(first, 1, 2)) += 1.F;
     expected[first] += 1;
     expected[first + 1] += 1;
+    clvsip::flush(); // or they would be batched into a few strided ones
   }
   CHECK(meter.read().bytes_to_host >= floats(pieces));
   check_each(values_of(m), expected);

@@ -291,6 +291,28 @@ TEST_CASE("sorting")
   });
 }
 
+TEST_CASE("batched loops")
+{
+  check([] {
+    auto const x = samples(70, 45);
+    Vector<float> total(45, 0.F);
+    for (index_type r = 0; r != 70; ++r)
+      total += x.row(r);
+    return total;
+  });
+  for (length_type const length : {7, 60})
+    check([&] {
+      auto const x = samples(5, 150), taps = samples(5, length);
+      Matrix<float> y(5, 150);
+      std::vector<Fir<float>> firs;
+      for (index_type r = 0; r != 5; ++r)
+        firs.emplace_back(taps.row(r), 150);
+      for (index_type r = 0; r != 5; ++r)
+        firs[r](x.row(r), y.row(r));
+      return y;
+    });
+}
+
 TEST_CASE("CFAR")
 {
   using enum clvsip::Cfar_rule;

@@ -55,6 +55,16 @@ void check_fusion(std::string const& trace, std::string const& verb, std::string
   }
 }
 
+void check_batching(std::string const& trace, std::string const& verb)
+{
+  for (auto const& line :
+       std::vector<std::string>{"batch a loop", verb + " recurrence", "run a loop of"})
+  {
+    CAPTURE(line);
+    CHECK(trace.find("clvsip: " + line) != trace.npos);
+  }
+}
+
 } // namespace
 
 TEST_CASE("random programs of any phrases agree with the model on the CPU backend")
@@ -70,14 +80,16 @@ TEST_CASE("random programs of any phrases agree with the model on the CPU backen
 
 TEST_CASE("random loops agree with the model on the CPU backend")
 {
-  run_programs({"--seeds", "0:120", "--loops", "100", "--backends", "cpu"}, {"CLVSIP_TRACE=0"});
+  check_batching(run_programs({"--seeds", "0:120", "--loops", "100", "--backends", "cpu"}, {}),
+                 "run");
 }
 
 TEST_CASE("random loops agree with the model on the device, and when the backend switches")
 {
-  run_programs({"--seeds", "0:10", "--phrases", device_loops, "--loops", "100", "--backends",
-                "opencl,switching"},
-               {"CLVSIP_TRACE=0", "CLVSIP_LIMITS=shared_memory=0", device_setting()});
+  check_batching(run_programs({"--seeds", "0:10", "--phrases", device_loops, "--loops", "100",
+                               "--backends", "opencl,switching"},
+                              {"CLVSIP_LIMITS=shared_memory=0", device_setting()}),
+                 "launch");
 }
 
 TEST_CASE("random programs agree with the model on the device, and when the backend switches")

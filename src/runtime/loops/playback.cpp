@@ -120,8 +120,8 @@ void Tape::learn_from(std::span<loops::Verdict const> verdicts, loops::Obstacle 
     return;
   for (auto const& entry : listing_.entries)
     if (prospects_[entry.pattern->number].report_failure(listing_.size()) == 3 &&
-        std::exchange(began_with_next_line_, false))
-      trace([&] { return fmt::format("run a loop in order: {}", cause); });
+        std::exchange(began_in_loop_, false))
+      trace_loop_in_order(cause);
 }
 
 /// A statement that the window refuses, because an earlier one has failed, gets a second try.
@@ -165,6 +165,12 @@ void Tape::feed(loops::Listing const& listing)
 void Tape::feed(loops::Listing const& listing, int statement)
 {
   auto const& pattern = *listing.entries[statement].pattern;
+  for (auto const [slot, offset] : listing.locations_of(statement))
+    if (auto& storage = *slots_[slot]; (storage.state() & Storage::fragmented) != 0)
+    {
+      window_.launch_before(storage, Use::write, nullptr);
+      Tracked_storage::of(storage).defragment();
+    }
   if (pattern.kind != Kind::task)
     return copy_stack(pattern.kind, listing.locations_of(statement));
   split_at_hazard(listing.task_of(statement, slots_), [&](Task task) {

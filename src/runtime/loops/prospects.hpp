@@ -28,14 +28,18 @@ public:
     return last_block == block && last_offset != offset;
   }
 
-  bool are_good(bool is_next_line)
+  /// Whether a statement has come with the user's memory before.
+  bool note_users_memory() { return std::exchange(has_had_users_memory_, true); }
+
+  bool was_batched() const { return was_batched_.load(std::memory_order_relaxed); }
+
+  /// Whether this statement is one of those to let pass after a failure.
+  bool pauses()
   {
-    if (auto const left = pause_.load(std::memory_order_relaxed); left > 0)
-    {
+    auto const left = pause_.load(std::memory_order_relaxed);
+    if (left > 0)
       pause_.store(left - 1, std::memory_order_relaxed);
-      return false;
-    }
-    return is_next_line || was_batched_.load(std::memory_order_relaxed);
+    return left > 0;
   }
 
   void report_success()
@@ -67,6 +71,7 @@ private:
   static constexpr int most_failures = 8;
 
   std::pair<Storage const*, std::int64_t> last_line_;
+  bool has_had_users_memory_ = false;
   std::atomic<std::int64_t> pause_ = 0;
   std::atomic<bool> was_batched_ = false;
   std::atomic<int> failures_ = 0;

@@ -130,8 +130,17 @@ bool Tape::record(char const* call, Task& task, clvsip::Backend backend)
     if (!candidate.line && access.stage >= 0 && is_line(access.operand, access.shape, 0))
       candidate.line = &access.operand;
   });
-  if (!may_join(candidate) || loops::obstacle_to_lifting(task))
+  if (!may_join(candidate))
     return false;
+  if (auto const* const obstacle = loops::obstacle_to_lifting(task))
+  {
+    bool const goes_on =
+        candidate.line && unbatched_.note_line(candidate.line->storage, candidate.line->offset);
+    unbatched_lines_ = goes_on ? unbatched_lines_ + 1 : 1;
+    if (unbatched_lines_ == loops::fewest_iterations)
+      trace_loop_in_order(obstacle);
+    return false;
+  }
   bound_patterns();
   Line_arguments arguments(task);
   auto const* const pattern = pattern_of(call, task);
@@ -166,59 +175,66 @@ void Tape::bound_patterns()
 bool Tape::record(loops::Pattern const& pattern, Line_arguments& arguments,
                   Candidate const& candidate, clvsip::Backend backend)
 {
-  bool const begins = !is_open_.load(std::memory_order_relaxed);
-  bool is_next_line = false;
-  if (begins && candidate.line)
+  if (candidate.line && !is_open_.load(std::memory_order_relaxed))
   {
     auto& prospects = prospects_[pattern.number];
-    is_next_line = prospects.note_line(candidate.line->storage, candidate.line->offset);
-    if (candidate.is_eager && !prospects.are_good(is_next_line))
+    auto const& [block, type, offset, stride] = *candidate.line;
+    bool const is_in_loop = prospects.note_line(block, offset) || prospects.was_batched();
+    if (candidate.is_eager && (!is_in_loop || prospects.pauses()))
       return false;
+    loop_block_elements_ =
+        is_in_loop ? static_cast<std::int64_t>(block->bytes()) / size_of(type) : 0;
   }
 
   Fork_guard const guard; // so that each lock on the way need not enter one
   boost::container::small_vector<Storage_ref, 2> shadows;
   for (auto use = pattern.places.begin(); auto& place : arguments.places)
   {
-    auto const* obstacle = obstacle_in(*place.storage, *use, backend);
+    auto const* obstacle = obstacle_to_waiting(*place.storage, use->writes);
     if (auto shadow = obstacle ? shadow_for(place, *use) : Storage_ref(); shadow.get())
       place.storage = shadows.emplace_back(std::move(shadow)).get();
     else if (obstacle)
-    {
-      decline(pattern, obstacle, is_next_line);
+      return decline(pattern, obstacle);
+    else if (Tracked_storage::of(*place.storage).may_lose_host_memory() &&
+             !may_wait_with_users_memory(pattern, use->writes, backend))
       return false;
-    }
     ++use;
   }
 
-  std::unique_lock lock(mutex_);
+  std::scoped_lock const lock(mutex_);
+  if (has_left_its_lines())
+  {
+    play("it has many statements between its lines");
+    window_.launch_all();
+    return false;
+  }
   if (backend != backend_ || is_full())
     play("the tape is full");
   backend_ = backend;
   if (listing_.size() == 0)
-    std::tie(began_eagerly_, began_with_next_line_) = std::pair(candidate.is_eager, is_next_line);
+    std::tie(began_eagerly_, began_in_loop_) =
+        std::pair(candidate.is_eager, loop_block_elements_ != 0);
   auto const* const obstacle = append(pattern, arguments);
   if (!obstacle)
     return true;
   play(obstacle);
-  lock.unlock();
-  decline(pattern, obstacle, is_next_line);
-  return false;
+  return decline(pattern, obstacle);
 }
 
-loops::Obstacle Tape::obstacle_in(Storage& storage, loops::Pattern::Place const& use,
-                                  clvsip::Backend backend)
+/// Admitted memory is the library's. But programs that were written for a processor take liberties
+/// with it, which only a loop is worth denying them.
+bool Tape::may_wait_with_users_memory(loops::Pattern const& pattern, bool writes,
+                                      clvsip::Backend backend)
 {
-  if (auto const* const obstacle = obstacle_to_waiting(storage, use.writes))
-    return obstacle;
-  if (!use.writes || backend == clvsip::Backend::opencl ||
-      !Tracked_storage::of(storage).may_lose_host_memory())
-    return nullptr;
-  // Programs that were written for a processor read such results without a release.
-  users_elements_ = std::min(users_elements_ + use.region.shape.count(), small_elements);
-  return users_elements_ < small_elements || must_stay_on_host(users_elements_, backend)
-             ? "without a device, results reach the user's memory at once"
-             : nullptr;
+  if (loop_block_elements_ == 0 || !prospects_[pattern.number].note_users_memory())
+  {
+    play(); // so that the next tape can begin in the loop, if this is one
+    return false;
+  }
+  if (!writes || backend == clvsip::Backend::opencl ||
+      (loop_block_elements_ >= small_elements && !must_stay_on_host(loop_block_elements_, backend)))
+    return true;
+  return decline(pattern, "without a device, results reach the user's memory at once");
 }
 
 loops::Obstacle Tape::append(loops::Pattern const& pattern, Line_arguments const& arguments)
@@ -257,10 +273,31 @@ bool Tape::is_full() const
          bytes_held_ > most_bytes_held + 8 * largest_held_;
 }
 
-void Tape::decline(loops::Pattern const& pattern, loops::Obstacle obstacle, bool is_next_line)
+/// Small work that follows a loop would otherwise be recorded for as long as it went on.
+bool Tape::has_left_its_lines() const
 {
-  if (prospects_[pattern.number].report_failure(1) == 2 && (is_next_line || is_open_))
-    trace([&] { return fmt::format("run a loop in order: {}", obstacle); });
+  constexpr int look_back = 2 * loops::longest_body;
+  if (listing_.size() == 0 || listing_.size() % look_back != 0) [[likely]]
+    return false;
+  for (int statement = listing_.size() - look_back; statement != listing_.size(); ++statement)
+    for (auto place = listing_.entries[statement].pattern->places.begin();
+         auto const [slot, offset] : listing_.locations_of(statement))
+      if (auto const& [operand, shape] = place++->region;
+          is_line({slots_[slot], operand.type}, shape, 0))
+        return false;
+  return true;
+}
+
+bool Tape::decline(loops::Pattern const& pattern, loops::Obstacle obstacle)
+{
+  if (prospects_[pattern.number].report_failure(1) == 2 && loop_block_elements_ != 0)
+    trace_loop_in_order(obstacle);
+  return false;
+}
+
+void trace_loop_in_order(loops::Obstacle obstacle)
+{
+  trace([&] { return fmt::format("run a loop in order: {}", obstacle); });
 }
 
 } // namespace vsip::impl

@@ -45,10 +45,12 @@ private:
   loops::Pattern const* pattern_of(char const* call, Task);
   void bound_patterns();
   bool record(loops::Pattern const&, Line_arguments&, Candidate const&, clvsip::Backend);
-  loops::Obstacle obstacle_in(Storage&, loops::Pattern::Place const&, clvsip::Backend);
+  bool may_wait_with_users_memory(loops::Pattern const&, bool writes, clvsip::Backend);
   loops::Obstacle append(loops::Pattern const&, Line_arguments const&);
   bool is_full() const;
-  void decline(loops::Pattern const&, loops::Obstacle, bool is_next_line);
+  bool has_left_its_lines() const;
+  /// Returns false.
+  bool decline(loops::Pattern const&, loops::Obstacle);
 
   // Playing. These are in playback.cpp.
 
@@ -64,8 +66,11 @@ private:
 
   // These are its own thread's.
   Known_calls known_calls_;
-  /// Of the lines of the user's memory that statements would have written.
-  std::int64_t users_elements_ = 0;
+  /// If the tape began with one of successive lines, the size of their block. Or else zero.
+  std::int64_t loop_block_elements_ = 0;
+  /// For the trace, of statements that have no batched form.
+  Prospects unbatched_{0};
+  std::int64_t unbatched_lines_ = 0;
 
   Mutex mutex_;
   loops::Patterns patterns_;
@@ -76,7 +81,7 @@ private:
   clvsip::Backend backend_{};
   /// How its first statement came.
   bool began_eagerly_ = false;
-  bool began_with_next_line_ = false;
+  bool began_in_loop_ = false;
 
   loops::Listing listing_;
   loops::Slots slots_;
@@ -86,6 +91,8 @@ private:
   std::size_t bytes_held_ = 0;
   std::size_t largest_held_ = 0;
 };
+
+void trace_loop_in_order(loops::Obstacle);
 
 /// A quick test, which small blocks on the host fail.
 inline bool may_be_in_loop(Formula const& input, Operand const& output)

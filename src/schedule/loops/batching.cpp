@@ -177,18 +177,18 @@ private:
 
   /// Scratch must end with the last iteration's values. If that iteration runs as it was written,
   /// the rows of the others are never seen again, and fusion can do without them.
-  bool has_scratch(Loop const& loop) const
+  static void leave_last_iteration(Body& body)
   {
-    bool found = false;
-    for_each_column(loop, [&](int column, Pattern::Place const& place) {
-      found |= place.writes && !loop.changes_storage(column) && stays(loop, column);
-    });
-    return found;
+    --body.iterations;
+    for (auto& [call, task] : body.statements)
+      set_iterations(task, body.iterations);
+    for (auto& task : body.prologue)
+      set_iterations(task, body.iterations);
   }
 
   Obstacle batch(Loop const& loop)
   {
-    Body body{loop, loop.iterations - (has_scratch(loop) ? 1 : 0)};
+    Body body{loop, loop.iterations};
     if (auto const* const obstacle = lift(body, workspace_))
       return obstacle;
     split_filter_states(body, workspace_);
@@ -196,6 +196,8 @@ private:
     std::vector<Scratch> scratch;
     Ordering ordering(static_cast<int>(body.statements.size()));
     analyse(body, scratch, ordering);
+    if (std::ranges::any_of(scratch, &Scratch::misses_last_values))
+      leave_last_iteration(body);
     std::vector<std::vector<Task>> before(body.statements.size());
     for (auto& each : scratch)
       if (auto const* const obstacle = each.expand(workspace_, before))

@@ -96,15 +96,14 @@ public:
         line.shape};
     if (touch_.writes)
     {
-      // The line of an iteration that is left to run later takes any values until then.
+      // If the last iteration is left to run later, its line takes any values until then.
       std::vector<std::int64_t> starts(offsets_.size());
       for (int iteration = 0; iteration != body.iterations; ++iteration)
         starts[number_of(offsets_[iteration])] = iteration * inner.operand.stride[0];
       body.epilogue.push_back(gather(all_, inner, starts, workspace));
     }
     else
-      body.prologue.push_back(
-          gather(inner, all_, std::span(offsets_).first(body.iterations), workspace));
+      body.prologue.push_back(gather(inner, all_, offsets_, workspace));
     for (int d = 1; d != line.shape.rank; ++d)
       inner.operand.stride[d] *= line.operand.stride[d] != 0;
     *touch_.operand = inner.operand;

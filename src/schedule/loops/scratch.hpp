@@ -25,6 +25,8 @@ public:
   void add_dependencies(Ordering&) const;
   /// True if it now finds that the values must pass from iteration to iteration in place.
   bool turns_out_serial(Ordering&);
+  /// Whether the program can read the storage afterwards, though the writes will go to rows.
+  bool misses_last_values() const { return !is_serial_ && !series_ && !written_.empty(); }
   /// Points the touches to their rows. `before` has what must run just before each statement.
   Obstacle expand(Workspace&, std::span<std::vector<Task>> before);
 

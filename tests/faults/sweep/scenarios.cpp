@@ -97,6 +97,25 @@ void build(Trial& trial)
   trial.check(y, trial.data(trial.does([&] { y = triple(x); }) ? 3 : 1));
 }
 
+void batched_loop(Trial& trial)
+{
+  constexpr length_type line = 100;
+  auto const x = trial.input(n);
+  auto y = trial.input(n);
+  Vector<float> scratch(line);
+  bool const is_whole = trial.does([&] {
+    for (index_type first = 0; first != n; first += line)
+    {
+      scratch = 2.F * x(Domain<1>(first, 1, line));
+      y(Domain<1>(first, 1, line)) += scratch;
+    }
+  });
+  trial.does(clvsip::flush);
+  if (is_whole)
+    trial.check(y, trial.data(3));
+  trial.check_intact(x, trial.data());
+}
+
 void in_place(Trial& trial)
 {
   Modelled x{trial.input(n)};
@@ -406,6 +425,7 @@ std::vector<Scenario> const& scenarios()
        .variables = {"CLVSIP_FFT=clfft"},
        .subject = "Kernel"},
 #endif
+      {"batched_loop", batched_loop},
       {"filter_with_state", filter_with_state},
       {"clblast", matrix_product},
       {"long_fill", long_fill, ",narrow_index=0"},
