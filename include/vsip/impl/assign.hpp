@@ -193,14 +193,17 @@ auto evaluate(Source const& source)
   return result;
 }
 
-/// The term as an input that the runtime can compute.
+/// The term as an input that the runtime can compute: a reference to itself, if it is one.
 template <Term Source>
-auto native_input(Source const& source)
+decltype(auto) native_input(Source const& source)
 {
   if constexpr (Source::impl_native)
     return source;
   else if constexpr (Source::impl_distributed)
-    return native_input(gathered(source));
+  {
+    auto whole = native_input(gathered(source));
+    return whole;
+  }
   else
     return evaluate(source);
 }

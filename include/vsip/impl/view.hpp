@@ -214,13 +214,13 @@ protected:
   template <dimension_type E>
   Sub_block<E> mapped(Affine<E, D> const& map) const
   {
-    return impl_term().impl_map(map);
+    return impl_with_term([&](auto const& term) { return term.impl_map(map); });
   }
 
   template <Part P>
   Part_block<P> part() const
   {
-    return impl_term().template impl_part<P>();
+    return impl_with_term([](auto const& term) { return term.template impl_part<P>(); });
   }
 
 private:

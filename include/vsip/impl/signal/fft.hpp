@@ -34,7 +34,7 @@ public:
     requires(Mechanism == by_value)
   auto operator()(Input const& input) const
   {
-    auto const values = checked(input);
+    auto const values = checked(input.impl_term());
     auto result = result_for(values);
     transform(values, result);
     return const_view_of(std::move(result));
@@ -48,7 +48,9 @@ public:
         Writable<Output, D, Out>,
         "the output must be writable, with the value type that this FFT was declared with");
     if constexpr (Writable<Output, D, Out>)
-      transform(checked(input), output.impl_term());
+      input.impl_with_term([&](auto const& from) {
+        output.impl_with_term([&](auto const& to) { this->transform(checked(from), to); });
+      });
     return output;
   }
 
@@ -78,14 +80,17 @@ protected:
   }
 
 private:
-  template <View Input>
-  static auto checked(Input const& input)
+  template <Term Input>
+  static decltype(auto) checked(Input const& input)
   {
     using T = typename Input::value_type;
     constexpr bool is_sample = std::is_integral_v<Real_of<T>> && Complex<T> == Complex<In>;
     static_assert(std::is_same_v<T, In> || is_sample,
                   "the input's value type is not the one that this FFT was declared with");
-    return cast_term<std::conditional_t<is_sample, In, T>>(input.impl_term());
+    if constexpr (is_sample)
+      return cast_term<In>(input);
+    else
+      return input;
   }
 
   template <Term Source>
