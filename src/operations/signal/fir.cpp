@@ -31,9 +31,20 @@ Shape with_samples(Shape shape, length_type samples)
 void submit_filter(char const* call, Formula const& input, Region const& output,
                    primitive::Fir const& fir)
 {
-  Primitive const filter = fir;
-  if (!record_on_tape({call, input, output.operand, output.shape, &filter}))
-    submit(call, {{input_stage(Bounded_formula(call, input)), output_stage(output)}, {filter}});
+  Primitive blank = fir;
+  Parameters own;
+  std::get<primitive::Fir>(blank).list_parameters(own);
+  boost::container::static_vector<Storage*, 3> storages;
+  for (auto const& place : own.places)
+    storages.push_back(std::exchange(*place.storage, any_storage()));
+  if (!record_on_tape({call,
+                       input,
+                       output.operand,
+                       output.shape,
+                       &blank,
+                       1,
+                       {storages.data(), storages.size()}}))
+    submit(call, {{input_stage(Bounded_formula(call, input)), output_stage(output)}, {fir}});
 }
 
 Fir_filter::Fir_filter(char const* call, Region const& taps, Shape const& input,

@@ -37,22 +37,14 @@ std::size_t hash_of(Line_call const& call)
   return call.primitive ? 31 * hash + call.primitive->index() + 1 : hash;
 }
 
-/// Calls `take` with each of them.
-Primitive without_storages(Primitive primitive, auto const& take)
-{
-  Parameters own;
-  std::visit([&](auto& kind) { kind.list_parameters(own); }, primitive);
-  for (auto const& place : own.places)
-    take(std::exchange(*place.storage, any_storage()));
-  return primitive;
-}
-
-Primitive without_storages(Primitive const& primitive)
-{
-  return without_storages(primitive, [](Storage*) {});
-}
-
 } // namespace
+
+Line_arguments::Line_arguments(Call_kind const& kind, Line_call const& call)
+{
+  kind.for_each_argument(
+      call, [&](Storage* storage, std::int64_t offset) { places.emplace_back(storage, offset); },
+      [&](Value_bytes const& value) { values.push_back(value); });
+}
 
 Line_arguments::Line_arguments(Task& task)
 {
@@ -63,7 +55,7 @@ Line_arguments::Line_arguments(Task& task)
     std::ranges::copy(value, values.emplace_back().begin());
 }
 
-bool Known_calls::Kind::matches(Line_call const& call) const
+bool Call_kind::matches(Line_call const& call) const
 {
   auto const are_alike = [](Token const& a, Token const& b) {
     return a.op == b.op && a.type == b.type &&
@@ -76,29 +68,10 @@ bool Known_calls::Kind::matches(Line_call const& call) const
     return false;
   if (!primitive || !call.primitive)
     return !primitive && !call.primitive;
-  return primitive_has_storages ? *primitive == without_storages(*call.primitive)
-                                : *primitive == *call.primitive;
+  return *primitive == *call.primitive;
 }
 
-void Known_calls::Kind::list_arguments(Line_call const& call, Line_arguments& arguments) const
-{
-  auto const add_constant = [&](Scalar const& constant) {
-    arguments.values.push_back(std::bit_cast<Value_bytes>(constant.bytes));
-  };
-  for (auto const& token : call.input.tokens)
-    if (token.op == Op::constant)
-      add_constant(token.constant);
-    else if (token.operand.storage)
-      arguments.places.emplace_back(token.operand.storage, token.operand.offset);
-  arguments.places.emplace_back(call.output.storage, call.output.offset);
-  if (scale != 1)
-    add_constant(real_scalar(call.output.type, scale));
-  if (primitive_has_storages)
-    without_storages(*call.primitive, [&](Storage* own) { arguments.places.emplace_back(own, 0); });
-}
-
-/// It has a load for each of the call's, even if two are of the same elements this time.
-Task Known_calls::task_of(Line_call const& call)
+Task task_of(Line_call const& call)
 {
   int next = 0;
   auto const input = Postfix(call.input).reindexed([&](Operand operand) {
@@ -108,11 +81,16 @@ Task Known_calls::task_of(Line_call const& call)
   auto const formula = input.over(call.input.shape);
   if (!call.primitive)
     return map_task(call.output, formula);
+  auto primitive = *call.primitive;
+  Parameters own;
+  std::visit([&](auto& kind) { kind.list_parameters(own); }, primitive);
+  for (auto storage = call.own_storages.begin(); auto const& place : own.places)
+    *place.storage = *storage++;
   return {{input_stage(formula), output_stage({call.output, call.output_shape}, call.scale)},
-          {*call.primitive}};
+          {primitive}};
 }
 
-Known_calls::Kind* Known_calls::find(Line_call const& call)
+Call_kind* Known_calls::find(Line_call const& call)
 {
   for (auto [known, end] = by_hash_.equal_range(hash_of(call)); known != end; ++known)
     if (known->second.matches(call))
@@ -120,20 +98,16 @@ Known_calls::Kind* Known_calls::find(Line_call const& call)
   return nullptr;
 }
 
-Known_calls::Kind& Known_calls::add(Line_call const& call, loops::Pattern const* pattern)
+Call_kind const& Known_calls::add(Line_call const& call, loops::Pattern const* pattern)
 {
-  Kind kind{.name = call.name,
-            .tokens = {call.input.tokens.begin(), call.input.tokens.end()},
-            .input_shape = call.input.shape,
-            .output = {call.output, call.output_shape},
-            .primitive = {},
-            .primitive_has_storages = false,
-            .scale = call.scale,
-            .pattern = pattern};
-  if (call.primitive)
-    kind.primitive =
-        without_storages(*call.primitive, [&](Storage*) { kind.primitive_has_storages = true; });
-  return by_hash_.emplace(hash_of(call), std::move(kind))->second;
+  Call_kind kind{.name = call.name,
+                 .tokens = {call.input.tokens.begin(), call.input.tokens.end()},
+                 .input_shape = call.input.shape,
+                 .output = {call.output, call.output_shape},
+                 .primitive = call.primitive ? std::optional(*call.primitive) : std::nullopt,
+                 .scale = call.scale,
+                 .pattern = pattern};
+  return *follow(&by_hash_.emplace(hash_of(call), std::move(kind))->second);
 }
 
 } // namespace vsip::impl

@@ -14,9 +14,45 @@ struct Line_call
   Formula const& input;
   Operand const& output;
   Shape const& output_shape;
+  /// It has any_storage() for each of its `own_storages`.
   Primitive const* primitive = nullptr;
   /// For the primitive's output.
   double scale = 1;
+  std::span<Storage* const> own_storages = {};
+};
+
+/// What like calls have in common.
+struct Call_kind
+{
+  char const* name;
+  std::vector<Token> tokens;
+  Shape input_shape;
+  Region output;
+  std::optional<Primitive> primitive;
+  double scale;
+
+  /// Null if such calls are recorded as tasks, if at all.
+  loops::Pattern const* pattern;
+  /// What followed it the last time.
+  Call_kind* next = nullptr;
+
+  bool matches(Line_call const&) const;
+
+  /// In the order of the pattern.
+  void for_each_argument(Line_call const& call, auto const& take_place,
+                         auto const& take_value) const
+  {
+    for (auto const& token : call.input.tokens)
+      if (token.op == Op::constant)
+        take_value(std::bit_cast<Value_bytes>(token.constant.bytes));
+      else if (token.operand.storage)
+        take_place(token.operand.storage, token.operand.offset);
+    take_place(call.output.storage, call.output.offset);
+    if (scale != 1)
+      take_value(std::bit_cast<Value_bytes>(real_scalar(call.output.type, scale).bytes));
+    for (auto* const storage : call.own_storages)
+      take_place(storage, 0);
+  }
 };
 
 /// The parameters of a statement, in the order of its pattern.
@@ -33,7 +69,7 @@ struct Line_arguments // NOLINT(bugprone-exception-escape): as Kernel_plan
   boost::container::small_vector<Place, 8> places;
   boost::container::small_vector<Value_bytes, 4> values;
 
-  Line_arguments() = default;
+  Line_arguments(Call_kind const&, Line_call const&);
   explicit Line_arguments(Task&);
 };
 
@@ -41,50 +77,31 @@ struct Line_arguments // NOLINT(bugprone-exception-escape): as Kernel_plan
 class Known_calls
 {
 public:
-  /// Lists the call's arguments, and returns its pattern. `pattern_of` gives that for the task of a
-  /// new kind of call, or null if there is none.
-  loops::Pattern const* recognise(Line_call const& call, Line_arguments& arguments,
-                                  auto const& pattern_of)
+  /// Null if the call is of a new kind.
+  Call_kind const* recognise(Line_call const& call)
   {
-    auto* kind = last_ && last_->next && last_->next->matches(call) ? last_->next : find(call);
-    if (!kind)
-      kind = &add(call, pattern_of(task_of(call)));
-    if (last_)
-      last_->next = kind;
-    last_ = kind;
-    kind->list_arguments(call, arguments);
-    return kind->pattern;
+    auto* const expected = last_ ? last_->next : nullptr;
+    return follow(expected && expected->matches(call) ? expected : find(call));
   }
 
+  Call_kind const& add(Line_call const&, loops::Pattern const*);
   std::size_t size() const { return by_hash_.size(); }
 
 private:
-  /// What like calls have in common.
-  struct Kind
+  Call_kind* find(Line_call const&);
+  Call_kind* follow(Call_kind* kind)
   {
-    char const* name;
-    std::vector<Token> tokens;
-    Shape input_shape;
-    Region output;
-    /// Less its storages.
-    std::optional<Primitive> primitive;
-    bool primitive_has_storages;
-    double scale;
+    if (kind && last_)
+      last_->next = kind;
+    last_ = kind ? kind : last_;
+    return kind;
+  }
 
-    loops::Pattern const* pattern;
-    /// What followed it the last time.
-    Kind* next = nullptr;
-
-    bool matches(Line_call const&) const;
-    void list_arguments(Line_call const&, Line_arguments&) const;
-  };
-
-  static Task task_of(Line_call const&);
-  Kind* find(Line_call const&);
-  Kind& add(Line_call const&, loops::Pattern const*);
-
-  std::unordered_multimap<std::size_t, Kind> by_hash_;
-  Kind* last_ = nullptr;
+  std::unordered_multimap<std::size_t, Call_kind> by_hash_;
+  Call_kind* last_ = nullptr;
 };
+
+/// It has a load for each of the call's, even if two are of the same elements this time.
+Task task_of(Line_call const&);
 
 } // namespace vsip::impl

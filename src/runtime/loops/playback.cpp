@@ -73,6 +73,7 @@ void Tape::play(loops::Obstacle cause)
 {
   if (uses_.empty())
     return;
+  elements_ += burst_.close(listing_);
   // Whatever fails, the statements are not tried again.
   BOOST_SCOPE_EXIT_ALL(&) { clear(); };
 
@@ -180,12 +181,15 @@ void Tape::feed(loops::Listing const& listing, int statement)
 
 void Tape::copy_stack(Kind kind, std::span<loops::Location const> locations)
 {
+  window_.launch_all();
   auto const open = [&](loops::Location location, bool overwrites) {
     auto& storage = Tracked_storage::of(*slots_[location.slot]);
-    window_.launch_before(storage, overwrites ? Use::write : Use::read, nullptr);
-    Role role{&storage};
-    (overwrites ? role.written : role.needed) = Footprint::all_of(storage);
-    storage.acquire(role, "a batched loop has a block for each iteration");
+    if ((storage.state() & ~(Storage::write_pending | Storage::use_pending)) != 0)
+    {
+      Role role{&storage};
+      (overwrites ? role.written : role.needed) = Footprint::all_of(storage);
+      storage.acquire(role, "a batched loop has a block for each iteration");
+    }
     return storage.host();
   };
   bool const stacks = kind == Kind::stack;

@@ -24,6 +24,9 @@ constexpr std::size_t least_scratch_bytes = 512;
 /// For the primitives that have no eager entry.
 constexpr double nanoseconds_for_a_task = 1000;
 
+/// So many statements with no line among them are no loop over lines.
+constexpr int look_back = 2 * loops::longest_body;
+
 // The tape is played when it reaches any of these.
 constexpr int tape_length = 1 << 17;
 constexpr std::int64_t most_elements = std::int64_t{1} << 31;
@@ -51,8 +54,6 @@ bool can_run_at_once(Line_call const& call)
 
 loops::Obstacle obstacle_to_waiting(Storage& storage, bool writes)
 {
-  constexpr unsigned needs_checks =
-      Storage::released | Storage::external_write | Storage::lost | Storage::fragmented;
   if (auto const state = storage.state(); (state & (needs_checks | Storage::contended)) != 0)
     return (state & needs_checks) != 0 ? "a block is not ready" : "another thread uses its blocks";
   if (Tracked_storage::of(storage).exposure() >=
@@ -100,6 +101,17 @@ bool Tape::may_join(Candidate const& candidate) const
 
 bool Tape::record(Line_call const& call, clvsip::Backend backend)
 {
+  if (!is_open_.load(std::memory_order_relaxed) || call.output_shape.rank != 1 ||
+      call.output_shape.size[0] > longest_line)
+    return record_slowly(call, nullptr, backend);
+  auto const* const kind = known_calls_.recognise(call);
+  return (kind && kind->pattern && backend == backend_ && burst_.add(*kind, call)) ||
+         record_slowly(call, kind, backend);
+}
+
+[[gnu::noinline]] bool Tape::record_slowly(Line_call const& call, Call_kind const* kind,
+                                           clvsip::Backend backend)
+{
   Candidate candidate{nullptr, call.output_shape, false};
   if (!is_open_.load(std::memory_order_relaxed) || call.output_shape.rank != 1)
   {
@@ -115,12 +127,18 @@ bool Tape::record(Line_call const& call, clvsip::Backend backend)
   if (!may_join(candidate) || (backend == clvsip::Backend::opencl && !device_is_started()))
     return false;
 
-  bound_patterns();
-  Line_arguments arguments;
-  auto const* const pattern = known_calls_.recognise(call, arguments, [&](Task task) {
-    return user_functions_in(task).empty() ? pattern_of(call.name, std::move(task)) : nullptr;
-  });
-  return pattern && record(*pattern, arguments, candidate, backend);
+  if (!kind)
+  {
+    bound_patterns();
+    kind = known_calls_.recognise(call);
+  }
+  if (!kind)
+  {
+    auto task = task_of(call);
+    kind = &known_calls_.add(
+        call, user_functions_in(task).empty() ? pattern_of(call.name, std::move(task)) : nullptr);
+  }
+  return kind->pattern && record(*kind->pattern, {*kind, call}, candidate, backend);
 }
 
 bool Tape::record(char const* call, Task& task, clvsip::Backend backend)
@@ -142,9 +160,8 @@ bool Tape::record(char const* call, Task& task, clvsip::Backend backend)
     return false;
   }
   bound_patterns();
-  Line_arguments arguments(task);
   auto const* const pattern = pattern_of(call, task);
-  return pattern && record(*pattern, arguments, candidate, backend);
+  return pattern && record(*pattern, Line_arguments(task), candidate, backend);
 }
 
 loops::Pattern const* Tape::pattern_of(char const* call, Task task)
@@ -172,7 +189,7 @@ void Tape::bound_patterns()
   prospects_.clear();
 }
 
-bool Tape::record(loops::Pattern const& pattern, Line_arguments& arguments,
+bool Tape::record(loops::Pattern const& pattern, Line_arguments arguments,
                   Candidate const& candidate, clvsip::Backend backend)
 {
   if (candidate.line && !is_open_.load(std::memory_order_relaxed))
@@ -202,6 +219,7 @@ bool Tape::record(loops::Pattern const& pattern, Line_arguments& arguments,
   }
 
   std::scoped_lock const lock(mutex_);
+  elements_ += burst_.close(listing_);
   if (has_left_its_lines())
   {
     play("it has many statements between its lines");
@@ -212,11 +230,18 @@ bool Tape::record(loops::Pattern const& pattern, Line_arguments& arguments,
     play("the tape is full");
   backend_ = backend;
   if (listing_.size() == 0)
-    std::tie(began_eagerly_, began_in_loop_) =
-        std::pair(candidate.is_eager, loop_block_elements_ != 0);
+  {
+    began_eagerly_ = candidate.is_eager;
+    began_in_loop_ = loop_block_elements_ != 0;
+    next_look_ = look_back;
+    burst_.forget_holds();
+  }
   auto const* const obstacle = append(pattern, arguments);
   if (!obstacle)
+  {
+    burst_.open();
     return true;
+  }
   play(obstacle);
   return decline(pattern, obstacle);
 }
@@ -246,8 +271,11 @@ loops::Obstacle Tape::append(loops::Pattern const& pattern, Line_arguments const
     auto const slot = slots_.of(*storage);
     listing_.locations.push_back({slot, offset});
     bool const is_new = slot == std::ssize(uses_);
-    if (!is_new && uses_[slot] >= use) [[likely]]
+    if (!is_new && uses_[slot] >= use)
+    {
+      burst_.note_hold(storage, slot, uses_[slot]);
       continue;
+    }
 
     (is_new ? uses_.emplace_back() : uses_[slot]) = use;
     bytes_held_ += is_new ? storage->bytes() : 0;
@@ -262,23 +290,23 @@ loops::Obstacle Tape::append(loops::Pattern const& pattern, Line_arguments const
   }
   listing_.values.insert(listing_.values.end(), arguments.values.begin(), arguments.values.end());
   listing_.entries.push_back({&pattern, entry.first_location, entry.first_value});
-  elements_ += pattern.task.shape().count();
+  elements_ += pattern.elements;
   is_open_.store(true, std::memory_order_relaxed);
   return nullptr;
 }
 
 bool Tape::is_full() const
 {
-  return listing_.size() == tape_length || elements_ > most_elements ||
+  return listing_.size() + Burst::capacity >= tape_length || elements_ > most_elements ||
          bytes_held_ > most_bytes_held + 8 * largest_held_;
 }
 
 /// Small work that follows a loop would otherwise be recorded for as long as it went on.
-bool Tape::has_left_its_lines() const
+bool Tape::has_left_its_lines()
 {
-  constexpr int look_back = 2 * loops::longest_body;
-  if (listing_.size() == 0 || listing_.size() % look_back != 0) [[likely]]
+  if (listing_.size() < std::max(next_look_, look_back))
     return false;
+  next_look_ = listing_.size() + look_back;
   for (int statement = listing_.size() - look_back; statement != listing_.size(); ++statement)
     for (auto place = listing_.entries[statement].pattern->places.begin();
          auto const [slot, offset] : listing_.locations_of(statement))

@@ -4,7 +4,7 @@
 // window meanwhile is independent of them.
 #pragma once
 
-#include "runtime/loops/line_call.hpp"
+#include "runtime/loops/burst.hpp"
 #include "runtime/loops/prospects.hpp"
 #include "runtime/window.hpp"
 #include "schedule/loops/batching.hpp"
@@ -41,14 +41,15 @@ private:
 
   // Recording. These are in tape.cpp.
 
+  bool record_slowly(Line_call const&, Call_kind const*, clvsip::Backend);
   bool may_join(Candidate const&) const;
   loops::Pattern const* pattern_of(char const* call, Task);
   void bound_patterns();
-  bool record(loops::Pattern const&, Line_arguments&, Candidate const&, clvsip::Backend);
+  bool record(loops::Pattern const&, Line_arguments, Candidate const&, clvsip::Backend);
   bool may_wait_with_users_memory(loops::Pattern const&, bool writes, clvsip::Backend);
   loops::Obstacle append(loops::Pattern const&, Line_arguments const&);
   bool is_full() const;
-  bool has_left_its_lines() const;
+  bool has_left_its_lines();
   /// Returns false.
   bool decline(loops::Pattern const&, loops::Obstacle);
 
@@ -78,12 +79,16 @@ private:
   std::deque<Prospects> prospects_;
 
   std::atomic<bool> is_open_ = false;
+  /// Only its own thread changes this.
   clvsip::Backend backend_{};
   /// How its first statement came.
   bool began_eagerly_ = false;
   bool began_in_loop_ = false;
 
   loops::Listing listing_;
+  Burst burst_;
+  /// The size at which it next looks for lines among its last statements.
+  int next_look_ = 0;
   loops::Slots slots_;
   /// For the first slots, whose storages know that they have such work pending.
   std::vector<Use> uses_;

@@ -44,6 +44,7 @@ Pattern const& Patterns::of(char const* call, Task task)
   blank(parameters);
 
   auto const hash = hash_of(task);
+  auto const elements = task.shape().count();
   for (auto [known, end] = by_hash_.equal_range(hash); known != end; ++known)
     if (known->second->task == task && std::strcmp(known->second->call, call) == 0)
       return *known->second;
@@ -52,12 +53,13 @@ Pattern const& Patterns::of(char const* call, Task task)
                                 .task = std::move(task),
                                 .places = {places.begin(), places.end()},
                                 .values = static_cast<int>(parameters.values.size()),
+                                .elements = elements,
                                 .number = static_cast<int>(all_.size())});
   by_hash_.emplace(hash, &fresh);
   return fresh;
 }
 
-int Slots::look_up(Storage& storage)
+int Slots::of(Storage& storage)
 {
   if (auto const known = numbers_.find(&storage); known != numbers_.end())
     return known->second;

@@ -33,6 +33,7 @@ struct Pattern
   /// In the order of parameters_of().
   std::vector<Place> places = {};
   int values = 0;
+  std::int64_t elements = 0;
   /// Counts from zero, among those of one Patterns.
   int number = -1;
 };
@@ -53,14 +54,7 @@ private:
 class Slots
 {
 public:
-  int of(Storage& storage)
-  {
-    auto& hint = hints_[reinterpret_cast<std::uintptr_t>(&storage) / alignof(std::max_align_t) %
-                        hints_.size()];
-    if (hint >= size() || (*this)[hint] != &storage)
-      hint = look_up(storage);
-    return hint;
-  }
+  int of(Storage&);
   Storage* operator[](int slot) const { return storages_[slot].get(); }
   int size() const { return static_cast<int>(storages_.size()); }
 
@@ -70,12 +64,8 @@ public:
   void clear();
 
 private:
-  int look_up(Storage&);
-
   std::vector<Storage_ref> storages_;
   std::unordered_map<Storage const*, int> numbers_;
-  /// Recent answers, by address.
-  std::array<int, 251> hints_{};
 };
 
 struct Location
