@@ -24,6 +24,8 @@ DEFINE_MULTIPLY_ADD(Sample)
 #define PART_OF(number) ((number) % parts)
 #endif
 
+#define FILTER_OF(channel) (TAPS_BY_LINE ? (channel) : 0)
+
 #if RUNS_STAGE0
 typedef struct
 {

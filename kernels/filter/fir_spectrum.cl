@@ -1,5 +1,5 @@
-// The callbacks that turn a filter's taps into the `spectrum` of kernels/fft/callback.cl. They also
-// clear the `findings` of kernels/filter/outliers.cl, for which there may be more lines than one.
+// The callbacks that turn the taps of `spectra` filters into as many lines of `spectrum`. They also
+// clear the `findings` of kernels/filter/outliers.cl, for which there may be more lines.
 
 typedef struct
 {
@@ -9,11 +9,11 @@ typedef struct
 INLINE taps_step taps_read(PARAMETERS, Place at, C nothing)
 {
   taps_step step = {(C)0};
-  if (at.i <= order)
+  if (at.i <= order && at.line < spectra)
 #if COMPLEX
-    step.value = taps[at.i];
+    step.value = taps[at.line * (order + 1) + at.i];
 #else
-    step.value.x = taps[at.i];
+    step.value.x = taps[at.line * (order + 1) + at.i];
 #endif
   return step;
 }
@@ -28,8 +28,8 @@ INLINE spectrum_step spectrum_read(PARAMETERS, Place at, C value)
 
 INLINE void spectrum_write(PARAMETERS, Place at, spectrum_step step)
 {
-  if (at.line == 0)
-    spectrum[at.i] = step.value;
+  if (at.line < spectra)
+    spectrum[at.line * SIZE + at.i] = step.value;
   idx const guarded = at.line * CLEARED_BY_LINE + at.i;
   if (at.i < CLEARED_BY_LINE && guarded < guarded_lines)
     ((__global uint8*)findings)[guarded] = 0;

@@ -119,7 +119,7 @@ INLINE void measure(PARAMETERS, C const* v, __local Shared* shared, Pass pass)
 #define MEASURE(pass) measure(ARGUMENTS, v, shared, pass);
 #endif
 
-#ifdef WITH_filter
+#ifdef WITH_filter_channel
 INLINE void survey(PARAMETERS, Pass pass)
 {
   Subtransform const subtransform = subtransform_in(ARGUMENTS, pass);
@@ -168,7 +168,7 @@ INLINE Sample direct_sum(PARAMETERS, idx line, idx newest, ulong chunks)
     Sample part = 0;
 #pragma unroll 1
     for (idx i = max(chunk * CHUNK, newest - order); i < min((chunk + 1) * CHUNK, newest + 1); ++i)
-      part = multiply_add(taps[newest - i],
+      part = multiply_add(taps[FILTER_OF(CHANNEL_OF(line)) * (order + 1) + newest - i],
                           read_input(ARGUMENTS, CHANNEL_OF(line), start + i, true).value, part);
     sum += part;
   }

@@ -58,6 +58,23 @@ INLINE void enter_write(PARAMETERS, Place at, enter_step step)
 }
 #endif
 
+#ifdef WITH_filter_channel
+// As `filter` in kernels/fft/callback.cl, with the channel's own spectrum.
+typedef struct
+{
+  C value;
+} filter_channel_step;
+
+INLINE filter_channel_step filter_channel_read(PARAMETERS, Place at, C value)
+{
+  filter_channel_step const step = {
+      times(value, spectrum[FILTER_OF(CHANNEL_OF(at.line)) * SIZE + at.i]).yx};
+  return step;
+}
+
+INLINE void filter_channel_write(PARAMETERS, Place at, filter_channel_step step) {}
+#endif
+
 #ifdef WITH_leave
 // Whether the result is an output, and which.
 INLINE bool find_output(PARAMETERS, Place at, int segment, idx* k)

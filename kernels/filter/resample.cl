@@ -22,7 +22,7 @@ typedef struct
 INLINE Sum add_chunk(PARAMETERS, Sum sum, idx channel, idx output, __local Sample const* chunk,
                      idx start)
 {
-  __global Sample const* const filter = taps + (TAPS_BY_LINE ? channel * TAPS : 0);
+  __global Sample const* const filter = taps + FILTER_OF(channel) * TAPS;
   idx const newest = time_of(ARGUMENTS, output) / INTERPOLATION - start;
   idx const branch = time_of(ARGUMENTS, output) % INTERPOLATION;
   idx const terms = (TAPS - branch + INTERPOLATION - 1) / INTERPOLATION;

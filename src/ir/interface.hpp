@@ -16,7 +16,7 @@
 namespace vsip::impl
 {
 
-enum class Effect : std::uint8_t { reads, writes_some, writes_all };
+enum class Effect : std::uint8_t { reads, reads_some, writes_some, writes_all };
 
 /// A use of memory by the primitive itself, beside the loads and stores of its stages.
 struct Own_access

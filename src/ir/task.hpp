@@ -150,7 +150,7 @@ struct Access
   bool writes;
   /// The stage that makes it at its own index, or else -1.
   int stage;
-  /// Whether a write reaches every element, whatever it held.
+  /// Whether it reaches every element. If so, a write does not depend on what they held.
   bool is_total = true;
 };
 
@@ -167,8 +167,8 @@ void for_each_access(Task const& task, auto&& visit)
   for (auto const& primitive : task.primitives)
     for (auto const& [region, effect] :
          std::visit([](auto const& kind) { return kind.accesses(); }, primitive))
-      visit(Access{region.operand, region.shape, effect != Effect::reads, -1,
-                   effect != Effect::writes_some});
+      visit(Access{region.operand, region.shape, effect >= Effect::writes_some, -1,
+                   effect == Effect::reads || effect == Effect::writes_all});
 }
 
 /// Calls `visit` with all that has strides, in a stage or in all those of a task: the loads, the

@@ -38,6 +38,7 @@ private:
 
 Spare_states& spare_states() { return the_only<Spare_states>(); }
 
+constinit std::atomic<int> living_threads = 0;
 thread_local constinit Thread_state* current = nullptr;
 thread_local constinit bool is_ending = false;
 
@@ -48,6 +49,7 @@ struct Thread_exit
   ~Thread_exit()
   {
     is_ending = true;
+    --living_threads;
     without_throwing("a thread", [] {
       current->finish();
       spare_states().give(std::exchange(current, nullptr));
@@ -84,6 +86,8 @@ void Thread_state::finish()
     queue_->finish();
 }
 
+bool is_only_thread() { return living_threads == 1; }
+
 Thread_state& this_thread()
 {
   if (!current) [[unlikely]]
@@ -93,6 +97,7 @@ Thread_state& this_thread()
     auto const backend = is_ending ? clvsip::Backend::cpu : settings().backend;
     profile::start();
     current = spare_states().take();
+    ++living_threads;
     current->set_backend(backend);
     thread_local Thread_exit const at_exit;
   }

@@ -29,5 +29,7 @@ private:
 
 /// A state outlives its thread and serves a later one, so pointers to its window never dangle.
 Thread_state& this_thread();
+/// Whether no other living thread has made a block or a statement.
+bool is_only_thread();
 
 } // namespace vsip::impl

@@ -145,6 +145,66 @@ TEST_CASE("a loop is batched though a reference points into its weights, and see
   });
 }
 
+TEST_CASE("parts of rows at irregular shifts are batched")
+{
+  check_loop({.exact = true}, [](Rig& rig) {
+    auto x = rig.matrix(rig.lines, line_size + 50), y = rig.rows();
+    rig.run([&](Next next) {
+      for (index_type r = 0; r != rig.lines; ++r)
+        y.row(r) = 2.F * x.row(r)(Domain<1>(r * r % 47, 1, line_size)), next();
+    });
+  });
+}
+
+TEST_CASE("a loop over the columns of an input that references fill in each frame is batched")
+{
+  check_loop({.exact = true}, [](Rig& rig) {
+    auto x = rig.columns(), y = rig.columns();
+    rig.run([&](Next next) {
+      for (index_type c = 0; c != rig.lines; ++c)
+        x(1, c) += 1;
+      for (index_type c = 0; c != rig.lines; ++c)
+        y.col(c) = 2.F * x.col(c), next();
+    });
+  });
+}
+
+TEST_CASE("a loop over planes, through a scratch matrix, is batched")
+{
+  check_loop({.exact = true}, [](Rig& rig) {
+    auto x = rig.tensor(rig.lines, 16, 64), y = rig.tensor(rig.lines, 16, 64);
+    auto plane = rig.matrix(16, 64);
+    rig.run([&](Next next) {
+      for (index_type p = 0; p != rig.lines; ++p)
+      {
+        plane = 2.F * x(p, whole_domain, whole_domain), next();
+        plane *= plane, next();
+        y(p, whole_domain, whole_domain) = plane, next();
+      }
+    });
+  });
+}
+
+TEST_CASE("an admitted array that is refilled for each row is read at each call")
+{
+  ON_EACH_BACKEND;
+  constexpr length_type rows = 300;
+  std::vector<float> memory(line_size);
+  Dense<1> block(line_size, memory.data());
+  block.admit();
+  Matrix<float> y(rows, line_size);
+  // Until it has seen a loop, a device keeps its first upload. So the first rows have one value.
+  auto const value = [](index_type r) { return static_cast<float>(r / 20); };
+  for (index_type r = 0; r != rows; ++r)
+  {
+    std::ranges::fill(memory, value(r));
+    y.row(r) = 2.F * Vector<float>(block);
+  }
+  check_each(values_of(y), tabulate(y.size(), [&](double i) {
+               return 2 * value(static_cast<index_type>(i) / line_size);
+             }));
+}
+
 TEST_CASE("threads that loop over the rows of one matrix see each other's results")
 {
   ON_EACH_BACKEND;

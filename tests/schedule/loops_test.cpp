@@ -118,17 +118,28 @@ TEST_CASE("nested loops get a dimension each, and an inner accumulation stays in
   CHECK(program.batched() == Lines{"recurrence of 6 x 40 x 50"});
 }
 
-TEST_CASE("lines in no order are gathered, unless the loop leaves some out")
+TEST_CASE("lines in no order are gathered, but written only if the loop leaves none out")
 {
-  auto const batched = [](std::vector<index_type> const& rows) {
+  auto const batched = [](bool writes, std::vector<index_type> const& rows) {
     Matrix<float> const x(10, 50), y(10, 50);
     Program program;
     for (index_type r = 0; r != rows.size(); ++r)
-      program.assign(y.row(r), -x.row(rows[r]));
+      program.assign(y.row(writes ? rows[r] : r), -x.row(writes ? r : rows[r]));
     return program.batched();
   };
-  CHECK(batched({3, 1, 4, 1, 5, 2}) == Lines{"gather of 6 x 50", "map of 6 x 50"});
-  CHECK(batched({3, 1, 4, 1, 5, 9}) == Lines{"it skips or rewrites lines irregularly"});
+  CHECK(batched(false, {3, 1, 4, 1, 5, 9}) == Lines{"gather of 6 x 50", "map of 6 x 50"});
+  CHECK(batched(true, {3, 1, 4, 6, 5, 2}) == Lines{"map of 6 x 50", "gather of 6 x 50"});
+  CHECK(batched(true, {3, 1, 4, 6, 5, 9}) == Lines{"it skips or rewrites lines irregularly"});
+}
+
+TEST_CASE("a recurrence may not write, in its last turn, what another element read in its first")
+{
+  Vector<float> const v(20 * 50 + 1);
+  Program program;
+  for (index_type c = 0; c != 20; ++c)
+    program.assign(v(Domain<1>(c + 1, 20, 50)), -v(Domain<1>(c, 20, 50)));
+  CHECK(program.batched() ==
+        Lines{"an iteration depends on an earlier one, other than element by element"});
 }
 
 TEST_CASE("the same work again and again is no loop")

@@ -46,12 +46,6 @@ bool is_short(primitive::Fir const& fir, Device_limits const& limits)
                                                       : fir_tuning(limits).max_real_branch);
 }
 
-/// The kernels of overlap-save have one spectrum for all lines.
-bool uses_transforms(primitive::Fir const& fir, Device_limits const& limits)
-{
-  return fir.may_use_transforms() && !fir.has_taps_by_line && !is_short(fir, limits);
-}
-
 /// The filter's order, rounded up so that segments start on cache lines.
 std::int64_t overlap_of(primitive::Fir const& fir) { return ceil_div(fir.length - 1, 32) * 32; }
 
@@ -198,7 +192,8 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
   auto const lines = channels * parts;
 
   Plan plan;
-  auto spectrum = plan.add_scratch(type, segment);
+  auto const spectra = fir.has_taps_by_line ? channels : 1;
+  auto spectrum = plan.add_scratch(type, spectra * segment);
   auto const findings = plan.add_scratch(Type::u32, lines * words_of_findings);
   Kernel_plan of_taps{&task, nullptr, type, 0, 0};
   // Spare lines of the taps' transform run on idle compute units, and share the clearing.
@@ -207,11 +202,13 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
   of_taps.arguments = {{{"order"}, Argument::Index{fir.length - 1}},
                        {{"taps"}, Argument::Buffer{fir.taps, fir.type, false}},
                        {{"spectrum"}, spectrum},
+                       {{"spectra"}, Argument::Index{spectra}},
                        {{"findings"}, findings},
                        {{"guarded_lines"}, Argument::Index{lines}}};
+  of_taps.wide_index = spectra * segment > narrow_index_limit;
   fft::add_kernels(plan,
                    {type, segment, {}, {}, {&files::fir_spectrum}, {{{"taps"}, {"spectrum"}}}},
-                   ceil_div(lines, cleared_by_line), of_taps, limits);
+                   std::max(spectra, ceil_div(lines, cleared_by_line)), of_taps, limits);
 
   auto common = common_plan(task, fir, parts);
   spectrum.written = false;
@@ -221,7 +218,7 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
   common.wide_index |= fir.phase + span + 2 * segment > narrow_index_limit;
   constexpr fft::Callback enter{
       .name = "enter", .stages = 0b1, .has_edges = true, .after = "MEASURE"};
-  constexpr fft::Callback filter{.name = fft::filter.name, .stages = 0b1, .before = "SURVEY"};
+  constexpr fft::Callback filter{.name = "filter_channel", .stages = 0b1, .before = "SURVEY"};
   constexpr fft::Callback leave{
       .name = "leave", .stages = 0b11, .has_edges = true, .before = "END_IF_REPAIRED"};
   bool const across = channels >= least_lanes && runs_across(task) &&
@@ -242,7 +239,7 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
 
 char const* refusal_of(Task const&, primitive::Fir const& fir, Device_limits const& limits)
 {
-  return unless_it_fits(!uses_transforms(fir, limits) ||
+  return unless_it_fits(!fir.may_use_transforms() || is_short(fir, limits) ||
                         longest_segment(fir, limits) <=
                             fft::max_length(complex_type(fir.type), limits));
 }
@@ -251,8 +248,8 @@ Plan plan_primitive(Task const& task, primitive::Fir const& fir, Device_limits c
 {
   if (fir.interpolation == 1 && is_short(fir, limits))
     return plan_direct(task, fir, limits);
-  return uses_transforms(fir, limits) ? plan_overlap_save(task, fir, limits)
-                                      : plan_resampler(task, fir, limits);
+  return fir.may_use_transforms() ? plan_overlap_save(task, fir, limits)
+                                  : plan_resampler(task, fir, limits);
 }
 
 } // namespace vsip::impl::codegen

@@ -10,9 +10,11 @@ struct Gather
 {
   Type type;
   Region source;
+  /// Whether elements that it leaves out may be another thread's.
+  bool is_sparse = false;
 
   std::string name() const { return "gather"; }
-  Accesses accesses() const { return {{source}}; }
+  Accesses accesses() const { return {{source, is_sparse ? Effect::reads_some : Effect::reads}}; }
   void list_parameters(Parameters& all) { all.add(source.operand); }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}

@@ -104,6 +104,16 @@ void Tape::learn_from(std::span<loops::Verdict const> verdicts, loops::Obstacle 
            prospects_[pattern->number].nanoseconds_at_once <
                (must_stay_on_host(elements_, backend_) ? slight_on_the_host : slight_with_a_device);
   };
+  struct Tally
+  {
+    int recorded = 0;
+    int gained = 0;
+    bool was_refused = false;
+  };
+
+  std::vector<Tally> tallies(prospects_.size());
+  for (auto const& entry : listing_.entries)
+    ++tallies[entry.pattern->number].recorded;
   for (auto const& verdict : verdicts)
   {
     if (!verdict.is_outer || !verdict.obstacle)
@@ -114,15 +124,27 @@ void Tape::learn_from(std::span<loops::Verdict const> verdicts, loops::Obstacle 
     if (!gains && !verdict.obstacle)
       trace([] { return "run that loop in order from now on: its lines are too short to gain"; });
     for (auto const* const pattern : verdict.patterns)
-      gains ? prospects_[pattern->number].report_success()
-            : prospects_[pattern->number].report_refusal(verdict.iterations);
+    {
+      tallies[pattern->number].gained += gains ? verdict.iterations : 0;
+      tallies[pattern->number].was_refused |= !gains;
+    }
   }
-  if (!verdicts.empty())
-    return;
-  for (auto const& entry : listing_.entries)
-    if (prospects_[entry.pattern->number].report_failure(listing_.size()) == 3 &&
-        std::exchange(began_in_loop_, false))
-      trace_loop_in_order(cause);
+
+  bool keeps_failing = false;
+  for (auto prospects = prospects_.begin(); auto const& [recorded, gained, was_refused] : tallies)
+  {
+    if (gained != 0 && gained >= recorded / 4)
+      prospects->report_success();
+    else if (was_refused)
+      prospects->report_refusal(recorded);
+    else if (recorded != 0)
+      keeps_failing |= prospects->report_failure(recorded) == 3;
+    ++prospects;
+  }
+  if (verdicts.empty() && listing_.size() >= loops::fewest_iterations * loops::longest_body)
+    trace_loop_in_order("its body is too long, or does not repeat");
+  else if (verdicts.empty() && began_in_loop_ && keeps_failing)
+    trace_loop_in_order(cause);
 }
 
 /// A statement that the window refuses, because an earlier one has failed, gets a second try.

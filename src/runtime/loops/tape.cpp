@@ -63,18 +63,23 @@ loops::Obstacle obstacle_to_waiting(Storage& storage, bool writes)
   return nullptr;
 }
 
-/// A line that lies together takes much less time to compare than to work on.
+/// Programs refill a small admitted array without a release. Lines of a frame are taken on trust.
+bool is_users_buffer(Storage& storage, loops::Pattern::Place const& use)
+{
+  return !use.writes && storage.host_may_read() &&
+         !is_line({&storage, use.region.operand.type}, use.region.shape, 0);
+}
+
 Storage_ref shadow_for(Line_arguments::Place const& place, loops::Pattern::Place const& use)
 {
   auto& storage = Tracked_storage::of(*place.storage);
   auto region = use.region;
-  auto const step = region.operand.stride[region.shape.rank - 1];
-  if (use.writes || !storage.host_for(Host_use::reference) || std::abs(step) > 2)
-    return {};
   region.operand.storage = &storage;
   region.operand.offset = place.offset;
-  return storage.shadow()->refreshed(
-      {region, static_cast<std::size_t>(size_of(region.operand.type))}, storage.host());
+  Footprint const part(region, static_cast<std::size_t>(size_of(region.operand.type)));
+  // Another thread might be writing the other lines.
+  bool const looks_ahead = storage.host_for(Host_use::reference) && is_only_thread();
+  return storage.shadow()->refreshed(part, storage.host(), looks_ahead);
 }
 
 } // namespace
@@ -91,12 +96,15 @@ bool Tape::is_for_body(std::size_t bytes) const
          bytes <= large_block_bytes;
 }
 
-/// A line starts a tape. Statements on scratch vectors may then join it.
+/// A line starts a tape. Statements on scratch vectors may then join it, and if the line is a
+/// plane, those on matrices of its size.
 bool Tape::may_join(Candidate const& candidate) const
 {
-  return (candidate.line ||
-          (is_open_.load(std::memory_order_relaxed) && candidate.output_shape.rank == 1)) &&
-         candidate.output_shape.count() <= longest_line && settings().fusion;
+  auto const& output = candidate.output_shape;
+  bool const may_be_scratch =
+      is_open_.load(std::memory_order_relaxed) &&
+      (output.rank == 1 || (output.rank == 2 && output.count() <= plane_elements_));
+  return (candidate.line || may_be_scratch) && output.count() <= longest_line && settings().fusion;
 }
 
 bool Tape::record(Line_call const& call, clvsip::Backend backend)
@@ -145,7 +153,7 @@ bool Tape::record(char const* call, Task& task, clvsip::Backend backend)
 {
   Candidate candidate{nullptr, task.stages.back().shape, false};
   for_each_access(task, [&](Access const& access) {
-    if (!candidate.line && access.stage >= 0 && is_line(access.operand, access.shape, 0))
+    if (!candidate.line && is_line(access.operand, access.shape, 0))
       candidate.line = &access.operand;
   });
   if (!may_join(candidate))
@@ -201,20 +209,22 @@ bool Tape::record(loops::Pattern const& pattern, Line_arguments arguments,
       return false;
     loop_block_elements_ =
         is_in_loop ? static_cast<std::int64_t>(block->bytes()) / size_of(type) : 0;
+    plane_elements_ = is_in_loop && candidate.output_shape.rank == 2 ? pattern.elements : 0;
   }
 
   Fork_guard const guard; // so that each lock on the way need not enter one
   boost::container::small_vector<Storage_ref, 2> shadows;
   for (auto use = pattern.places.begin(); auto& place : arguments.places)
   {
-    auto const* obstacle = obstacle_to_waiting(*place.storage, use->writes);
-    if (auto shadow = obstacle ? shadow_for(place, *use) : Storage_ref(); shadow.get())
-      place.storage = shadows.emplace_back(std::move(shadow)).get();
-    else if (obstacle)
-      return decline(pattern, obstacle);
-    else if (Tracked_storage::of(*place.storage).may_lose_host_memory() &&
-             !may_wait_with_users_memory(pattern, use->writes, backend))
+    auto& storage = Tracked_storage::of(*place.storage);
+    bool const is_users = storage.may_lose_host_memory();
+    if (is_users && !may_wait_with_users_memory(pattern, use->writes, backend))
       return false;
+    auto const* const obstacle = obstacle_to_waiting(storage, use->writes);
+    if (obstacle && (use->writes || !storage.host_for(Host_use::reference)))
+      return decline(pattern, obstacle);
+    if (obstacle || (is_users && is_users_buffer(storage, *use)))
+      place.storage = shadows.emplace_back(shadow_for(place, *use)).get();
     ++use;
   }
 

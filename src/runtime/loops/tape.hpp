@@ -69,6 +69,8 @@ private:
   Known_calls known_calls_;
   /// If the tape began with one of successive lines, the size of their block. Or else zero.
   std::int64_t loop_block_elements_ = 0;
+  /// The size of each, if they were planes.
+  std::int64_t plane_elements_ = 0;
   /// For the trace, of statements that have no batched form.
   Prospects unbatched_{0};
   std::int64_t unbatched_lines_ = 0;

@@ -59,6 +59,7 @@ Roles roles_in(Task const& task)
       role.written.add(access.operand, access.shape, size);
     if (!access.writes || !access.is_total)
       role.needed.add(access.operand, access.shape, size);
+    role.reads_sparsely |= !access.writes && !access.is_total;
   });
   return roles;
 }

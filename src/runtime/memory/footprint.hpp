@@ -50,6 +50,8 @@ struct Role // NOLINT(bugprone-exception-escape): as Kernel_plan
   /// The elements whose old values matter.
   Footprint needed = {};
   Footprint written = {};
+  /// Whether the task may leave some of the `needed` elements to other threads.
+  bool reads_sparsely = false;
 
   bool overwrites_all() const { return needed.empty() && written.is_whole(); }
 };

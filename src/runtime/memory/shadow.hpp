@@ -14,11 +14,14 @@ public:
   explicit Shadow(std::size_t bytes);
 
   /// Gives that part the values that it has in `original`, the host copy that it stands for.
-  Storage_ref refreshed(Footprint const&, std::byte const* original);
+  /// With `looks_ahead`, it may read all of that: if one line has changed, the next likely has too.
+  Storage_ref refreshed(Footprint const&, std::byte const* original, bool looks_ahead = false);
 
 private:
   Mutex mutex_;
   Storage_ref storage_;
+  /// The bytes to compare before looking ahead again, which keeps its cost in proportion.
+  std::int64_t bytes_due_ = 0;
 };
 
 } // namespace vsip::impl

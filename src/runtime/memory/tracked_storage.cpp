@@ -363,7 +363,9 @@ void Tracked_storage::ready_device(Role const& role, char const* reason, Byte_se
     this_thread().queue().fill(*device_memory, bytes_, *initial_value_);
     is_device_filled_ = true;
   }
-  upload(lacking_of(Side::device, role.needed) - coming, reason);
+  // What the program can write unseen is out of date on the device as soon as it gets there.
+  upload(lacking_of(Side::device, role.needed) - coming, reason,
+         exposure() != Exposure::to_writes && !role.reads_sparsely);
 }
 
 std::size_t Tracked_storage::try_evict()
@@ -423,7 +425,7 @@ void Tracked_storage::end_external_write()
 
 // Transfers.
 
-void Tracked_storage::upload(Byte_set const& bytes, char const* reason)
+void Tracked_storage::upload(Byte_set const& bytes, char const* reason, bool is_recorded)
 {
   if (bytes.empty())
     return;
@@ -433,8 +435,7 @@ void Tracked_storage::upload(Byte_set const& bytes, char const* reason)
   else if (auto end = queue.start_upload(*device_memory, bytes, host_))
     transfer_ = std::move(end);
   count_transfer(Side::device, bytes.bytes(), reason);
-  // What the program can write unseen is out of date on the device as soon as it gets there.
-  if (exposure() != Exposure::to_writes)
+  if (is_recorded)
     residency_.mark_copied(Side::device, bytes);
 }
 

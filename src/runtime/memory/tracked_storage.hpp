@@ -3,7 +3,8 @@
 // Threads may use different elements at once, and the host's inline accesses take no lock. Three
 // rules keep them from losing each other's updates:
 //
-// - An upload has only elements that the uploading thread is about to read.
+// - An upload has only elements that the uploading thread is about to read. If it has
+//   others, it is not recorded.
 // - A download has only elements that the device wrote. It may include those of other threads.
 // - A write is marked before the host makes it, but after the device has been told to. So a
 //   download never lands on the host's new values, and never passes for the device's too early.
@@ -173,7 +174,7 @@ private:
   std::int64_t size() const { return static_cast<std::int64_t>(bytes_); }
   std::size_t try_evict() override;
 
-  void upload(Byte_set const&, char const* reason);
+  void upload(Byte_set const&, char const* reason, bool is_recorded);
   void download(Byte_set const&, char const* reason);
   void download_all(char const* reason)
   {

@@ -34,29 +34,43 @@ private:
   /// Returns the next statement that may start a loop.
   int batch_from(int first)
   {
-    auto affine = finder_.affine_at(first);
+    auto const affine = finder_.affine_at(first);
     if (first >= irregular_refused_until_)
       if (auto const irregular = finder_.irregular_at(first, affine))
       {
-        auto const loop = trimmed(*irregular);
-        if (auto const phase = finder_.phase_of(loop); phase != 0 && first != rephased_)
-          return rephased_ = first + phase;
-        auto const* const obstacle = batch(loop);
-        if (!obstacle || !affine)
-          report(loop, obstacle);
+        auto const [next, obstacle] = attempt(*irregular);
         if (!obstacle)
-          return loop.end();
+          return next;
+        if (!affine)
+          report(*irregular, obstacle);
         irregular_refused_until_ = irregular->end();
       }
-    if (!affine)
-      return first + 1;
-    if (auto const phase = finder_.phase_of(*affine); phase != 0 && first != rephased_)
-      return rephased_ = first + phase;
-    auto const loop = trimmed(*affine);
-    if (!moves(loop))
-      return loop.end();
-    report(loop, batch(loop));
-    return loop.end();
+    if (!affine || !moves(*affine))
+      return affine ? affine->end() : first + 1;
+    auto const [next, obstacle] = attempt(*affine);
+    if (obstacle)
+      report(*affine, obstacle);
+    return obstacle ? affine->end() : next;
+  }
+
+  /// Batches the loop, or finds that it starts with a later statement. Gives the next to look at.
+  std::pair<int, Obstacle> attempt(Loop const& whole)
+  {
+    auto const starts_later = [&] {
+      auto const phase = whole.first == rephased_ ? 0 : finder_.phase_of(whole);
+      rephased_ = whole.first + phase;
+      return phase != 0;
+    };
+    // One that ends with a whole body is most likely in phase.
+    if (finder_.ends_within_body(whole) && starts_later())
+      return {rephased_, nullptr};
+    auto const loop = trimmed(whole);
+    auto const* const obstacle = batch(loop);
+    if (obstacle && starts_later())
+      return {rephased_, nullptr};
+    if (!obstacle)
+      report(loop, nullptr);
+    return {loop.end(), obstacle};
   }
 
   void report(Loop const& loop, Obstacle obstacle)

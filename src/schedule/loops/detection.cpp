@@ -115,12 +115,13 @@ std::optional<Loop> Loop_finder::irregular_at(int first, std::optional<Loop> con
   return std::nullopt;
 }
 
+bool Loop_finder::ends_within_body(Loop const& loop) const
+{
+  return loop.period != 1 && count_repeats(loop.end() - loop.period, loop.period, 1) != 0;
+}
+
 int Loop_finder::phase_of(Loop const& loop) const
 {
-  // A loop that ends with a whole body has its own phase.
-  if (count_repeats(loop.end() - loop.period, loop.period, 1) == 0 || loop.period == 1)
-    return 0;
-
   std::vector<Task> two_bodies;
   two_bodies.reserve(2 * static_cast<std::size_t>(loop.period));
   for (int n = 0; n != 2 * loop.period; ++n)

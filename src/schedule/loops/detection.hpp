@@ -52,6 +52,7 @@ public:
   std::optional<Loop> affine_at(int first);
   /// One with any offsets, if affine loops would cut it into many pieces.
   std::optional<Loop> irregular_at(int first, std::optional<Loop> const& affine);
+  bool ends_within_body(Loop const&) const;
   /// How many statements to skip so that the fewest values pass from one iteration to the next.
   /// Recording may have begun in the middle of a body.
   int phase_of(Loop const&) const;

@@ -59,7 +59,8 @@ public:
     auto const [least, greatest] = std::ranges::minmax(offsets_);
     std::int64_t step = 0;
     for (auto const offset : offsets_)
-      step = std::gcd(step, offset - least);
+      if (step == 0 || (offset - least) % step != 0)
+        step = std::gcd(step, offset - least);
     all_.operand.offset = least;
     all_.operand.stride[0] = step;
     all_.shape.size[0] = (greatest - least) / step + 1;
@@ -69,7 +70,15 @@ public:
   /// The evenly spaced lines among which they are.
   Region const& all() const { return all_; }
 
-  /// A line that the loop leaves out may be another thread's, and so must not be touched.
+  /// Whether they are enough of those to be worth bringing all to the device.
+  bool are_many() const
+  {
+    constexpr std::int64_t greatest_waste = 8;
+    auto const [first, last] = reach_of(all_.operand, all_.shape);
+    return std::min(bytes_in(all_), (last - first + 1) * size_of(all_.operand.type)) <=
+           greatest_waste * std::ssize(offsets_) * bytes_in(touch_.line);
+  }
+
   bool covers_all() const
   {
     if (all_.shape.size[0] > std::ssize(offsets_))
@@ -100,10 +109,10 @@ public:
       std::vector<std::int64_t> starts(offsets_.size());
       for (int iteration = 0; iteration != body.iterations; ++iteration)
         starts[number_of(offsets_[iteration])] = iteration * inner.operand.stride[0];
-      body.epilogue.push_back(gather(all_, inner, starts, workspace));
+      body.epilogue.push_back(gather(all_, inner, starts, /*is_sparse=*/false, workspace));
     }
     else
-      body.prologue.push_back(gather(inner, all_, offsets_, workspace));
+      body.prologue.push_back(gather(inner, all_, offsets_, !covers_all(), workspace));
     for (int d = 1; d != line.shape.rank; ++d)
       inner.operand.stride[d] *= line.operand.stride[d] != 0;
     *touch_.operand = inner.operand;
@@ -117,7 +126,7 @@ private:
 
   /// Line n of the target is the source's that starts at element `starts[n]` of its storage.
   static Task gather(Region const& target, Region const& source,
-                     std::span<std::int64_t const> starts, Workspace& workspace)
+                     std::span<std::int64_t const> starts, bool is_sparse, Workspace& workspace)
   {
     auto const [room, start] = workspace.table(Type::i64, static_cast<int>(starts.size()));
     std::ranges::copy(std::as_bytes(starts), room);
@@ -125,7 +134,7 @@ private:
     along.stride[0] = 0;
     return {{input_stage(Postfix(Op::add, Type::i64, {start, along}).over(target.shape)),
              output_stage(target)},
-            {primitive::Gather{source.operand.type, source}}};
+            {primitive::Gather{source.operand.type, source, is_sparse}}};
   }
 
   Touch touch_;
@@ -159,7 +168,7 @@ Obstacle reorder_lines(Body& body, std::span<std::pair<Operand const*, int> cons
   for (auto const& lines : irregular)
   {
     auto const& own = lines.touch();
-    if (!lines.covers_all() || (own.writes && !lines.are_distinct()))
+    if (own.writes ? !lines.covers_all() || !lines.are_distinct() : !lines.are_many())
       return "it skips or rewrites lines irregularly";
     for (auto reach = reaches.begin(); auto const& other : touches)
       if (overlap(lines.all(), *reach++) != Overlap::none && other.operand != own.operand &&

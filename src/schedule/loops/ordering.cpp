@@ -28,10 +28,13 @@ bool stay_with_an_element(Touch const& write, Touch const& other, int iterations
   if (!meet(write.lines(0, iterations), other.lines(0, iterations)))
     return true;
   auto const& target = write.line.operand;
-  return (write.step() == 0 || !meets_later(write, write, iterations)) &&
-         (other.line.operand == target ||
-          (!other.writes &&
-           primitive::Serial{target.type, 0}.is_carried(other.line.operand, target)));
+  if (write.step() != 0 && meets_later(write, write, iterations))
+    return false;
+  // The first turn reads a line from before the loop, which no turn may write.
+  return other.line.operand == target ||
+         (!other.writes &&
+          primitive::Serial{target.type, 0}.is_carried(other.line.operand, target) &&
+          !meet(other.line, write.lines(0, iterations)));
 }
 
 } // namespace

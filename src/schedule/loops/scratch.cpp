@@ -129,7 +129,8 @@ Obstacle Scratch::stack(Storage* rows, Workspace& workspace)
   // The rest of a storage may be another thread's.
   bool const is_whole = is_local || (is_kept ? written_ : touched_).bytes() == pitch_;
   bool const is_on_device = (first.state() & Storage::host_stale) != 0;
-  if (!is_whole || (pitch_ > largest_unstacked && (is_kept || (is_read && is_on_device))))
+  if (!is_whole || (pitch_ > largest_unstacked && !belongs_to_filter() &&
+                    (is_kept || (is_read && is_on_device))))
     return "its lines are in different blocks";
 
   std::vector slots{workspace.slots.of(*rows)};
@@ -141,18 +142,25 @@ Obstacle Scratch::stack(Storage* rows, Workspace& workspace)
   return nullptr;
 }
 
-/// Each of these rows has what the iteration before left in its own.
-Storage* Scratch::rows_of_last_values(Touch const& read, Storage* rows, Workspace& workspace,
-                                      std::vector<Task>& before)
+bool Scratch::belongs_to_filter() const
+{
+  return std::ranges::any_of(uses_, [](Use const& use) { return !use.touch.operand; });
+}
+
+/// Returns rows of which each has, for that read, what the iteration before left in its own.
+Storage* Scratch::carry(Touch const& read, Storage* rows, Workspace& workspace,
+                        std::vector<Task>& before)
 {
   auto const iterations = body_->iterations;
-  auto* const last = workspace.temporary(iterations * pitch_);
+  auto* const last = first_row_ == 0 ? workspace.temporary(iterations * pitch_) : rows;
   auto const one = without_broadcasts(read.line);
-  auto const rest = without_broadcasts(read.lines(0, iterations - 1)).shape;
-  before.push_back(copy_task(in_rows(read, last), one));
-  before.push_back(copy_task(in_rows(read, last, 1), {in_rows(read, rows), rest}));
+  body_->prologue.push_back(copy_task(in_rows(read, last, 0), one));
+  if (last != rows)
+    before.push_back(copy_task(
+        in_rows(read, last, 1),
+        {in_rows(read, rows, 0), without_broadcasts(read.lines(0, iterations - 1)).shape}));
   body_->epilogue.push_back(
-      copy_task(one.operand, {in_rows(read, rows, iterations - 1), one.shape}));
+      copy_task(one.operand, {in_rows(read, rows, first_row_ + iterations - 1), one.shape}));
   return last;
 }
 
@@ -163,8 +171,11 @@ Obstacle Scratch::expand(Workspace& workspace, std::span<std::vector<Task>> befo
   if (pitch_ > greatest_waste * touched_.bytes())
     return "its scratch is a thin part of a large block";
 
+  // With a spare row in front, carried values are read in place. A filter cannot skip that row.
+  first_row_ =
+      !belongs_to_filter() && std::ranges::count(uses_, Source::carried, &Use::source) != 0;
   auto const iterations = body_->iterations;
-  auto* rows = workspace.temporary(iterations * pitch_);
+  auto* rows = workspace.temporary((first_row_ + iterations) * pitch_);
   if (auto const* const obstacle = series_ ? stack(rows, workspace) : nullptr)
     return obstacle;
   for (int version = 0; auto const& use : uses_)
@@ -172,20 +183,19 @@ Obstacle Scratch::expand(Workspace& workspace, std::span<std::vector<Task>> befo
     auto const& touch = use.touch;
     if (std::exchange(version, use.version) != use.version)
       rows = workspace.temporary(iterations * pitch_);
-    auto* own = rows;
+    auto own = in_rows(touch, rows, first_row_);
     if (use.source == Source::carried)
-      own = rows_of_last_values(touch, rows, workspace, before[touch.statement]);
+      own = in_rows(touch, carry(touch, rows, workspace, before[touch.statement]), 0);
     else if (use.source == Source::outside && !series_)
     {
       if (!use.meets_a_write && touch.operand)
         continue;
-      body_->prologue.push_back(
-          copy_task(in_rows(touch, rows), without_broadcasts(touch.lines(0, iterations))));
+      body_->prologue.push_back(copy_task(own, without_broadcasts(touch.lines(0, iterations))));
     }
 
-    *touch.storage = own;
+    *touch.storage = own.storage;
     if (touch.operand)
-      *touch.operand = in_rows(touch, own);
+      *touch.operand = own;
     else if (auto const* const obstacle = give_rows_to_filter(task_of(use), touch))
       return obstacle;
   }

@@ -54,9 +54,10 @@ private:
   void number_versions();
   Task& task_of(Use const& use) const { return body_->statements[use.touch.statement].task; }
   /// The touch's elements, in the rows from `first` on.
-  Operand in_rows(Touch const&, Storage* rows, std::int64_t first = 0) const;
+  Operand in_rows(Touch const&, Storage* rows, std::int64_t first) const;
+  bool belongs_to_filter() const;
   Obstacle stack(Storage* rows, Workspace&);
-  Storage* rows_of_last_values(Touch const&, Storage* rows, Workspace&, std::vector<Task>& before);
+  Storage* carry(Touch const&, Storage* rows, Workspace&, std::vector<Task>& before);
 
   Body* body_;
   std::vector<Use> uses_;
@@ -66,6 +67,8 @@ private:
   /// The bytes of the storage that a row stands for.
   std::int64_t begin_ = 0;
   std::int64_t pitch_ = 0;
+  /// That of the first iteration.
+  int first_row_ = 0;
   bool is_serial_ = false;
 };
 
