@@ -26,6 +26,11 @@ target_link_libraries(loops PRIVATE common_peers)
 target_compile_options(loops PRIVATE -O2)
 clvsip_compile_by_folder(loops)
 
+add_executable(sweep sweep/main.cpp sweep/operations.cpp)
+target_include_directories(sweep PRIVATE .)
+target_link_libraries(sweep PRIVATE clvsip_measure)
+target_compile_options(sweep PRIVATE -O1)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(versus ${sources} peers/host.cpp peers/host/loop.cpp peers/python.cpp)
 target_link_libraries(versus PRIVATE common_peers CLI11::CLI11 ${CMAKE_DL_LIBS})

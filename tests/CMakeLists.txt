@@ -60,7 +60,9 @@ if(CLVSIP_BUILD_BENCHMARKS)
   # It fails if its settings disagree.
   add_test(NAME benchmarks/loops COMMAND loops --small)
   add_test(NAME benchmarks/loops/host_io COMMAND loops --small --host-io)
-  set_tests_properties(benchmarks/loops benchmarks/loops/host_io PROPERTIES ENVIRONMENT "${kernel_cache}")
+  add_test(NAME benchmarks/sweep COMMAND sweep --small)
+  set_tests_properties(benchmarks/loops benchmarks/loops/host_io benchmarks/sweep
+    PROPERTIES ENVIRONMENT "${kernel_cache}")
 endif()
 
 if(TARGET PkgConfig::CLVSIP_MPI)

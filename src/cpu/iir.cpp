@@ -1,6 +1,8 @@
 // An IIR cascade, one sample after another. Each line of the task is a channel. Threads take
 // bands of channels, which run side by side in vector registers.
 
+#include "cpu/axis_partition.hpp"
+#include "cpu/lanes.hpp"
 #include "cpu/pack.hpp"
 #include "cpu/partition.hpp"
 #include "cpu/ranges.hpp"
@@ -25,27 +27,37 @@ VSIP_IMPL_INLINED P times(W factor, P values)
     return values * factor;
 }
 
-/// As run_sections, where each sample and each half of a state is a row of `full_band` values.
+/// As run_sections, where each sample and each half of a state is a row of `width` values, which is
+/// a multiple of `full_band`.
 template <typename W, int Bytes>
 VSIP_IMPL_INLINED void run_band(std::span<Section<W> const> sections, W* states, W* samples,
-                                std::int64_t count)
+                                std::int64_t count, std::int64_t width)
 {
   using P = Pack<double, Bytes>;
-  for (auto* row = samples; row != samples + count * full_band; row += full_band)
-    for (std::int64_t lane = 0; lane != full_band; lane += Bytes / sizeof(W))
+  for (auto* row = samples; row != samples + count * width; row += width)
+    for (std::int64_t lane = 0; lane != width; lane += Bytes / sizeof(W))
     {
       auto x = load<P>(row + lane);
       auto* state = states + lane;
       for (auto const& [b0, b1, b2, a1, a2] : sections)
       {
         P const y = times(b0, x) + load<P>(state);
-        store(state, times(b1, x) - times(a1, y) + load<P>(state + full_band));
-        store(state + full_band, times(b2, x) - times(a2, y));
+        store(state, times(b1, x) - times(a1, y) + load<P>(state + width));
+        store(state + width, times(b2, x) - times(a2, y));
         x = y;
-        state += 2 * full_band;
+        state += 2 * width;
       }
       store(row + lane, x);
     }
+}
+
+template <typename W>
+void run_band_widely(std::span<Section<W> const> sections, W* states, W* samples,
+                     std::int64_t count, std::int64_t width)
+{
+  visit_simd([&]<Simd Level>() {
+    compiled<Level, run_band<W, vector_bytes(Level)>>(sections, states, samples, count, width);
+  });
 }
 
 /// Writes the columns of `from` as the rows of `to`. The pitches are from one row to the next.
@@ -92,11 +104,7 @@ void run_bands(Task const& task, primitive::Iir const& iir, Range bands)
         run_sections(sections, reinterpret_cast<Section_state<W>*>(states.data()),
                      std::span(samples).first(tile.count));
       else
-      {
-        static auto const run_widest = visit_simd(
-            []<Simd Level>() { return compiled<Level, run_band<W, vector_bytes(Level)>>; });
-        run_widest(sections, states.data(), samples.data(), tile.count);
-      }
+        run_band_widely(sections, states.data(), samples.data(), tile.count, Width);
       for (std::int64_t line = 0; line != tile.lines; ++line)
         transpose_values(outputs.as<T>() + line * tile.count, 0, samples.data() + line, Width,
                          tile.count, 1);
@@ -104,6 +112,50 @@ void run_bands(Task const& task, primitive::Iir const& iir, Range bands)
     });
     transpose_values(state_in(iir.next_state), order, states.data(), Width, order, band.lines);
   }
+}
+
+template <typename To, typename From>
+void convert_rows(To* to, std::int64_t to_pitch, From const* from, std::int64_t from_pitch,
+                  std::int64_t rows, std::int64_t columns)
+{
+  for (; rows != 0; --rows, to += to_pitch, from += from_pitch)
+    std::transform(from, from + columns, to, [](From value) { return convert<To>(value); });
+}
+
+/// For interleaved channels, which already lie side by side. `task` has the samples as its lines.
+template <typename T>
+void run_interleaved(Task const& task, primitive::Iir const& iir, Range channels)
+{
+  using W = Like<T, double>;
+  std::span const sections(reinterpret_cast<Section<W> const*>(iir.coefficients->host()),
+                           iir.sections);
+  auto const order = 2 * iir.sections;
+  auto const count = channels.end - channels.first;
+  auto const width = ceil_div(count, full_band) * full_band;
+  auto const rows = tile_capacity / width;
+  Evaluator first(task.stages.front());
+  Evaluator last(task.stages.back());
+  Aligned_buffer const outputs(tile_capacity * sizeof(T));
+  By_lane<W> samples(rows * width);
+  By_lane<W> states(order * width);
+  auto const state_in = [&](Storage const* storage) {
+    return reinterpret_cast<W*>(storage->host()) + channels.first * order;
+  };
+
+  if (iir.primed)
+    transpose_values(states.data(), width, state_in(iir.state), order, count, order);
+  for (std::int64_t row = 0, end = task.shape().size[0]; row < end; row += rows)
+  {
+    Tile const tile{{row}, std::min(rows, end - row), channels.first, count};
+    first.run(tile);
+    vectorised<T, convert_rows<W, T>>(samples.data(), width, first.fed_values<T>(), count,
+                                      tile.lines, count);
+    run_band_widely(sections, states.data(), samples.data(), tile.lines, width);
+    vectorised<T, convert_rows<T, W>>(outputs.as<T>(), count, samples.data(), width, tile.lines,
+                                      count);
+    last.run(tile, {outputs.data(), count});
+  }
+  transpose_values(state_in(iir.next_state), order, states.data(), width, order, count);
 }
 
 template <typename T>
@@ -116,6 +168,17 @@ void run_typed(Task const& task, primitive::Iir const& iir)
   auto const threads = bands == 1 ? 1
                                   : std::min(threads_for_stage(task.stages.front(), nanoseconds),
                                              threads_for_stage(task.stages.back(), nanoseconds));
+  if (channels >= full_band && lies_across(task, 0, 1))
+  {
+    auto across = task;
+    for (auto& stage : across.stages)
+      swap_dimensions(stage, 0, 1);
+    auto const width = std::min(ceil_div(bands, threads) * full_band, tile_capacity);
+    return for_each_range(ceil_div(channels, width), threads, [&](Range range) {
+      for (auto first = range.first * width; first < range.end * width; first += width)
+        run_interleaved<T>(across, iir, {first, std::min(first + width, channels)});
+    });
+  }
   for_each_range(bands, threads, [&](Range range) {
     if (channels < full_band)
       run_bands<T, 1>(task, iir, range);

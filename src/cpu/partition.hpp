@@ -30,21 +30,27 @@ public:
   void evaluate(Pieces& source, auto const& then, bool keeps_to_capacity = false) const
   {
     Evaluator evaluator(stage_);
-    bool const is_whole = !keeps_to_capacity && evaluator.takes_any_tile();
+    for_each_tile_in(source, !keeps_to_capacity && evaluator.takes_any_tile(),
+                     [&](std::int64_t piece, Tile const& tile) {
+                       evaluator.run(tile);
+                       then(piece, evaluator, tile);
+                     });
+  }
+
+  /// Calls `visit(piece, tile)` for the pieces that this thread gets. Each may be one `is_whole`
+  /// tile.
+  void for_each_tile_in(Pieces& source, bool is_whole, auto const& visit) const
+  {
     while (auto const piece = source.next())
     {
-      auto const visit = [&](Tile const& tile) {
-        evaluator.run(tile);
-        then(*piece, evaluator, tile);
-      };
       auto const first = *piece % parts_per_band_ * part_length_;
       auto const end = std::min(first + part_length_, line_length(stage_.shape));
       auto const first_band = *piece / parts_per_band_ * bands_per_piece_;
       if (is_whole)
-        visit(Tile{{}, 1, first, end - first});
+        visit(*piece, Tile{{}, 1, first, end - first});
       else
         for (auto b = first_band; b != std::min(first_band + bands_per_piece_, bands_); ++b)
-          for_each_tile(band(b), first, end, visit);
+          for_each_tile(band(b), first, end, [&](Tile const& tile) { visit(*piece, tile); });
     }
   }
 

@@ -1,124 +1,171 @@
-// Sums and maxima along some dimensions, and running sums. Float values are added up in double.
+// Sums and maxima along some dimensions.
 
+#include "cpu/axis_partition.hpp"
 #include "cpu/batch_product.hpp"
-#include "cpu/evaluator.hpp"
+#include "cpu/fold.hpp"
+#include "cpu/lane_sums.hpp"
 #include "cpu/matrix_product.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/run.hpp"
-#include "ir/numerics/accumulator.hpp"
-#include "ir/types.hpp"
 
 namespace vsip::impl::cpu
 {
 namespace
 {
 
-/// The first stage alone, with `others` as operands of it. Its tiles run along the outputs instead
-/// of the terms if those lines are too short, or are not the ones that lie together in memory.
-Task terms_of(Task const& task, std::initializer_list<Operand*> others)
+// A fold has the results so far of some lanes.
+
+template <typename T>
+class Sums
 {
-  Task terms{{task.stages.front()}};
-  auto& shape = terms.stages.front().shape;
-  int const last = shape.rank - 1;
-  int const output = task.stages.back().shape.rank - 1;
-  bool const scattered = std::ranges::any_of(terms.stages.front().loads, [&](Operand const& load) {
-    return std::abs(load.stride[last]) > 1;
-  });
-  if (shape.size[output] >= lines_across && (scattered || shape.size[last] < 32))
+public:
+  explicit Sums(std::int64_t lanes)
+    : sums_(lanes), results_(std::min(lanes, tile_capacity) * sizeof(T))
+  {}
+
+  void restart() { std::ranges::fill(sums_, Wide_sum<T>()); }
+  void take(T const* values, Tile const& tile, std::int64_t lane, std::int64_t, bool is_across)
   {
-    auto const exchange = [&](Operand& operand) {
-      std::swap(operand.stride[output], operand.stride[last]);
-    };
-    for_each_operand(terms, exchange);
-    for (auto* operand : others)
-      exchange(*operand);
-    std::swap(shape.size[output], shape.size[last]);
+    add_to_lanes(&sums_[lane], values, tile, is_across);
   }
-  return terms;
-}
+  void join(Sums const& later)
+  {
+    std::ranges::transform(sums_, later.sums_, sums_.begin(), fn::add());
+  }
+  void finish(Evaluator& last, Tile const& tile, std::int64_t lane)
+  {
+    vectorised<T, round>(results_.as<T>(), &sums_[lane], tile.count);
+    last.run(tile, {results_.data(), tile.count});
+  }
+
+private:
+  static void round(T* results, Wide_sum<T> const* sums, std::int64_t count)
+  {
+    std::transform(sums, sums + count, results, [](Wide_sum<T> sum) { return convert<T>(sum); });
+  }
+
+  By_lane<Wide_sum<T>> sums_;
+  Aligned_buffer results_;
+};
 
 template <typename T>
-void add_up(Task const& task, T* results)
+class Maxima
 {
-  using Wide = Wide_sum<T>;
-  auto const& shape = task.stages.back().shape;
-  std::vector<Wide> sums(shape.count());
-  auto place = packed_operand(nullptr, type_of<Wide>, shape);
-  auto const terms = terms_of(task, {&place});
+public:
+  explicit Maxima(std::int64_t lanes) : values_(lanes), steps_(lanes) {}
 
-  run_first_stage(terms, [&](Evaluator const& stage, Tile const& tile) {
-    auto const walk = walk_of(place, terms.shape().rank, tile);
+  /// A first value replaces this, unless it is just as bad.
+  void restart()
+  {
+    using Limits = std::numeric_limits<T>;
+    std::ranges::fill(values_, Limits::has_quiet_NaN ? Limits::quiet_NaN() : Limits::lowest());
+    std::ranges::fill(steps_, 0);
+  }
+
+  void take(T const* values, Tile const& tile, std::int64_t lane, std::int64_t step, bool is_across)
+  {
+    if (is_across)
+      return vectorised<T, take_across>(&values_[lane], &steps_[lane], values, tile.lines,
+                                        tile.count, step);
+    auto const& fold = fold_for(Reduction::maximum, type_of<T>);
     for (std::int64_t line = 0; line != tile.lines; ++line)
     {
-      std::span const values(stage.fed_values<T>() + line * tile.count, tile.count);
-      auto* sum = sums.data() + walk.start + line * walk.line_stride;
-      if (walk.stride == 0)
-        *sum = fn::add()(*sum, wide_sum_of(values));
-      else
-        for (std::size_t i = 0; i != values.size(); ++i)
-          sum[i] = fn::add()(sum[i], convert<Wide>(values[i]));
+      Partial best;
+      fold.add(best, values + line * tile.count, tile.count, {step, 1});
+      offer(lane + line, best.value.as<T>(), best.position);
     }
-  });
-  std::ranges::transform(sums, results, [](Wide sum) { return convert<T>(sum); });
-}
+  }
 
-template <typename T>
-void find_maxima(Task const& task, T* maxima, std::int64_t* indices)
-{
-  auto place = packed_operand(nullptr, type_of<T>, task.stages.back().shape);
-  Operand index{nullptr, Type::i64};
-  index.stride[task.shape().rank - 1] = 1;
-  auto const terms = terms_of(task, {&place, &index});
+  void join(Maxima const& later)
+  {
+    for (std::int64_t lane = 0; lane != std::ssize(values_); ++lane)
+      offer(lane, later.values_[lane], later.steps_[lane]);
+  }
 
-  // Either way round, each output meets its values in order.
-  run_first_stage(terms, [&](Evaluator const& stage, Tile const& tile) {
-    auto const to = walk_of(place, terms.shape().rank, tile);
-    auto const from = walk_of(index, terms.shape().rank, tile);
-    auto const* value = stage.fed_values<T>();
-    for (std::int64_t line = 0; line != tile.lines; ++line)
-      for (std::int64_t i = 0; i != tile.count; ++i, ++value)
+  void finish(Evaluator& last, Tile const& tile, std::int64_t lane)
+  {
+    last.run(tile, window_on(&values_[lane], tile.count), window_on(&steps_[lane], tile.count));
+  }
+
+private:
+  void offer(std::int64_t lane, T value, std::int64_t step)
+  {
+    if (improves<Reduction::maximum>(value, values_[lane]))
+      std::tie(values_[lane], steps_[lane]) = std::pair(value, step);
+  }
+
+  static void take_across(T* __restrict best, std::int64_t* __restrict steps,
+                          T const* __restrict values, std::int64_t lines, std::int64_t count,
+                          std::int64_t step)
+  {
+    for (; lines != 0; --lines, values += count, ++step)
+      for (std::int64_t lane = 0; lane != count; ++lane)
       {
-        auto const output = to.start + line * to.line_stride + i * to.stride;
-        auto const at = from.start + line * from.line_stride + i * from.stride;
-        if (at == 0 || improves<Reduction::maximum>(*value, maxima[output]))
-        {
-          maxima[output] = *value;
-          indices[output] = at;
-        }
+        // As improves(), with no branch.
+        bool const wins = !(values[lane] <= best[lane]) & !std::isnan(values[lane]);
+        best[lane] = wins ? values[lane] : best[lane];
+        steps[lane] = wins ? step : steps[lane];
       }
-  });
-}
+  }
 
-/// On the primitive's packed results.
-void run_last_stage(Stage const& last, Type type, std::byte* results,
-                    std::int64_t* indices = nullptr)
+  By_lane<T> values_;
+  By_lane<std::int64_t> steps_;
+};
+
+template <typename Fold, typename T>
+void fold_along(Task const& task, int axes)
 {
-  Evaluator evaluator(last);
-  auto const packed = packed_operand(nullptr, type, last.shape);
-  for_each_band(last.shape, lines_per_tile(Task{{last}}), [&](Tile const& band) {
-    for_each_tile(band, 0, band.count, [&](Tile const& tile) {
-      auto const walk = walk_of(packed, last.shape.rank, tile);
-      evaluator.run(tile, {results + walk.start * size_of(type), walk.line_stride},
-                    indices ? window_on(indices + walk.start, walk.line_stride) : Window{});
+  Axis_partition const partition(task, axes, INT64_MAX);
+  auto const finish = [&](Fold& fold, Axis_partition::Piece const& piece, Evaluator& last) {
+    auto const [first, end] = piece.lanes;
+    for_each_tile({piece.origin, 1, 0, 0}, first, end, [&, first = first](Tile const& tile) {
+      fold.finish(last, tile, tile.first - first);
     });
+  };
+  auto const pieces_to_join = partition.parts() == 1 ? 0 : partition.bands() * partition.parts();
+  std::vector<std::optional<Fold>> parts(pieces_to_join);
+
+  partition.share([&](Pieces& pieces) {
+    Evaluator first(partition.task().stages.front());
+    Evaluator last(task.stages.back());
+    Fold own(partition.band_width());
+    while (auto const number = pieces.next())
+    {
+      auto const piece = partition.piece(*number);
+      auto& fold = parts.empty() ? own : parts[*number].emplace(partition.band_width());
+      fold.restart();
+      partition.for_each_tile_of(
+          piece, [&](Tile const& tile, std::int64_t lane, std::int64_t step) {
+            first.run(tile);
+            fold.take(first.fed_values<T>(), tile, lane, step, partition.is_across());
+          });
+      if (parts.empty())
+        finish(fold, piece, last);
+    }
   });
+
+  if (parts.empty())
+    return;
+  Evaluator last(task.stages.back());
+  for (std::int64_t band = 0; band != partition.bands(); ++band)
+  {
+    for (auto later = band + partition.bands(); later < pieces_to_join; later += partition.bands())
+      parts[band]->join(*parts[later]);
+    finish(*parts[band], partition.piece(band), last);
+  }
 }
 
-template <typename T>
-void scan(Task const& task)
+/// On a product's packed results.
+void run_last_stage(Stage const& last, Type type, std::byte* results)
 {
-  std::vector<Wide_sum<T>> carried(lines_per_tile(task));
-  run_both_stages<T>(task, [&](Evaluator const& stage, Tile const& tile, T* sums) {
-    auto const* value = stage.fed_values<T>();
-    for (auto& carry : std::span(carried).first(tile.lines))
-    {
-      auto sum = tile.first == 0 ? Wide_sum<T>() : carry;
-      for (std::int64_t i = 0; i != tile.count; ++i)
-      {
-        sum = fn::add()(sum, convert<Wide_sum<T>>(*value++));
-        *sums++ = convert<T>(sum);
-      }
-      carry = sum;
-    }
+  auto const packed = packed_operand(nullptr, type, last.shape);
+  Partition const partition(Task{{last}}, last);
+  partition.share([&](Pieces& pieces) {
+    Evaluator evaluator(last);
+    partition.for_each_tile_in(pieces, false, [&](std::int64_t, Tile const& tile) {
+      auto const walk = walk_of(packed, last.shape.rank, tile);
+      evaluator.run(tile, {results + walk.start * size_of(type), walk.line_stride});
+    });
   });
 }
 
@@ -131,30 +178,18 @@ void run(Task const& task, primitive::Sum const& sum)
   if (auto const product = as_matrix_product(task))
     multiply_matrices(*product, results.data());
   else if (!multiply_batch(task, sum, results.data()))
-    visit_type(sum.type, [&]<typename T>() {
+    return visit_type(sum.type, [&]<typename T>() {
       if constexpr (!std::is_same_v<T, bool>)
-        add_up(task, results.as<T>());
+        fold_along<Sums<T>, T>(task, sum.summed);
     });
   run_last_stage(last, sum.type, results.data());
 }
 
 void run(Task const& task, primitive::Maximum const& maximum)
 {
-  auto const& last = task.stages.back();
-  Aligned_buffer const results(last.shape.count() * size_of(maximum.type));
-  std::vector<std::int64_t> indices(last.shape.count());
   visit_type(maximum.type, [&]<typename T>() {
     if constexpr (!Complex<T> && !std::is_same_v<T, bool>)
-      find_maxima(task, results.as<T>(), indices.data());
-  });
-  run_last_stage(last, maximum.type, results.data(), indices.data());
-}
-
-void run(Task const& task, primitive::Scan const& primitive)
-{
-  visit_type(primitive.type, [&]<typename T>() {
-    if constexpr (!std::is_same_v<T, bool>)
-      scan<T>(task);
+      fold_along<Maxima<T>, T>(task, 1);
   });
 }
 

@@ -3,6 +3,7 @@
 #include "cpu/simd.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace vsip::impl::cpu
 {
@@ -102,8 +103,14 @@ void copy_tile(Window to, Window from, Tile const& tile, std::int64_t element_si
 {
   auto lines = tile.lines;
   auto count = tile.count;
-  if (lines > 1 && std::max(std::abs(to.line_stride), std::abs(from.line_stride)) <
-                       std::max(std::abs(to.stride), std::abs(from.stride)))
+  if (to.is_packed(tile) && from.is_packed(tile))
+    count *= std::exchange(lines, 1);
+  // The inner loop should have the narrower strides, unless it would be very short.
+  constexpr std::int64_t short_line_bytes = 16;
+  bool const is_short = to.stride == 1 && from.stride == 1 &&
+                        count * element_size <= short_line_bytes && lines > count;
+  if (is_short || (lines > 1 && std::max(std::abs(to.line_stride), std::abs(from.line_stride)) <
+                                    std::max(std::abs(to.stride), std::abs(from.stride))))
   {
     std::swap(to.line_stride, to.stride);
     std::swap(from.line_stride, from.stride);

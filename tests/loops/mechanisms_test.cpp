@@ -222,6 +222,33 @@ TEST_CASE("threads that loop over the rows of one matrix see each other's result
              tabulate(m.size(), [](double i) { return 15 * std::floor(i / line_size); }));
 }
 
+TEST_CASE("a loop loses no statement when another thread keeps reading its output")
+{
+  Forced_backend const forced(Backend::cpu);
+  constexpr length_type rows = 300;
+  constexpr length_type length = 2048;
+  Matrix<float> const x(rows, length, 1.F);
+  Matrix<float> y(rows + 1, length, 0.F);
+  std::atomic<int> reads = 0;
+  int frames = 0;
+  {
+    std::jthread const reader([&](std::stop_token const& stop) {
+      for (; !stop.stop_requested(); reads += y.get(rows, 0) == 0 ? 1 : -1000)
+        std::this_thread::sleep_for(std::chrono::microseconds(reads % 7 * 20));
+    });
+    for (; reads >= 0 && reads < 200; ++frames)
+      for (index_type r = 0; r != rows; ++r)
+      {
+        y.row(r) += x.row(r) * x.row(r);
+        if (r % 100 == 0)
+          std::this_thread::yield();
+      }
+  }
+  CHECK(reads >= 200);
+  check_each(values_of(y.col(5)),
+             tabulate(rows + 1, [&](double r) { return r == rows ? 0 : frames; }));
+}
+
 TEST_CASE("without a device, a loop's results are in the user's memory after each statement")
 {
   Forced_backend const forced(Backend::cpu);

@@ -22,7 +22,7 @@ struct Maximum
       ++*along;
   }
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, 3 * elements(in), 1}; }
+  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, elements(in)}; }
   bool operator==(Maximum const&) const = default;
 };
 

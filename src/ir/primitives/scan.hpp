@@ -20,7 +20,7 @@ struct Scan
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const
   {
-    return {Cost_class::sin, 2 * elements(in), 1, 2};
+    return {Cost_class::sin, 2 * elements(in), INT_MAX, 2};
   }
   bool operator==(Scan const&) const = default;
 };

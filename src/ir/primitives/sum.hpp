@@ -31,9 +31,9 @@ struct Sum
   Reads reads() const { return Reads::once; }
   Cost cost(Shape const& in, Shape const&) const
   {
-    // Only a product of matrices, which has three dimensions, is blocked and shared among threads.
+    // Only a product of matrices, which has three dimensions, is blocked.
     auto const terms = elements(in) * weight_of(type);
-    return in.rank < 3 ? Cost{Cost_class::sin, terms / 2, 1} : Cost{Cost_class::product, terms};
+    return in.rank < 3 ? Cost{Cost_class::sin, terms / 2} : Cost{Cost_class::product, terms};
   }
   bool operator==(Sum const&) const = default;
 };
