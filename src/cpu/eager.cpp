@@ -237,6 +237,28 @@ bool apply_function(std::span<Token const> tokens, std::byte* to, std::int64_t c
   return true;
 }
 
+/// For a sum of one cheap function of stored views.
+bool sum_terms(Fold const& fold, Formula const& formula, std::span<Partial> partials)
+{
+  auto const& function = formula.tokens.back();
+  if (function.arity == 0 || formula.tokens.size() != function.arity + 1U)
+    return false;
+  auto const& a = formula.tokens.front().operand;
+  auto const& b = formula.tokens[function.arity - 1].operand;
+  auto const add = sum_of_terms(function.op, a.type);
+  if (!add || !a.storage || !b.storage || !is_row_major(a.stride, formula.shape) ||
+      !is_row_major(b.stride, formula.shape) || &fold != &fold_for(Reduction::sum, a.type))
+    return false;
+  for (std::int64_t first = 0; auto& partial : partials)
+  {
+    auto const start = first * size_of(a.type);
+    add(partial, first_of(a) + start, first_of(b) + start,
+        std::min(fold_capacity, formula.shape.count() - first));
+    first += fold_capacity;
+  }
+  return true;
+}
+
 [[gnu::flatten]] bool reduce(Fold const& fold, Formula const& formula, Reduced& result)
 {
   auto const is_fit = [&](Operand const& load) { return is_row_major(load.stride, formula.shape); };
@@ -250,13 +272,18 @@ bool apply_function(std::span<Token const> tokens, std::byte* to, std::int64_t c
     return true;
   }
 
-  Program program(formula.shape);
-  if (!program.compile(formula.tokens, nullptr, is_fit))
-    return false;
-
   auto const size = size_of(formula.tokens.back().type);
   boost::container::static_vector<Partial, max_brief_elements / fold_capacity> partials(
       ceil_div(formula.shape.count(), fold_capacity));
+  if (sum_terms(fold, formula, {partials.data(), partials.size()}))
+  {
+    result = fold.result({partials.data(), partials.size()});
+    return true;
+  }
+
+  Program program(formula.shape);
+  if (!program.compile(formula.tokens, nullptr, is_fit))
+    return false;
   program.run([&](std::byte const* values, std::int64_t first, std::int64_t count) {
     for (std::int64_t i = 0; i < count; i += fold_capacity)
       fold.add(partials[(first + i) / fold_capacity], values + i * size,

@@ -30,6 +30,40 @@ void add_halves(Vector_of<R, Bytes> const& lanes, Vector_of<R, 16>& sums)
     }(std::make_integer_sequence<int, Bytes / 2 / sizeof(R)>());
 }
 
+/// The values of a function, or with Op::load, those of `a`.
+template <Op Function, typename T>
+struct Terms
+{
+  T const* a;
+  T const* b;
+
+  /// Sets a value or a vector to those from `i` on.
+  template <typename V>
+  void read(V& terms, std::int64_t i) const
+  {
+    std::memcpy(static_cast<void*>(&terms), a + i, sizeof terms);
+    if constexpr (Function == Op::sq)
+      terms *= terms;
+    else if constexpr (Function == Op::mag)
+      terms = terms < 0 ? -terms : terms;
+    else if constexpr (Function == Op::mul)
+    {
+      V factors;
+      std::memcpy(&factors, b + i, sizeof factors);
+      terms *= factors;
+    }
+  }
+
+  auto from(std::int64_t first) const
+  {
+    return [this, first](std::size_t i) {
+      T term;
+      read(term, first + static_cast<std::int64_t>(i));
+      return term;
+    };
+  }
+};
+
 template <typename T>
 struct Sum
 {
@@ -42,31 +76,32 @@ struct Sum
   }
 
   template <int Bytes>
-  static Value sum_in_lanes(T const* values, std::int64_t count)
+  static Value sum_in_lanes(auto const& terms, std::int64_t count)
   {
     using R = Real_of<T>;
     using Vector = Vector_of<R, Bytes>;
     constexpr int vectors = lane_bytes / Bytes;
     constexpr std::int64_t row = lane_bytes / sizeof(T);
     Vector lanes[vectors] = {};
-    auto const add_rows = [&](T const* first, bool both) {
+    auto const add_rows = [&](std::int64_t first, bool both) {
 #pragma GCC unroll 16
       for (int k = 0; k != vectors; ++k)
       {
         Vector upper, lower;
-        std::memcpy(&upper, first + k * row / vectors, Bytes);
+        terms.read(upper, first + k * row / vectors);
         if (both)
         {
-          std::memcpy(&lower, first + row + k * row / vectors, Bytes);
+          terms.read(lower, first + row + k * row / vectors);
           upper += lower;
         }
         lanes[k] += upper;
       }
     };
-    for (; count >= 2 * row; count -= 2 * row, values += 2 * row)
-      add_rows(values, true);
-    if (count >= row)
-      add_rows(values, false);
+    std::int64_t done = 0;
+    for (; count - done >= 2 * row; done += 2 * row)
+      add_rows(done, true);
+    if (count - done >= row)
+      add_rows(done, false);
 
 #pragma GCC unroll 4
     for (int half = vectors / 2; half != 0; half /= 2)
@@ -82,25 +117,30 @@ struct Sum
     for (std::size_t k = 1; k != parts.size(); ++k)
       sum = fn::add()(sum, convert<Value>(parts[k]));
     if (auto const rest = count % row; rest != 0)
-      sum = fn::add()(sum, wide_sum_of(std::span(values + count - rest, rest)));
+      sum = fn::add()(sum, wide_sum<T, 8>(rest, terms.from(count - rest)));
     return sum;
   }
 
   template <int Bytes>
   static void add_tile(Partial& partial, T const* values, std::int64_t count, Positions)
   {
-    Value sum{};
+    add_terms<Bytes>(partial, Terms<Op::load, T>{values, values}, count);
+  }
 
+  template <int Bytes>
+  static void add_terms(Partial& partial, auto const& terms, std::int64_t count)
+  {
+    Value sum{};
     if (std::cmp_greater_equal(count, packed_inline_limit))
     {
-      sum = sum_in_lanes<Bytes>(values, count);
+      sum = sum_in_lanes<Bytes>(terms, count);
       // A lane of floats may overflow though the sum does not.
       if constexpr (!std::is_same_v<T, Value>)
         if (!all_finite(sum)) [[unlikely]]
-          sum = wide_sum_of(std::span(values, count));
+          sum = wide_sum<T, 8>(count, terms.from(0));
     }
     else // as the inline loop does
-      sum = wide_sum<T>(count, [&](std::size_t i) { return values[i]; });
+      sum = wide_sum<T>(count, terms.from(0));
     join(partial, sum, 0);
   }
 };
@@ -212,6 +252,25 @@ void add(Partial& total, void const* values, std::int64_t count, Positions posit
                                    {positions.first + i * positions.stride, positions.stride});
 }
 
+template <Op Function, typename T, int Bytes>
+void add_terms(Partial& total, void const* a, void const* b, std::int64_t count)
+{
+  for (std::int64_t i = 0; i < count; i += tile_capacity)
+    Sum<T>::template add_terms<Bytes>(
+        total, Terms<Function, T>{static_cast<T const*>(a) + i, static_cast<T const*>(b) + i},
+        std::min(tile_capacity, count - i));
+}
+
+template <Op Function>
+Add_terms add_terms_for(Type type)
+{
+  return visit_simd([&]<Simd Level>() -> Add_terms {
+    if (type == Type::f32)
+      return Compiled_for<Level>::template run<add_terms<Function, float, vector_bytes(Level)>>;
+    return Compiled_for<Level>::template run<add_terms<Function, double, vector_bytes(Level)>>;
+  });
+}
+
 template <typename Rule, typename T>
 Reduced result(std::span<Partial> partials)
 {
@@ -262,6 +321,20 @@ Folds folds_of()
 }
 
 } // namespace
+
+Add_terms sum_of_terms(Op op, Type argument)
+{
+  if (argument != Type::f32 && argument != Type::f64)
+    return nullptr;
+  switch (op)
+  {
+  case Op::sq:
+  case Op::magsq: return add_terms_for<Op::sq>(argument);
+  case Op::mag: return add_terms_for<Op::mag>(argument);
+  case Op::mul: return add_terms_for<Op::mul>(argument);
+  default: return nullptr;
+  }
+}
 
 Fold const& fold_for(Reduction kind, Type type)
 {

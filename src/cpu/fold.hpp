@@ -36,4 +36,10 @@ struct Fold
 
 Fold const& fold_for(Reduction, Type);
 
+/// As a sum's `add`, and with the same bits, for terms that are a function of `a` and perhaps `b`.
+using Add_terms = void (*)(Partial&, void const* a, void const* b, std::int64_t count);
+
+/// Null unless the function is so cheap that storing its values would take as long as the sum.
+Add_terms sum_of_terms(Op, Type argument);
+
 } // namespace vsip::impl::cpu

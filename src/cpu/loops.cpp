@@ -1,5 +1,6 @@
 #include "cpu/loops.hpp"
 
+#include "cpu/exp.hpp"
 #include "cpu/libmvec.hpp"
 #include "cpu/simd.hpp"
 #include "ir/types.hpp"
@@ -189,6 +190,8 @@ Loop cast_loop(Type to)
 
 Loop find_loop(Op op, Type type, Type result)
 {
+  if (auto const found = op == Op::exp && type == Type::f32 ? float_exp_loop() : nullptr)
+    return found;
   if (auto const found = libmvec_loop(op, type))
     return found;
   switch (op)

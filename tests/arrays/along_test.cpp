@@ -1,6 +1,7 @@
 #include "arrays/lines.hpp"
 
 #include <clvsip/arrays.hpp>
+#include <vsip/math.hpp>
 #include <vsip/selgen.hpp>
 
 #include <numbers>
@@ -57,6 +58,35 @@ TEST_CASE("sums, means and maxima drop the dimension that they work along")
   check_each(values_of(mean_along<1>(cube)), scaled(each_line(x, sizes, 1, sum), 1. / 37), 1e-6);
   check_maxima<1>(cube, make_matrix<index_type>(5, 70), sizes);
   check_maxima<2>(cube, make_matrix<index_type>(5, 37), sizes);
+}
+
+TEST_CASE("sums, maxima and running sums are right however the CPU's threads share them")
+{
+  Forced_backend const forced(Backend::cpu);
+  // Few long lines, many short ones, and bands and parts that end early.
+  auto const sizes = GENERATE(Extents{2, 3, 70'001}, Extents{3, 20'011, 5}, Extents{1, 4100, 67},
+                              Extents{2, 19, 9001});
+  auto const layout = GENERATE(Striding::dense, Striding::transposed);
+  CAPTURE(sizes, layout);
+  auto cube = make_tensor<float>(sizes[0], sizes[1], sizes[2], layout);
+  randomise(cube);
+  // Whole numbers add up exactly, and tie for the maximum.
+  cube = floor(20.F * cube);
+  auto const x = values_of(cube);
+  auto const sum = [](Values const& line) { return Values{total(line)}; };
+  auto const running = [](Values line) {
+    std::partial_sum(line.begin(), line.end(), line.begin());
+    return line;
+  };
+  check_each(values_of(sum_along<1>(cube)), each_line(x, sizes, 1, sum));
+  check_each(values_of(sum_along<2>(cube)), each_line(x, sizes, 2, sum));
+  check_maxima<1>(cube, make_matrix<index_type>(sizes[0], sizes[2]), sizes);
+  check_maxima<2>(cube, make_matrix<index_type>(sizes[0], sizes[1]), sizes);
+  Tensor<float> const sums(sizes[0], sizes[1], sizes[2]);
+  cumsum<1>(cube, sums);
+  check_each(values_of(sums), each_line(x, sizes, 1, running));
+  cumsum<2>(cube, cube);
+  check_each(values_of(cube), each_line(x, sizes, 2, running));
 }
 
 TEST_CASE("sums of a digitiser's integers do not wrap")

@@ -116,6 +116,8 @@ TEST_CASE("and each of an IIR filter")
   check_iir<float>({3, 37, 1});
   check_iir<float>({331, 37, 1});
   check_iir<float>({70, 21, 5, 1, Striding::transposed});
+  if (!is_on_device())
+    check_iir<Cfloat>({2101, 21, 2, 1, Striding::transposed});
   check_iir<Cdouble>({9, 1100, 5, 1, Striding::reversed});
 }
 

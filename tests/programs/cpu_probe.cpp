@@ -2,6 +2,7 @@
 
 #include "../support/crew.hpp"
 
+#include <clvsip/arrays.hpp>
 #include <clvsip/control.hpp>
 #include <vsip/dda.hpp>
 #include <vsip/initfin.hpp>
@@ -51,6 +52,11 @@ std::string digest()
       << maxval(floor(1000.F * t.transpose()), at) << ' ' << at[0] << ' ' << at[1] << ' '
       << hash_of(t) << ' ' << hash_of(Vector<cscalar_f>(z * z + z / (z + 1.F))) << ' '
       << hash_of(Vector<int>(Histogram<const_Vector, float>(0.1F, 0.9F, 100)(x)));
+  Vector<double> running(x.size());
+  cumsum(sqrt(Vector<double>(x)), running);
+  Matrix<double> const thirds = Matrix<double>(m) / 3.;
+  out << ' ' << hash_of(running) << ' ' << hash_of(Vector<double>(clvsip::sum_along<0>(thirds)))
+      << ' ' << hash_of(Vector<double>(prod(thirds, thirds.row(0)))) << ' ' << sumsqval(x);
   out << " sines=" << hash_of(Vector<float>(sin(x)));
 #ifdef __SANITIZE_THREAD__
   out << " threads=" << clvsip::cpu_threads(); // the sanitizer has threads of its own

@@ -199,6 +199,26 @@ TEMPLATE_TEST_CASE("a sum has the same bits whether or not its input is pending"
              tolerance<TestType>(2e-7) + 1e-13);
 }
 
+TEMPLATE_TEST_CASE("a sum of squares, products or magnitudes has the bits of the stored terms' sum",
+                   "", float, double)
+{
+  Forced_backend const forced(Backend::cpu);
+  auto const n = GENERATE(from_range(lengths));
+  CAPTURE(n);
+  Vector<TestType> a(n), b(n);
+  randomise(a);
+  randomise(b);
+  auto const of_stored = [](auto const& terms) {
+    Vector<TestType> const stored = terms;
+    clvsip::sync();
+    return sumval(stored);
+  };
+  CHECK(sumsqval(a) == of_stored(a * a));
+  CHECK(dot(a, b) == of_stored(a * b));
+  CHECK(sumval(mag(a)) == of_stored(mag(a)));
+  CHECK(sumsqval(a - b) == of_stored(sq(a - b)));
+}
+
 TEST_CASE("a float sum is finite though some of its terms together are not")
 {
   Forced_backend const forced(Backend::cpu);
