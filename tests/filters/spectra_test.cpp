@@ -103,6 +103,43 @@ TEST_CASE("spectra in pieces are those of the whole stream")
   check_spectra<double>({9, 9, 9}, Striding::transposed);
 }
 
+TEST_CASE("small packets are copied once, and a copy of the object gathers its own")
+{
+  ON_EACH_BACKEND;
+  Framing const c{256, 100, 256};
+  Vector<Cfloat> const x(456);
+  Vector<Cfloat> const other(456);
+  auto const samples = randomise(x);
+  auto forked = randomise(other);
+  std::copy_n(samples.begin(), 304, forked.begin());
+  auto const feed = [](Stft<>& stft, Vector<Cfloat> const& from, index_type first, index_type end) {
+    Values all;
+    for (auto n = first; n != end; n += 8)
+      std::ranges::copy(values_of(stft(from(Domain<1>(n, 1, 8)))), std::back_inserter(all));
+    return all;
+  };
+
+  Stft<> stft(hann(c.window), c.hop);
+  auto spectra = feed(stft, x, 0, 264);
+  for (index_type n = 264; n != 304; n += 8)
+  {
+    Meter const meter;
+    feed(stft, x, n, n + 8);
+    CHECK(meter.read().kernel_launches == (backend == Backend::opencl ? 1 : 0));
+  }
+
+  auto copy = stft;
+  auto copys = spectra;
+  for (index_type n = 304; n != 456; n += 8)
+  {
+    std::ranges::copy(feed(stft, x, n, n + 8), std::back_inserter(spectra));
+    std::ranges::copy(feed(copy, other, n, n + 8), std::back_inserter(copys));
+  }
+  auto const window = values_of(hann(c.window));
+  CHECK(relative_error(spectra, short_time_dft(samples, window, c, 256)) < 2e-6);
+  CHECK(relative_error(copys, short_time_dft(forked, window, c, 256)) < 2e-6);
+}
+
 TEST_CASE("an expression, the window, the padding, the transform and its power are one kernel")
 {
   ON_EACH_BACKEND;

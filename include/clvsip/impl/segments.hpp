@@ -11,7 +11,7 @@ namespace vsip::impl
 
 struct Postfix;
 
-// These objects write each of their storages only once, so a copy can share them all.
+// These objects write each element of their storages only once, so a copy can share them all.
 
 /// Segment m is the `length` samples from m `hop` on, of a stream that starts with `lead` zeros.
 class Segment_stream
@@ -32,6 +32,21 @@ public:
   void reset() { *this = Segment_stream(type_, length_, hop_, lead_); }
 
 private:
+  /// How many more samples fit in `storage_`. They are the original's to write, so a copy has none.
+  struct Room
+  {
+    std::int64_t samples = 0;
+
+    Room() = default;
+    Room(Room const&) {}
+    Room& operator=(Room const& other)
+    {
+      if (this != &other)
+        samples = 0;
+      return *this;
+    }
+  };
+
   Type type_;
   std::int64_t length_;
   std::int64_t hop_;
@@ -41,6 +56,7 @@ private:
   /// Has those samples from `first_held_` on. If null, they are zeros.
   Storage_ref storage_;
   std::int64_t first_held_ = 0;
+  Room room_;
 };
 
 class Short_time_transform

@@ -115,12 +115,23 @@ void Segment_stream::feed(Formula const& input, std::function<void(Formula const
     submit_assignment(to, from.over(vector_shape(length)));
   };
 
+  // New storage has room for the rest of the next segment. So the held samples are moved once for
+  // each segment, however small the pieces are.
+  if (count == 0 && fresh <= room_.samples)
+  {
+    copy(input, fresh, vector_in(storage_, type_, first_held_ + held_));
+    room_.samples -= fresh;
+    held_ = left;
+    return;
+  }
+  auto const room = left > 0 ? length_ - left : 0;
+
   Storage_ref kept;
   std::int64_t first_kept = 0;
   auto samples = skipping(input, std::max<std::int64_t>(-held_, 0));
   if (held_ > 0)
   {
-    kept = create_temporary_storage(vector_shape(held_ + fresh), size_of(type_));
+    kept = create_temporary_storage(vector_shape(held_ + fresh + room), size_of(type_));
     first_kept = count * hop_;
     // The input first, so that it can join the statement that makes it.
     copy(input, fresh, vector_in(kept, type_, held_));
@@ -130,7 +141,7 @@ void Segment_stream::feed(Formula const& input, std::function<void(Formula const
   }
   else if (left > 0)
   {
-    kept = create_temporary_storage(vector_shape(left), size_of(type_));
+    kept = create_temporary_storage(vector_shape(left + room), size_of(type_));
     copy(skipping(input, fresh - left), left, vector_in(kept, type_));
   }
 
@@ -143,6 +154,7 @@ void Segment_stream::feed(Formula const& input, std::function<void(Formula const
             .over({2, {count, length_}}));
   storage_ = std::move(kept);
   first_held_ = first_kept;
+  room_.samples = room;
   held_ = left;
 }
 
