@@ -8,6 +8,9 @@
 //                    output's inputs hold a probe, so in most lines nothing can be masked
 //   SURVEY           in the other lines, finds which of their 64 chunks are loud, and which silent
 //   END_IF_REPAIRED  goes through their outputs one by one
+//
+// An input that is not finite *spoils* its chunk. MEASURE keeps it out of the transform, SURVEY
+// finds where it lies, and END_IF_REPAIRED puts it back in the outputs that have it as a term.
 
 #define MASKING 10
 #define TOP 4000
@@ -15,6 +18,8 @@
 // Probes are scattered, and so costly to read. One ends at an input within this factor of the peak.
 #define ENOUGH 16
 #define CHUNK (SEGMENTS * SIZE / 64)
+// The depth of a line with a spoiled chunk. It is more than any probe's, and makes may_mask true.
+#define SPOILED (TOP + MASKING)
 
 // What is known of a line. It starts as zeros.
 typedef struct
@@ -23,13 +28,22 @@ typedef struct
   uint loudest;
   // TOP less the level of the quietest probe.
   uint depth;
-  // A bit for each chunk: whether it has an input that cannot be masked, and one that is not zero.
+  // A bit for each chunk: whether it has an input that cannot be masked, one that is not zero, and
+  // one that is not finite.
   uint loud[2];
   uint sounding[2];
-  uint spare[2];
+  uint spoiled[2];
 } Findings;
 
 #define FOUND(line) (((__global Findings*)findings) + (line))
+// For a spoiled chunk, the first and last inputs that are not finite, counted from its start.
+#define SPOILED_PART(line, chunk) (spoiled_parts + 2 * (64 * (line) + (chunk)))
+
+#if COMPLEX
+#define is_all_finite(sample) (isfinite((sample).x) && isfinite((sample).y))
+#else
+#define is_all_finite(sample) isfinite(sample)
+#endif
 
 INLINE uint level_of(R peak) { return peak == 0 ? 0 : min(ilogb(peak), TOP / 2) + TOP / 2; }
 
@@ -64,7 +78,7 @@ INLINE idx worker_in(Subtransform subtransform, Pass pass)
 
 INLINE bool may_mask(PARAMETERS, idx line)
 {
-  return TOP - FOUND(line)->depth + MASKING <= FOUND(line)->loudest;
+  return TOP + MASKING - FOUND(line)->depth <= FOUND(line)->loudest;
 }
 
 #ifdef WITH_enter
@@ -106,9 +120,25 @@ INLINE void post_probes(PARAMETERS, R peak, Subtransform subtransform, Pass pass
   }
 }
 
-INLINE void measure(PARAMETERS, C const* v, __local Shared* shared, Pass pass)
+INLINE void clean(PARAMETERS, C* v, Subtransform subtransform, Pass pass)
+{
+  C all = 0;
+  FOR_EACH_VALUE(pass, b, r) { all += v[b * pass.radix + r]; }
+  if (isfinite(all.x + all.y))
+    return;
+  FOR_EACH_VALUE(pass, b, r)
+  {
+    C const value = v[b * pass.radix + r];
+    v[b * pass.radix + r] = (C)(isfinite(value.x) ? value.x : 0, isfinite(value.y) ? value.y : 0);
+  }
+  if (subtransform.live)
+    atomic_max(&FOUND(subtransform.line)->depth, (uint)SPOILED);
+}
+
+INLINE void measure(PARAMETERS, C* v, __local Shared* shared, Pass pass)
 {
   Subtransform const subtransform = subtransform_in(ARGUMENTS, pass);
+  clean(ARGUMENTS, v, subtransform, pass);
   R peak = 0;
   FOR_EACH_VALUE(pass, b, r) { peak = peak_of(peak, v[b * pass.radix + r]); }
   if (subtransform.live)
@@ -120,6 +150,29 @@ INLINE void measure(PARAMETERS, C const* v, __local Shared* shared, Pass pass)
 #endif
 
 #ifdef WITH_filter_channel
+// One item takes a whole chunk, so its part needs neither atomics nor clearing.
+INLINE void find_spoiled_part(PARAMETERS, idx line, idx chunk)
+{
+  idx const start = line_start(ARGUMENTS, line) + chunk * CHUNK;
+  uint first = CHUNK;
+  uint last = 0;
+#pragma unroll 4
+  for (int k = 0; k < CHUNK; ++k)
+  {
+    Sample const value = read_input(ARGUMENTS, CHANNEL_OF(line), start + k, true).value;
+    if (!is_all_finite(value))
+    {
+      first = min(first, (uint)k);
+      last = k;
+    }
+  }
+  if (first == CHUNK)
+    return;
+  SPOILED_PART(line, chunk)[0] = first;
+  SPOILED_PART(line, chunk)[1] = last;
+  atomic_or(FOUND(line)->spoiled + chunk / 32, 1U << chunk % 32);
+}
+
 INLINE void survey(PARAMETERS, Pass pass)
 {
   Subtransform const subtransform = subtransform_in(ARGUMENTS, pass);
@@ -141,6 +194,11 @@ INLINE void survey(PARAMETERS, Pass pass)
     if (level_of(peak) + MASKING > loudest)
       atomic_or(FOUND(subtransform.line)->loud + chunk / 32, 1U << chunk % 32);
   }
+  if (FOUND(subtransform.line)->depth != SPOILED)
+    return;
+#pragma unroll 1
+  for (idx chunk = worker_in(subtransform, pass); chunk * CHUNK < LINE_INPUTS; chunk += WORKERS)
+    find_spoiled_part(ARGUMENTS, subtransform.line, chunk);
 }
 
 #define SURVEY(pass) survey(ARGUMENTS, pass);
@@ -155,11 +213,36 @@ INLINE ulong chunks_between(uint first, uint end)
 
 INLINE ulong chunks_in(__global uint const* words) { return upsample(words[1], words[0]); }
 
-// Of the output with that newest input, counted from the start of the line, and over the given
-// chunks. Taking them in turn also keeps a long sum accurate.
+// Adds input i's term of the output with that newest input. Both count from the start of the line.
+INLINE Sample add_term(PARAMETERS, idx line, idx newest, idx i, Sample sum)
+{
+  return multiply_add(
+      taps[FILTER_OF(CHANNEL_OF(line)) * (order + 1) + newest - i],
+      read_input(ARGUMENTS, CHANNEL_OF(line), line_start(ARGUMENTS, line) + i, true).value, sum);
+}
+
+// An output's terms in the spoiled parts of the given chunks. If this is not finite, it is the
+// output. Each part is read from an end that is not finite, so a NaN is found at once.
+INLINE Sample spoiled_sum(PARAMETERS, idx line, idx newest, ulong chunks)
+{
+  Sample sum = 0;
+  while (chunks != 0 && !is_all_nan(sum))
+  {
+    idx const chunk = 63 - clz(chunks);
+    chunks ^= 1UL << chunk;
+    idx const part_first = chunk * CHUNK + (idx)SPOILED_PART(line, chunk)[0];
+    idx const first = max(part_first, newest - order);
+    idx const last = min(chunk * CHUNK + (idx)SPOILED_PART(line, chunk)[1], newest);
+#pragma unroll 1
+    for (idx k = 0; k <= last - first && !is_all_nan(sum); ++k)
+      sum = add_term(ARGUMENTS, line, newest, first == part_first ? first + k : last - k, sum);
+  }
+  return sum;
+}
+
+// An output's terms in the given chunks. Taking them in turn also keeps a long sum accurate.
 INLINE Sample direct_sum(PARAMETERS, idx line, idx newest, ulong chunks)
 {
-  idx const start = line_start(ARGUMENTS, line);
   Sample sum = 0;
   while (chunks != 0 && !is_all_nan(sum))
   {
@@ -168,8 +251,7 @@ INLINE Sample direct_sum(PARAMETERS, idx line, idx newest, ulong chunks)
     Sample part = 0;
 #pragma unroll 1
     for (idx i = max(chunk * CHUNK, newest - order); i < min((chunk + 1) * CHUNK, newest + 1); ++i)
-      part = multiply_add(taps[FILTER_OF(CHANNEL_OF(line)) * (order + 1) + newest - i],
-                          read_input(ARGUMENTS, CHANNEL_OF(line), start + i, true).value, part);
+      part = add_term(ARGUMENTS, line, newest, i, part);
     sum += part;
   }
   return sum;
@@ -180,7 +262,7 @@ INLINE bool is_repaired(PARAMETERS, C const* v, Pass pass)
   Subtransform const subtransform = subtransform_in(ARGUMENTS, pass);
   if (!subtransform.live)
     return false;
-  // One input or tap that is not finite masks the whole line.
+  // An overflow, or a tap that is not finite, masks the whole line.
   C all = 0;
   FOR_EACH_VALUE(pass, b, r) { all += v[b * pass.radix + r]; }
   bool const is_finite = isfinite(all.x + all.y);
@@ -195,6 +277,7 @@ INLINE bool is_repaired(PARAMETERS, C const* v, Pass pass)
 
   ulong const loud = is_finite ? chunks_in(FOUND(subtransform.line)->loud) : 0;
   ulong const sounding = is_finite ? chunks_in(FOUND(subtransform.line)->sounding) : ~0UL;
+  ulong const spoiled = is_finite ? chunks_in(FOUND(subtransform.line)->spoiled) : 0;
   idx const channel = CHANNEL_OF(subtransform.line);
 #pragma unroll 1
   for (int n = 0; n < POINTS * SEGMENTS; ++n)
@@ -210,9 +293,11 @@ INLINE bool is_repaired(PARAMETERS, C const* v, Pass pass)
       ulong const inside = chunks_between((oldest + CHUNK - 1) / CHUNK, (newest + 1) / CHUNK);
       ulong const touched = chunks_between(oldest / CHUNK, newest / CHUNK + 1);
       C const both = transformed[k];
-      Sample const value = (loud & inside) != 0 ? SEGMENT(both, segment)
-                                                : direct_sum(ARGUMENTS, subtransform.line, newest,
-                                                             sounding & touched);
+      Sample value = spoiled_sum(ARGUMENTS, subtransform.line, newest, spoiled & touched);
+      if (is_all_finite(value))
+        value = (loud & inside) != 0
+                    ? SEGMENT(both, segment)
+                    : direct_sum(ARGUMENTS, subtransform.line, newest, sounding & touched);
       store1(ARGUMENTS, channel, output, evaluate1(ARGUMENTS, channel, output, value));
     }
   }

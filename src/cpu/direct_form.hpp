@@ -17,7 +17,9 @@ class Direct_form
 {
 public:
   Direct_form(std::span<T const> taps, std::int64_t decimation, std::int64_t size)
-    : taps_(taps), decimation_(decimation), layout_(std::ssize(taps), decimation, size),
+    : taps_(taps), decimation_(decimation),
+      // A lone output gains nothing from having its inputs dealt.
+      layout_(std::ssize(taps), size == 1 ? 1 : decimation, size),
       branches_(layout_.is_trivial() ? 0 : layout_.size() * sizeof(T))
   {}
 

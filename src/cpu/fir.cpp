@@ -2,6 +2,7 @@
 // threads can take the blocks in any order. Each line of the task is a channel.
 
 #include "cpu/direct_form.hpp"
+#include "cpu/non_finite.hpp"
 #include "cpu/overlap_save.hpp"
 #include "cpu/partition.hpp"
 #include "cpu/plain_stage.hpp"
@@ -177,6 +178,7 @@ void filter(Stage const& first, Stage const& last, primitive::Fir const& fir)
   run_blocks<T>(first, last, fir, size, nanoseconds, [&] {
     return [&, window = Aligned_buffer(reach * sizeof(T)), channel = std::int64_t{0},
             direct = Direct_form<T>(taps_of(0), fir.decimation, size),
+            non_finite = Non_finite_inputs<T>(),
             overlap_save = of_first_line](Input<T>& input, Block block, T* results) mutable {
       if (fir.has_taps_by_line && std::exchange(channel, block.channel) != block.channel)
       {
@@ -187,8 +189,17 @@ void filter(Stage const& first, Stage const& last, primitive::Fir const& fir)
       auto const oldest = fir.phase + block.first * fir.decimation - (fir.length - 1);
       auto const* inputs =
           input.read(block.channel, {oldest, oldest + reach}, window.template as<T>());
-      if (overlap_save && overlap_save->run(inputs, results, block.count, fir.decimation))
-        direct.repair(std::span(inputs, reach), results, block.count);
+      auto const by_transforms = [&](std::span<T const> values) {
+        if (!overlap_save->run(values.data(), results, block.count, fir.decimation))
+          return false;
+        direct.repair(values, results, block.count);
+        return true;
+      };
+      std::span const all(inputs, reach);
+      if (overlap_save && by_transforms(all))
+        return;
+      if (overlap_save && non_finite.find(all) && by_transforms(non_finite.cleaned()))
+        non_finite.put_back(taps_of(channel), fir.decimation, std::span(results, block.count));
       else
         direct.run(inputs, results, {0, block.count});
     };

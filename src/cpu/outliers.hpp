@@ -13,7 +13,7 @@
 namespace vsip::impl::cpu
 {
 
-/// The largest magnitude among finite values.
+/// The largest magnitude. It is not finite if any value is not.
 float peak_of(std::span<float const>);
 double peak_of(std::span<double const>);
 

@@ -248,6 +248,14 @@ TEST_CASE("FIR filters")
       return y;
     });
   check([] {
+    auto const x = samples<Cfloat>(200);
+    x.put(70, {std::numeric_limits<float>::infinity(), 0});
+    x.put(75, {0, std::numeric_limits<float>::quiet_NaN()});
+    Vector<Cfloat> y(200);
+    Fir<Cfloat>(samples<Cfloat>(50), 200)(x, y);
+    return y;
+  });
+  check([] {
     Vector<float> y(300);
     Fir<float, nonsym, state_save, 0, alg_noise>(samples(70), 300)(samples(300), y);
     return y;

@@ -56,11 +56,8 @@ Values troubled_stream(std::size_t length, bool is_complex)
 
 /// The stream comes in two calls, so that a glitch is in the history of the second.
 template <typename T, alg_hint_type Hint = alg_time>
-double error_of_fir(length_type taps, Values const& stream, length_type decimation = 1)
+Values in_two_calls(Vector<T> const& kernel, Values const& stream, length_type decimation)
 {
-  CAPTURE(taps, decimation);
-  Vector<T> const kernel(taps);
-  auto const weights = randomise(kernel);
   auto const half = stream.size() / 2;
   Fir<T, nonsym, state_save, 0, Hint> fir(kernel, half, decimation);
   Vector<T> x(stream.size());
@@ -68,7 +65,53 @@ double error_of_fir(length_type taps, Values const& stream, length_type decimati
   set_values(x, stream);
   auto count = fir(x(Domain<1>(half)), y(Domain<1>(fir.output_size())));
   count += fir(x(Domain<1>(half, 1, half)), y(Domain<1>(count, 1, fir.output_size())));
-  return worst_error(values_of(y(Domain<1>(count))), weights, stream, decimation);
+  return values_of(y(Domain<1>(count)));
+}
+
+template <typename T, alg_hint_type Hint = alg_time>
+double error_of_fir(length_type taps, Values const& stream, length_type decimation = 1)
+{
+  CAPTURE(taps, decimation);
+  Vector<T> const kernel(taps);
+  auto const weights = randomise(kernel);
+  return worst_error(in_two_calls<T, Hint>(kernel, stream, decimation), weights, stream,
+                     decimation);
+}
+
+/// Lone NaNs, a run of them, infinities that meet each other and a NaN, and a glitch beside one.
+template <typename T>
+void check_non_finite(length_type taps, length_type length, length_type decimation = 1)
+{
+  CAPTURE(taps, length, decimation);
+  auto const nan = poison<double>();
+  auto const infinity = std::numeric_limits<double>::infinity();
+  auto stream = random_values(length, impl::Complex<T>);
+  auto const tenth = length / 10;
+  stream[0] = stream[length / 2 - 3] = stream[length - 1] = nan;
+  std::fill_n(&stream[2 * tenth], 40, nan);
+  stream[3 * tenth] = stream[3 * tenth + 5] = infinity;
+  stream[3 * tenth + taps / 2] = -infinity;
+  stream[7 * tenth] = impl::Complex<T> ? Value(0, infinity) : -infinity;
+  stream[7 * tenth + 2] = impl::Complex<T> ? Value(1, nan) : nan;
+  stream[7 * tenth + 4] = infinity;
+  stream[7 * tenth + 9] = 0x1p40;
+
+  Vector<T> const kernel(taps);
+  randomise(kernel, 0.5, 1);
+  kernel.put(3, 0);
+  kernel.put(taps / 3, -1);
+  auto const actual = in_two_calls(kernel, stream, decimation);
+  clvsip::Scoped_backend const scope(Backend::cpu);
+  auto const expected = in_two_calls<T, alg_noise>(kernel, stream, decimation);
+  auto const is_same = [&](double a, double b) {
+    return a == b || (std::isnan(a) && std::isnan(b)) ||
+           (std::isfinite(b) &&
+            std::abs(a - b) < tolerance<T>(1e-5) * (std::abs(b) + static_cast<double>(taps)));
+  };
+  auto const wrong = std::ranges::mismatch(actual, expected, [&](Value a, Value b) {
+                       return is_same(a.real(), b.real()) && is_same(a.imag(), b.imag());
+                     }).in1;
+  CHECK(wrong - actual.begin() == std::ssize(expected));
 }
 
 } // namespace
@@ -94,6 +137,32 @@ TEST_CASE("a glitch is found wherever it lies")
     stream[at] = 0x1p24;
     CHECK(error_of_fir<float>(65, stream) < 1e-5);
   }
+}
+
+TEST_CASE("NaN and infinities give what direct sums do")
+{
+  ON_EACH_BACKEND;
+  check_non_finite<float>(65, 8002);
+  check_non_finite<float>(170, 8002, 3);
+  check_non_finite<float>(700, 8002);
+  check_non_finite<double>(90, 8002);
+  check_non_finite<Cfloat>(30, 8002);
+  check_non_finite<float>(9000, 150'000);
+}
+
+TEST_CASE("a NaN leaves the outputs around it to the transform")
+{
+  ON_EACH_BACKEND;
+  Vector<float> const kernel(700);
+  randomise(kernel);
+  auto stream = random_values(8002, false);
+  stream[2000] = 0;
+  auto expected = in_two_calls(kernel, stream, 1);
+  std::fill_n(&expected[2000], 700, poison<double>());
+  stream[2000] = poison<double>();
+  auto const actual = in_two_calls(kernel, stream, 1);
+  // A direct sum would have other bits. The first outputs have few terms, and may be summed so.
+  check_each({actual.begin() + 100, actual.end()}, {expected.begin() + 100, expected.end()});
 }
 
 TEST_CASE("a convolution is guarded too, out to its ends")

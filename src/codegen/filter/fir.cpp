@@ -38,6 +38,8 @@ constexpr std::int64_t least_lanes = 8;
 constexpr std::int64_t least_segment_of_many = 128;
 /// The size of a `Findings` in kernels/filter/outliers.cl.
 constexpr std::int64_t words_of_findings = 8;
+/// Its `spoiled_parts` have two for each chunk of a line.
+constexpr std::int64_t words_of_spoiled_parts = 128;
 
 bool is_short(primitive::Fir const& fir, Device_limits const& limits)
 {
@@ -195,6 +197,7 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
   auto const spectra = fir.has_taps_by_line ? channels : 1;
   auto spectrum = plan.add_scratch(type, spectra * segment);
   auto const findings = plan.add_scratch(Type::u32, lines * words_of_findings);
+  auto const spoiled_parts = plan.add_scratch(Type::u32, lines * words_of_spoiled_parts);
   Kernel_plan of_taps{&task, nullptr, type, 0, 0};
   // Spare lines of the taps' transform run on idle compute units, and share the clearing.
   constexpr std::int64_t cleared_by_line = least_segment_of_many;
@@ -214,8 +217,10 @@ Plan plan_overlap_save(Task const& task, primitive::Fir const& fir, Device_limit
   spectrum.written = false;
   common.arguments.insert(common.arguments.end(), {{{"overlap"}, Argument::Index{overlap}},
                                                    {{"spectrum"}, spectrum},
-                                                   {{"findings"}, findings}});
-  common.wide_index |= fir.phase + span + 2 * segment > narrow_index_limit;
+                                                   {{"findings"}, findings},
+                                                   {{"spoiled_parts"}, spoiled_parts}});
+  common.wide_index |=
+      std::max(fir.phase + span + 2 * segment, lines * words_of_spoiled_parts) > narrow_index_limit;
   constexpr fft::Callback enter{
       .name = "enter", .stages = 0b1, .has_edges = true, .after = "MEASURE"};
   constexpr fft::Callback filter{.name = "filter_channel", .stages = 0b1, .before = "SURVEY"};
