@@ -2,6 +2,7 @@
 
 #include "operations/bounded_formula.hpp"
 #include "operations/constant_storage.hpp"
+#include "operations/fast_stencil.hpp"
 #include "operations/separable.hpp"
 #include "operations/stencil.hpp"
 #include "support/fork_guard.hpp"
@@ -64,9 +65,11 @@ void Filter_plan::submit(Formula const& image, Operand const& output) const
   auto const columns = kernel_.size[1];
   primitive::Stencil::Axis const down{rows, 1, rows / 2, 0, is_separable_ ? 1 : columns};
   primitive::Stencil::Axis const across{columns, 1, columns / 2, is_separable_ ? rows : 0, 1};
-  submit_stencil(filter_call, Bounded_formula(filter_call, image),
-                 {output.type, {down, across}, taps_.get(), is_separable_, border_},
-                 {output, image.shape});
+  primitive::Stencil const stencil{
+      output.type, {down, across}, taps_.get(), is_separable_, border_};
+  Bounded_formula const pixels(filter_call, image);
+  if (!submit_by_transforms(filter_call, pixels, stencil, {output, image.shape}))
+    submit_stencil(filter_call, pixels, stencil, {output, image.shape});
 }
 
 void submit_pyramid_down(Formula const& image, Border border, Region const& output)

@@ -1,9 +1,10 @@
-// Convolution and Correlation: a filter in one dimension, and a stencil in two.
+// Convolution and Correlation: a filter in one dimension, and a stencil or transforms in two.
 
 #include "ir/postfix.hpp"
 #include "ir/types.hpp"
 #include "operations/bounded_formula.hpp"
 #include "operations/constant_storage.hpp"
+#include "operations/fast_stencil.hpp"
 #include "operations/separable.hpp"
 #include "operations/signal/fir.hpp"
 #include "operations/stencil.hpp"
@@ -55,23 +56,27 @@ void convolve_by_sum(Convolution_plan const& plan, Storage& taps, Formula const&
 void convolve_matrix(Convolution_plan const& plan, Storage& taps, Formula const& input,
                      Region const& output)
 {
-  if (suits_sum(plan, output.shape))
-    return convolve_by_sum(plan, taps, input, output);
-
   auto const axis = [&](int d, std::int64_t first_tap, std::int64_t tap_stride) {
     return primitive::Stencil::Axis{plan.kernel.size[d], plan.decimation, plan.offset(d), first_tap,
                                     tap_stride};
   };
   auto const type = output.operand.type;
   auto const& kernel = plan.kernel.size;
-  submit_stencil(plan.call, input,
-                 plan.factors.get()
-                     ? primitive::Stencil{type,
-                                          {axis(0, 0, 1), axis(1, kernel[0], 1)},
-                                          plan.factors.get(),
-                                          true}
-                     : primitive::Stencil{type, {axis(0, 0, kernel[1]), axis(1, 0, 1)}, &taps},
-                 output);
+  auto const stencil =
+      plan.factors.get() ? primitive::Stencil{type,
+                                              {axis(0, 0, 1), axis(1, kernel[0], 1)},
+                                              plan.factors.get(),
+                                              true}
+                         : primitive::Stencil{type, {axis(0, 0, kernel[1]), axis(1, 0, 1)}, &taps};
+  // The corners of a full correlation have few terms, and `unbiased` magnifies their errors.
+  auto const precision = plan.is_correlation && plan.support == support_full ? Precision::of_double
+                                                                             : Precision::of_values;
+  if (plan.hint != alg_noise && submit_by_transforms(plan.call, input, stencil, output, precision))
+    return;
+  if (suits_sum(plan, output.shape))
+    convolve_by_sum(plan, taps, input, output);
+  else
+    submit_stencil(plan.call, input, stencil, output);
 }
 
 } // namespace
