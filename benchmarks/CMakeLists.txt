@@ -31,6 +31,9 @@ target_include_directories(sweep PRIVATE .)
 target_link_libraries(sweep PRIVATE clvsip_measure)
 target_compile_options(sweep PRIVATE -O1)
 
+add_executable(growth growth/main.cpp)
+target_link_libraries(growth PRIVATE clvsip::clvsip)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(versus ${sources} peers/host.cpp peers/host/loop.cpp peers/python.cpp)
 target_link_libraries(versus PRIVATE common_peers CLI11::CLI11 ${CMAKE_DL_LIBS})
