@@ -2,6 +2,7 @@
 // threads can take the blocks in any order. Each line of the task is a channel.
 
 #include "cpu/direct_form.hpp"
+#include "cpu/fir_input.hpp"
 #include "cpu/non_finite.hpp"
 #include "cpu/overlap_save.hpp"
 #include "cpu/partition.hpp"
@@ -19,82 +20,14 @@ constexpr double nanoseconds_per_byte = 0.05;
 
 /// The inputs of a block in direct form stay in the first-level cache.
 constexpr std::int64_t direct_block_bytes = 1 << 13;
+/// Those of a band stay in the second.
+constexpr std::int64_t band_bytes = 1 << 19;
 /// The sums that weighted_sum needs at once, to fill its registers.
 constexpr std::int64_t least_run_bytes = 512;
 
 /// Up to this many taps for each step of decimation, the form is direct whatever the call's size.
 template <typename T>
 constexpr std::int64_t longest_short_filter = Complex<T> ? 24 : 48;
-
-Tile line_of(Stage const& stage, std::int64_t channel)
-{
-  Tile line{{}, 1, 0, 0};
-  for (int d = stage.shape.rank - 1; d-- != 0; channel /= stage.shape.size[d])
-    line.origin[d] = channel % stage.shape.size[d];
-  return line;
-}
-
-template <typename T>
-T* start_of(Operand const& operand, Stage const& stage, std::int64_t channel)
-{
-  return reinterpret_cast<T*>(window_of(operand, stage.shape.rank, line_of(stage, channel)).data);
-}
-
-/// How many inputs before its newest an output can meet.
-std::int64_t order_of(primitive::Fir const& fir) { return (fir.length - 1) / fir.interpolation; }
-
-/// The first stage's values, with the history before them and zeros all around.
-template <typename T>
-class Input
-{
-public:
-  Input(Stage const& stage, primitive::Fir const& fir)
-    : stage_(stage), fir_(fir), length_(line_length(stage.shape))
-  {
-    if (auto const plain = plain_source(stage); plain && plain->stride[stage.shape.rank - 1] == 1)
-      in_memory_ = plain;
-  }
-
-  /// The inputs in a range: where they are, or else copied to `room`.
-  T const* read(std::int64_t channel, Range range, T* room)
-  {
-    if (in_memory_ && range.first >= 0 && range.end <= length_)
-      return start_of<T>(*in_memory_, stage_, channel) + range.first;
-    copy(channel, range, room);
-    return room;
-  }
-
-  void copy(std::int64_t channel, Range range, T* to)
-  {
-    auto const first = std::clamp<std::int64_t>(0, range.first, range.end);
-    auto const end = std::clamp(length_, first, range.end);
-    if (fir_.primed && range.first < 0)
-      std::copy_n(reinterpret_cast<T const*>(fir_.history->host()) +
-                      ((channel + 1) * order_of(fir_) + range.first),
-                  first - range.first, to);
-    else
-      std::fill_n(to, first - range.first, T());
-    std::fill_n(to + (end - range.first), range.end - end, T());
-
-    if (in_memory_)
-      std::copy_n(start_of<T>(*in_memory_, stage_, channel) + first, end - first,
-                  to + (first - range.first));
-    else
-      for_each_tile(line_of(stage_, channel), first, end, [&](Tile const& tile) {
-        if (!evaluator_)
-          evaluator_.emplace(stage_);
-        evaluator_->run(tile);
-        evaluator_->feed(window_on(to + (tile.first - range.first)), tile);
-      });
-  }
-
-private:
-  Stage const& stage_;
-  primitive::Fir const& fir_;
-  std::int64_t length_;
-  std::optional<Operand> in_memory_;
-  std::optional<Evaluator> evaluator_;
-};
 
 /// `count` outputs of a channel, from the `first` on.
 struct Block
@@ -117,34 +50,39 @@ void run_blocks(Stage const& first, Stage const& last, primitive::Fir const& fir
                        static_cast<double>(std::max(outputs, line_length(first.shape)));
   auto const threads =
       threads_for_stage(last, static_cast<double>(channels) * (nanoseconds_per_channel + traffic));
-  // Interleaved channels share their cache lines, so they take turns.
-  auto const is_across = [&](Operand const& at) { return lies_across_lines(at, last.shape.rank); };
-  bool const interleaved = std::ranges::any_of(first.loads, is_across) ||
-                           std::ranges::any_of(last.stores, is_across, &Store::target);
+  auto const widest = std::clamp<std::int64_t>(
+      std::min<std::int64_t>(band_bytes / sizeof(T) / (size * fir.decimation + fir.length),
+                             channels * blocks / threads),
+      1, lines_across);
+  Channel_bands const bands(last.shape, is_interleaved(first) || is_interleaved(last) ? widest : 1);
   std::optional<Operand> in_memory;
   if (auto const plain = plain_target(last);
       plain && plain->scale == 1 && plain->operand.stride[last.shape.rank - 1] == 1)
     in_memory = plain->operand;
 
-  for_each_range(channels * blocks, threads, [&](Range range) {
+  for_each_range(bands.size() * blocks, threads, [&](Range range) {
     auto worker = make_worker();
-    Input<T> input(first, fir);
-    Aligned_buffer const results(in_memory ? 0 : size * sizeof(T));
+    Fir_input<T> input(first, fir);
+    auto const pitch = staging_pitch<T>(size);
+    Aligned_buffer const staging(in_memory ? 0 : bands.width() * pitch * sizeof(T));
     std::optional<Evaluator> store;
     if (!in_memory)
       store.emplace(last);
     for (auto n = range.first; n != range.end; ++n)
     {
-      auto const start = (interleaved ? n / channels : n % blocks) * size;
-      Block const block{interleaved ? n % channels : n / blocks, start,
-                        std::min(size, outputs - start)};
-      worker(input, block,
-             in_memory ? start_of<T>(*in_memory, last, block.channel) + start : results.as<T>());
+      auto band = bands[n / blocks];
+      input.turn_to(band);
+      auto const start = band.lines.first = n % blocks * size;
+      auto const count = std::min(size, outputs - start);
+      auto const results = in_memory ? window_of(*in_memory, last.shape.rank, band.lines)
+                                     : window_on(staging.as<T>(), pitch);
+      for (std::int64_t line = 0; line != band.lines.lines; ++line)
+        worker(input, Block{band.first_channel + line, start, count},
+               reinterpret_cast<T*>(results.data) + line * results.line_stride);
       if (store)
-        for_each_tile(line_of(last, block.channel), start, start + block.count,
-                      [&](Tile const& tile) {
-                        store->run(tile, window_on(results.as<T>() + (tile.first - start)));
-                      });
+        for_each_tile(band.lines, start, start + count, [&](Tile const& tile) {
+          store->run(tile, window_on(staging.as<T>() + (tile.first - start), pitch));
+        });
     }
   });
 }
@@ -179,7 +117,7 @@ void filter(Stage const& first, Stage const& last, primitive::Fir const& fir)
     return [&, window = Aligned_buffer(reach * sizeof(T)), channel = std::int64_t{0},
             direct = Direct_form<T>(taps_of(0), fir.decimation, size),
             non_finite = Non_finite_inputs<T>(),
-            overlap_save = of_first_line](Input<T>& input, Block block, T* results) mutable {
+            overlap_save = of_first_line](Fir_input<T>& input, Block block, T* results) mutable {
       if (fir.has_taps_by_line && std::exchange(channel, block.channel) != block.channel)
       {
         direct.set_taps(taps_of(channel));
@@ -236,8 +174,8 @@ void resample(Stage const& first, Stage const& last, primitive::Fir const& fir)
     std::vector<T const*> lines(span);
     for (std::int64_t tap = 0; tap != span; ++tap)
       lines[tap] = memory.as<T>() + reach + layout.place_of(tap);
-    return [&, memory = std::move(memory), lines = std::move(lines)](Input<T>& input, Block block,
-                                                                     T* results) {
+    return [&, memory = std::move(memory), lines = std::move(lines)](Fir_input<T>& input,
+                                                                     Block block, T* results) {
       auto* const window = memory.template as<T>();
       auto* const sums = window + reach + layout.size();
       auto const start = fir.phase + block.first * down;
@@ -267,11 +205,19 @@ void save_history(Stage const& first, primitive::Fir const& fir)
   auto const end = line_length(first.shape);
   auto const order = order_of(fir);
   auto const traffic = nanoseconds_per_byte * static_cast<double>(fir.next_history->bytes());
-  for_each_range(channels, channels == 1 ? 1 : threads_for(traffic), [&](Range range) {
-    Input<T> input(first, fir);
-    for (auto channel = range.first; channel != range.end; ++channel)
-      input.copy(channel, {end - order, end},
-                 reinterpret_cast<T*>(fir.next_history->host()) + channel * order);
+  bool const is_short = std::cmp_less_equal(lines_across * order * sizeof(T), band_bytes);
+  Channel_bands const bands(first.shape, is_interleaved(first) && is_short ? lines_across : 1);
+  for_each_range(bands.size(), channels == 1 ? 1 : threads_for(traffic), [&](Range range) {
+    Fir_input<T> input(first, fir);
+    for (auto n = range.first; n != range.end; ++n)
+    {
+      auto const band = bands[n];
+      input.turn_to(band);
+      for (auto channel = band.first_channel; channel != band.first_channel + band.lines.lines;
+           ++channel)
+        input.copy(channel, {end - order, end},
+                   reinterpret_cast<T*>(fir.next_history->host()) + channel * order);
+    }
   });
 }
 
