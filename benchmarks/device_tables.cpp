@@ -106,6 +106,15 @@ private:
         .add("sort", "sort", vector(sort, samples))
         .add("sort-odd", "sort", vector(sort, 15'000'000))
         .add("sort-rows", "sort of each row", {sort, lines(256, samples), 256});
+
+    auto& decompositions = table("decompose", "Batched decompositions", {pytorch, cupy});
+    for (auto const& [name, title, operation] :
+         {std::tuple("eigen", "complex Hermitian eigensystem", hermitian_eigen),
+          std::tuple("singular", "complex singular values", singular_values),
+          std::tuple("inverse", "complex inverse", inverse)})
+      for (size_t const side : {8, 32})
+        decompositions.add(fmt::format("{}-{}", name, side), title,
+                           {operation, side, side, 0, 4096 / shrink_ / shrink_});
   }
 
   void add_filters()

@@ -128,6 +128,11 @@ add_test(NAME linalg/solve_test/small_device COMMAND test_linalg "[launch_shapes
 set_tests_properties(linalg/solve_test/small_device PROPERTIES
   LABELS "small_device;full"
   ENVIRONMENT "${small_device};${kernel_cache}")
+add_test(NAME linalg/decompose_test/small_device COMMAND test_linalg "[decomposition_shapes]")
+set_tests_properties(linalg/decompose_test/small_device PROPERTIES
+  LABELS "small_device;full"
+  ENVIRONMENT "${small_device};${kernel_cache}")
+rerun(linalg decompose_test nvidia ${nvidia})
 rerun(filters multichannel_test avx2 "CLVSIP_SIMD=avx2;CLVSIP_THREADS=5")
 rerun(runtime cpu_loops_test avx2 CLVSIP_SIMD=avx2)
 rerun(runtime cpu_loops_test portable CLVSIP_SIMD=portable)
@@ -144,6 +149,7 @@ set_property(TEST memory/transfers_test APPEND PROPERTY ENVIRONMENT ${own_memory
 rerun(blocks dda_sync_test own_memory "${own_memory}")
 rerun(embedding streaming_test own_memory "${own_memory}")
 rerun(interop application_test own_memory "${own_memory}")
+rerun(linalg decompose_test own_memory "${own_memory}")
 rerun(limits memory_test own_memory "${own_memory}")
 rerun(runtime coherence_test own_memory "${own_memory}")
 rerun(memory references_test own_memory "${own_memory}")

@@ -26,6 +26,9 @@ char const* python_name(Operation operation)
   case Operation::separable_convolution: return "convolution";
   case Operation::gaussian: return "gaussian";
   case Operation::cholesky_solve: return "cholesky";
+  case Operation::hermitian_eigen: return "eigh";
+  case Operation::singular_values: return "svdvals";
+  case Operation::inverse: return "inv";
   case Operation::sort: return "sort";
   case Operation::radar_chain: return "chain";
   default: throw std::logic_error("the Python peers lack this operation");

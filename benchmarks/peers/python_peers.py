@@ -107,6 +107,12 @@ class PyTorch:
                 return {"sort": lambda x: x.sort().values}
             case "cholesky":
                 return self.cholesky(inputs[1].reshape(len(inputs[0]), -1, 1))
+            case "eigh":
+                return {"eigh": lambda a: self.torch.linalg.eigh(a).eigenvalues}
+            case "svdvals":
+                return {"svdvals": self.torch.linalg.svdvals}
+            case "inv":
+                return {"inv_ex": lambda a: self.torch.linalg.inv_ex(a).inverse}
             case "chain":
                 return self.chain(inputs)
         return {}
@@ -243,6 +249,12 @@ class CuPy:
                     "posv": lambda a: self.lapack.posv(a, b),
                     "solve": lambda a: self.cupy.linalg.solve(a, b),
                 }
+            case "eigh":
+                return {"eigh": lambda a: self.cupy.linalg.eigh(a)[0]}
+            case "svdvals":
+                return {"svd": partial(self.cupy.linalg.svd, compute_uv=False)}
+            case "inv":
+                return {"inv": self.cupy.linalg.inv}
             case "chain":
                 return self.chain(inputs)
         return {}
@@ -293,7 +305,7 @@ class Server:
         import numpy
 
         values = [numpy.frombuffer(array, "float32") for array in arrays]
-        if operation in ("cholesky", "chain"):
+        if operation in ("cholesky", "eigh", "svdvals", "inv", "chain"):
             values[:2] = (floats.view("complex64") for floats in values[:2])
             values[0] = values[0].reshape(shape)
         else:

@@ -50,6 +50,50 @@ vsip::Vector<bool> batch_qr_solve(A const& a, B const& b, X const& x)
   return vsip::impl::solve_batch(vsip::impl::submit_batch_qr, a, b, x);
 }
 
+/// x[i] is the inverse of a[i], whose order is at most 64. Flag i is false, and x[i] is zero, if
+/// a[i] is singular to working precision or either is not finite.
+template <vsip::impl::View_of_dim<3> A, vsip::impl::Batch_output<3> X>
+vsip::Vector<bool> batch_inverse(A const& a, X const& x)
+{
+  using namespace vsip::impl;
+  return decompose_batch<typename X::value_type>(submit_batch_inverse, a, x);
+}
+
+/// values[i] has the singular values of a[i], in falling order. The shorter side of a[i] is at most
+/// 64. Flag i is false, and values[i] is zero, unless both are finite.
+template <vsip::impl::View_of_dim<3> A, vsip::impl::Real_batch_output Values>
+vsip::Vector<bool> batch_singular_values(A const& a, Values const& values)
+{
+  using namespace vsip::impl;
+  return decompose_batch<Decomposed_as<A, Values>>(submit_batch_singular_values, a, values);
+}
+
+/// values[i] has the rising eigenvalues of a Hermitian a[i], given by its lower triangle. Its order
+/// is at most 64. Flag i is false, and values[i] is zero, unless both are finite.
+template <vsip::impl::View_of_dim<3> A, vsip::impl::Real_batch_output Values>
+vsip::Vector<bool> batch_hermitian_eigen(A const& a, Values const& values)
+{
+  using namespace vsip::impl;
+  return decompose_batch<Decomposed_as<A, Values>>(submit_batch_eigenvalues, a, values);
+}
+
+/// Also gives orthonormal columns, with a[i] = vectors[i] diag(values[i]) herm(vectors[i]). They
+/// are zero if flag i is false. The two outputs have the same precision, and must not overlap.
+template <vsip::impl::View_of_dim<3> A, vsip::impl::Real_batch_output Values,
+          vsip::impl::Batch_output<3> Vectors>
+  requires std::same_as<typename Values::value_type,
+                        vsip::impl::Real_of<typename Vectors::value_type>>
+vsip::Vector<bool> batch_hermitian_eigen(A const& a, Values const& values, Vectors const& vectors)
+{
+  using namespace vsip::impl;
+  auto const submit = [&](Formula const& matrices, Region const& columns, Storage& solved) {
+    with_region(values, [&](Region const& region) {
+      submit_batch_eigenvectors(matrices, region, columns, solved);
+    });
+  };
+  return decompose_batch<typename Vectors::value_type>(submit, a, vectors);
+}
+
 /// On the host, a = vectors diag(values) herm(vectors) for a Hermitian matrix, given by its lower
 /// triangle. The values rise, and the vectors are orthonormal columns. If the triangle is not
 /// finite, it returns false and leaves both outputs as they are.

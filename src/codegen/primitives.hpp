@@ -39,6 +39,7 @@ char const* refusal_of(Task const&, primitive::Fir const&, Device_limits const&)
 char const* refusal_of(Task const&, primitive::Sort const&, Device_limits const&);
 char const* refusal_of(Task const&, primitive::Cfar const&, Device_limits const&);
 char const* refusal_of(Task const&, primitive::Solve const&, Device_limits const&);
+char const* refusal_of(Task const&, primitive::Decompose const&, Device_limits const&);
 
 // One for each kind of first primitive.
 Plan plan_primitive(Task const&, primitive::Fft const&, Device_limits const&);
@@ -52,6 +53,7 @@ Plan plan_primitive(Task const&, primitive::Interpolation const&, Device_limits 
 Plan plan_primitive(Task const&, primitive::Bilinear const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Cfar const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Solve const&, Device_limits const&);
+Plan plan_primitive(Task const&, primitive::Decompose const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Scan const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Gather const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Random const&, Device_limits const&);

@@ -3,49 +3,12 @@
 
 #include "cpu/linear_system.hpp"
 
+#include "cpu/short_vectors.hpp"
 #include "cpu/simd.hpp"
 #include "ir/numerics/pivots.hpp"
 
 namespace vsip::impl::cpu
 {
-namespace
-{
-
-double conjugate(double a) { return a; }
-complex<double> conjugate(complex<double> a) { return std::conj(a); }
-
-void add_multiple(double* to, double factor, double const* from, std::int64_t count)
-{
-#pragma omp simd
-  for (std::int64_t i = 0; i < count; ++i)
-    to[i] += factor * from[i];
-}
-
-void add_multiple(complex<double>* to, complex<double> factor, complex<double> const* from,
-                  std::int64_t count)
-{
-  auto* const sums = reinterpret_cast<double*>(to);
-  auto const* const parts = reinterpret_cast<double const*>(from);
-  auto const re = factor.real();
-  auto const im = factor.imag();
-#pragma omp simd
-  for (std::int64_t i = 0; i < count; ++i)
-  {
-    auto const x = parts[2 * i];
-    auto const y = parts[2 * i + 1];
-    sums[2 * i] += re * x - im * y;
-    sums[2 * i + 1] += re * y + im * x;
-  }
-}
-
-template <typename W>
-void scale(W* values, double factor, std::int64_t count)
-{
-  for (std::int64_t i = 0; i != count; ++i)
-    values[i] *= factor;
-}
-
-} // namespace
 
 template <typename W>
 Linear_system<W>::Linear_system(primitive::Solve const& primitive, std::int64_t columns)
@@ -164,10 +127,7 @@ void Linear_system<W>::unscale_solution()
       // The ratio of the scales may be out of range where the solution is not.
       auto const exponent = std::ilogb(scales_[i]) - std::ilogb(scales_[j]);
       auto& x = factor_row(i)[j];
-      if constexpr (Complex<W>)
-        x = {std::ldexp(x.real(), exponent), std::ldexp(x.imag(), exponent)};
-      else
-        x = std::ldexp(x, exponent);
+      x = shifted(x, exponent);
     }
 }
 

@@ -21,6 +21,7 @@ void run(Task const&, primitive::Interpolation const&);
 void run(Task const&, primitive::Bilinear const&);
 void run(Task const&, primitive::Cfar const&);
 void run(Task const&, primitive::Solve const&);
+void run(Task const&, primitive::Decompose const&);
 void run(Task const&, primitive::Scan const&);
 void run(Task const&, primitive::Gather const&);
 void run(Task const&, primitive::Random const&);

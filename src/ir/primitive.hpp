@@ -3,6 +3,7 @@
 
 #include "ir/primitives/bilinear.hpp"
 #include "ir/primitives/cfar.hpp"
+#include "ir/primitives/decompose.hpp"
 #include "ir/primitives/fft.hpp"
 #include "ir/primitives/fir.hpp"
 #include "ir/primitives/gather.hpp"
@@ -32,6 +33,7 @@ using Primitive =
     One_of<primitive::Fft, primitive::Fir, primitive::Iir, primitive::Stencil, primitive::Sum,
            primitive::Maximum, primitive::Sort, primitive::Interpolation, primitive::Bilinear,
            primitive::Cfar, primitive::Solve, primitive::Scan, primitive::Gather, primitive::Random,
-           primitive::Reduce, primitive::Scatter, primitive::Histogram, primitive::Serial>;
+           primitive::Reduce, primitive::Scatter, primitive::Histogram, primitive::Serial,
+           primitive::Decompose>;
 
 } // namespace vsip::impl

@@ -126,6 +126,34 @@ auto solve(bool by_qr, length_type batch, length_type n)
   return x;
 }
 
+/// The phases of eigenvectors are arbitrary, so this gives their magnitudes.
+template <typename T>
+void check_decompositions(length_type batch, length_type n)
+{
+  using Real = impl::Real_of<T>;
+  auto const a = samples<T>(batch, n, n);
+  check([&] {
+    Tensor<T> const vectors(batch, n, n);
+    clvsip::batch_hermitian_eigen(a, Matrix<Real>(batch, n), vectors);
+    return Tensor<Real>(mag(vectors));
+  });
+  check([&] {
+    Matrix<Real> values(batch, n);
+    clvsip::batch_hermitian_eigen(a, values);
+    return values;
+  });
+  check([&] {
+    Matrix<Real> values(batch, n);
+    clvsip::batch_singular_values(samples<T>(batch, n, n + 2), values);
+    return values;
+  });
+  check([&] {
+    Tensor<T> x(batch, n, n);
+    clvsip::batch_inverse(a, x);
+    return x;
+  });
+}
+
 } // namespace
 
 TEST_CASE("maps")
@@ -357,4 +385,11 @@ TEST_CASE("solves")
     check([&] { return solve<Cfloat>(by_qr, 5, 6); });
     check([&] { return solve<Cdouble>(by_qr, 1, by_qr ? 45 : 80); });
   }
+}
+
+TEST_CASE("decompositions")
+{
+  check_decompositions<float>(3, 1);
+  check_decompositions<Cfloat>(11, 6);
+  check_decompositions<double>(1, 17);
 }

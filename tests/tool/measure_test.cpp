@@ -24,8 +24,10 @@ TEST_CASE("the library and the references agree on every operation")
       Work{iir, 1, 5001, 3}, Work{convolution, 20, 31, 7}, Work{separable_convolution, 20, 31, 7},
       Work{fft, 1, 1009}, Work{fft, 3, 100}, Work{double_fft, 3, 100}, Work{real_fft, 3, 100},
       Work{column_fft, 12, 10}, Work{fft_2d, 12, 10}, Work{pulse_compression, 3, 100},
-      Work{cholesky_solve, 6, 6, 0, 5}, Work{sort, 1, 1001}, Work{sort, 7, 30},
-      Work{radar_chain, 10, 40, 0, 2}, Work{heat_step, 20, 31}, Work{gaussian, 20, 31, 2});
+      Work{cholesky_solve, 6, 6, 0, 5}, Work{hermitian_eigen, 6, 6, 0, 5},
+      Work{singular_values, 6, 6, 0, 5}, Work{inverse, 6, 6, 0, 5}, Work{sort, 1, 1001},
+      Work{sort, 7, 30}, Work{radar_chain, 10, 40, 0, 2}, Work{heat_step, 20, 31},
+      Work{gaussian, 20, 31, 2});
   CAPTURE(work.operation);
   clvsip::Scoped_backend const on_host(clvsip::Backend::cpu);
   auto const problem = pose(work);

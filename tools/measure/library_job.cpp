@@ -350,6 +350,28 @@ Library_runs cholesky_solve(Builder& in)
   return in.runs(x, [=] { clvsip::batch_cholesky_solve(a, b, x); });
 }
 
+Library_runs eigensystems(Builder& in)
+{
+  auto const a = in.tensor<cscalar_f>();
+  Matrix<float> const values(a.size(0), a.size(1));
+  Tensor<cscalar_f> const vectors(a.size(0), a.size(1), a.size(2));
+  return in.runs(values, [=] { clvsip::batch_hermitian_eigen(a, values, vectors); });
+}
+
+Library_runs singular_values(Builder& in)
+{
+  auto const a = in.tensor<cscalar_f>();
+  Matrix<float> const values(a.size(0), a.size(1));
+  return in.runs(values, [=] { clvsip::batch_singular_values(a, values); });
+}
+
+Library_runs inverses(Builder& in)
+{
+  auto const a = in.tensor<cscalar_f>();
+  Tensor<cscalar_f> const x(a.size(0), a.size(1), a.size(2));
+  return in.runs(x, [=] { clvsip::batch_inverse(a, x); });
+}
+
 Library_runs row_sort(Builder& in)
 {
   auto const x = in.matrix(in.shape());
@@ -419,6 +441,9 @@ Library_runs library_runs(Problem const& problem)
   case Operation::fft_2d: return matrix_fft<cscalar_f, cscalar_f, row, Fft_2d>(in);
   case Operation::pulse_compression: return pulse_compression(in);
   case Operation::cholesky_solve: return cholesky_solve(in);
+  case Operation::hermitian_eigen: return eigensystems(in);
+  case Operation::singular_values: return singular_values(in);
+  case Operation::inverse: return inverses(in);
   case Operation::sort: return row_sort(in);
   case Operation::radar_chain: return radar_chain(in);
   case Operation::heat_step: return heat_step(in);

@@ -106,6 +106,8 @@ Value dft_bin(size_t k, size_t n, auto const& x)
 Problem pose_heat_step(Work const&);
 Problem pose_gaussian(Work const&);
 Problem pose_cholesky_solve(Work const&);
+Problem pose_spectrum(Work const&);
+Problem pose_inverse(Work const&);
 Problem pose_sort(Work const&);
 Problem pose_radar_chain(Work const&);
 

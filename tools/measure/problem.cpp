@@ -275,6 +275,9 @@ Problem pose(Work const& work)
   case Operation::fft_2d: return column_fft(work, true);
   case Operation::pulse_compression: return pulse_compression(work);
   case Operation::cholesky_solve: return pose_cholesky_solve(work);
+  case Operation::hermitian_eigen:
+  case Operation::singular_values: return pose_spectrum(work);
+  case Operation::inverse: return pose_inverse(work);
   case Operation::sort: return pose_sort(work);
   case Operation::radar_chain: return pose_radar_chain(work);
   case Operation::heat_step: return pose_heat_step(work);

@@ -43,6 +43,10 @@ enum class Operation : std::uint8_t {
   fft_2d,
   pulse_compression,
   cholesky_solve,
+  /// Of complex matrices. The eigenvectors are computed too, but the output is the values.
+  hermitian_eigen,
+  singular_values,
+  inverse,
   sort,
   radar_chain,
   heat_step,

@@ -9,23 +9,6 @@ namespace measure::plain
 namespace
 {
 
-/// Solves the system of n rows, each with its right side last, by elimination with no pivoting.
-Values eliminate(Values rows, size_t n)
-{
-  auto const at = [&](size_t i, size_t j) -> Value& { return rows[i * (n + 1) + j]; };
-  for (size_t k = 0; k != n; ++k)
-    for (size_t i = 0; i != n; ++i)
-    {
-      auto const factor = i == k ? 0 : at(i, k) / at(k, k);
-      for (auto j = k; j <= n; ++j)
-        at(i, j) -= factor * at(k, j);
-    }
-  Values x(n);
-  for (size_t i = 0; i != n; ++i)
-    x[i] = at(i, n) / at(i, i);
-  return x;
-}
-
 /// `column(k)` gives the power of the window's column k, as a function of its row.
 double cfar_verdict(auto const& column)
 {
@@ -54,33 +37,6 @@ double cfar_verdict(auto const& column)
 }
 
 } // namespace
-
-/// Both triangles are given. The diagonal keeps the condition number near 3.
-Problem pose_cholesky_solve(Work const& work)
-{
-  auto const n = work.rows;
-  auto const noise = wide<Complex>(random<Complex>(0, work.size()));
-  auto const matrices = tabulate<Complex>(work.size(), [&](size_t at) {
-    auto const i = at / n % n;
-    auto const j = at % n;
-    return i == j  ? noise(at).real() + 3 * std::sqrt(n)
-           : i > j ? noise(at)
-                   : conj(noise(at - at % (n * n) + j * n + i));
-  });
-  auto const sides = random<Complex>(1, work.batch * n);
-  auto const unknown = [n, a = wide<Complex>(matrices), b = wide<Complex>(sides)](size_t at) {
-    Values rows;
-    for (auto row = at - at % n; rows.size() != n * (n + 1); ++row)
-      for (size_t j = 0; j <= n; ++j)
-        rows.push_back(j < n ? a(row * n + j) : b(row));
-    return eliminate(rows, n)[at % n];
-  };
-  return {.work = work,
-          .inputs = {matrices, sides},
-          .output_format = Format::complex_float,
-          .output_size = work.batch * n,
-          .reference = pointwise(unknown)};
-}
 
 /// Of each row.
 Problem pose_sort(Work const& work)

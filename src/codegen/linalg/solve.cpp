@@ -103,11 +103,14 @@ char const* refusal_of(Task const& task, primitive::Solve const& solve, Device_l
 
 Plan plan_primitive(Task const& task, primitive::Solve const& solve, Device_limits const& limits)
 {
-  static constexpr Kernel_template cholesky{
-      "solve", {&files::multiply_add, &files::solve_workspace, &files::cholesky, &files::solve}};
-  static constexpr Kernel_template qr{
-      "solve",
-      {&files::multiply_add, &files::solve_workspace, &files::gram_schmidt, &files::solve}};
+  static constexpr Kernel_template cholesky{"solve",
+                                            {&files::multiply_add, &files::entries,
+                                             &files::solve_workspace, &files::cholesky,
+                                             &files::solve}};
+  static constexpr Kernel_template qr{"solve",
+                                      {&files::multiply_add, &files::entries,
+                                       &files::solve_workspace, &files::gram_schmidt,
+                                       &files::solve}};
   System const system(task, solve);
   auto const& tuned = solve_tuning(limits);
   auto const layout = choose_layout(system, solve.type, limits);

@@ -97,7 +97,10 @@ constexpr std::array all_series{
     Series{"radar", "Pulse compression to CFAR, 4 channels", radar_chain, four_channels, 1024},
     Series{"prod", "y = prod(a, b), square", product, square, 16},
     Series{"complex-prod", "y = prod(a, b), square, complex", complex_product, square, 16},
-    Series{"cholesky", "Cholesky and solve, complex, 16 x 16", cholesky_solve, systems}};
+    Series{"cholesky", "Cholesky and solve, complex, 16 x 16", cholesky_solve, systems},
+    Series{"eigen", "Eigensystems, complex, 16 x 16", hermitian_eigen, systems},
+    Series{"singular", "Singular values, complex, 16 x 16", singular_values, systems},
+    Series{"inverse", "Inverses, complex, 16 x 16", inverse, systems}};
 
 /// On one set of buffers, since placement goes by where the last call left them.
 measure::Job job_under(Backend backend, measure::Problem const& problem, Place place)
