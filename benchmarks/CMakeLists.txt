@@ -118,3 +118,9 @@ if(TARGET PkgConfig::CLVSIP_MPI)
   target_link_libraries(corner_turn PRIVATE clvsip_measure PkgConfig::CLVSIP_MPI)
   add_dependencies(versus corner_turn) # the preset cannot name a target that may be absent
 endif()
+
+set(BLA_SIZEOF_INTEGER 4)
+find_package(LAPACK REQUIRED)
+add_executable(solvers solvers/main.cpp)
+target_link_libraries(solvers PRIVATE clvsip_measure LAPACK::LAPACK)
+target_compile_options(solvers PRIVATE -O2)

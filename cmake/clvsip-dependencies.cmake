@@ -5,12 +5,31 @@ function(clvsip_find_dependencies)
   set(missing "")
   set(libraries fmt::fmt OpenCL::OpenCL PNG::PNG Threads::Threads PkgConfig::CLVSIP_clblast
                 ${CMAKE_DL_LIBS} "$<$<LINK_LANGUAGE:C>:stdc++;m>")
-  foreach(package fmt OpenCL PkgConfig PNG Threads)
+  set(BLA_SIZEOF_INTEGER 4)
+  foreach(package fmt LAPACK OpenCL PkgConfig PNG Threads)
     find_package(${package} QUIET)
     if(NOT ${package}_FOUND)
       list(APPEND missing ${package})
     endif()
   endforeach()
+
+  # A shared LAPACK is loaded by the first solver. A static one, and MKL's layers, must be linked.
+  set(lapack_to_load "")
+  set(lapack_to_link "")
+  if(LAPACK_LIBRARIES MATCHES "^[^;]*\\.so[.0-9]*(;|$)" AND NOT LAPACK_LIBRARIES MATCHES "mkl_core")
+    list(GET LAPACK_LIBRARIES 0 lapack_to_load)
+  elseif(LAPACK_FOUND)
+    set(lapack_to_link ${LAPACK_LINKER_FLAGS} ${LAPACK_LIBRARIES})
+    # An archive does not name the run-time library that its Fortran needs.
+    find_library(CLVSIP_gfortran gfortran
+      HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+    if(CLVSIP_gfortran AND LAPACK_LIBRARIES MATCHES "\\.a(;|$)")
+      list(APPEND lapack_to_link "${CLVSIP_gfortran}")
+    endif()
+    list(APPEND libraries ${lapack_to_link})
+  endif()
+  set(clvsip_lapack_to_load "${lapack_to_load}" PARENT_SCOPE)
+  set(clvsip_lapack_to_link "${lapack_to_link}" PARENT_SCOPE)
 
   if(PkgConfig_FOUND)
     pkg_check_modules(CLVSIP_clblast QUIET IMPORTED_TARGET clblast)

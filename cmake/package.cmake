@@ -18,13 +18,15 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # <clvsip/opencl.hpp> includes the OpenCL headers. The CPU backend needs no driver.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, ocl-icd-opencl-dev | opencl-dev")
+# The solvers load LAPACK, so dpkg-shlibdeps does not see it.
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libopenblas0 | liblapack.so.3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libclfft2, opencl-icd, openmpi-bin, pkg-config")
 
 if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 else()
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
-    ", libclblast-dev, libfmt-dev, libpng-dev, pkg-config")
+    ", libclblast-dev, libfmt-dev, libopenblas-dev | liblapack-dev, libpng-dev, pkg-config")
 endif()
 
 include(CPack)

@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libclblast-dev libclfft-dev
   libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
-  libopenmpi-dev openmpi-bin
+  libopenblas-dev libopenmpi-dev openmpi-bin
 )
 test_packages=(
   catch2 clang-19 dpkg-dev file git python3 libfftw3-dev libvkfft-dev 'libvolk-dev|libvolk2-dev'

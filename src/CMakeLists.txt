@@ -19,7 +19,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(clfft|no_clfft|quiet_compiler|backends/mpi/[a-z_]+)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(clfft|no_clfft|quiet_compiler|lapack_linked|lapack_loaded|backends/mpi/[a-z_]+)\\.cpp$")
 add_library(clvsip ${sources} "${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp")
 add_library(clvsip::clvsip ALIAS clvsip)
 
@@ -30,6 +30,30 @@ target_include_directories(clvsip
 target_include_directories(clvsip SYSTEM PRIVATE "${CLVSIP_BOOST_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   clvsip::dependencies "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json>")
+
+if(clvsip_lapack_to_load)
+  # The name that a link would record, so that the development files are not needed at run time.
+  execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${clvsip_lapack_to_load}" OUTPUT_VARIABLE headers)
+  cmake_path(GET clvsip_lapack_to_load FILENAME soname)
+  if(headers MATCHES "SONAME +([^\n]+)")
+    set(soname "${CMAKE_MATCH_1}")
+  endif()
+  set(names "${soname}" liblapack.so.3)
+  cmake_path(GET clvsip_lapack_to_load PARENT_PATH folder)
+  if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    list(PREPEND names "${folder}/${soname}")
+  endif()
+  list(REMOVE_DUPLICATES names)
+  list(JOIN names "\",\"" names)
+  target_sources(clvsip PRIVATE operations/linalg/solvers/lapack_loaded.cpp)
+  set_property(SOURCE operations/linalg/solvers/lapack_loaded.cpp
+    PROPERTY COMPILE_DEFINITIONS "CLVSIP_LAPACK_NAMES=\"${names}\"")
+  message(STATUS "The solvers will load ${soname}")
+else()
+  target_sources(clvsip PRIVATE operations/linalg/solvers/lapack_linked.cpp)
+  message(STATUS "The solvers link ${clvsip_lapack_to_link}")
+endif()
+set_property(TARGET clvsip PROPERTY CLVSIP_LINKED_LAPACK "${clvsip_lapack_to_link}")
 
 find_package(PkgConfig REQUIRED)
 if(CLVSIP_WITH_CLFFT)

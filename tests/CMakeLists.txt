@@ -49,6 +49,9 @@ add_dependencies(test_files clvsip_tool)
 add_dependencies(test_signal signal_digests)
 add_dependencies(test_memory cpu_probe)
 add_dependencies(test_math contracting_probe)
+add_dependencies(test_solvers solver_probe)
+target_compile_definitions(test_solvers PRIVATE
+  TEST_LAPACK_IS_LINKED=$<BOOL:$<TARGET_PROPERTY:clvsip,CLVSIP_LINKED_LAPACK>>)
 add_dependencies(test_image edges local_dimming multigrid optical_flow)
 
 find_package(fmt REQUIRED)
@@ -63,6 +66,7 @@ if(CLVSIP_BUILD_BENCHMARKS)
   add_test(NAME benchmarks/sweep COMMAND sweep --small)
   set_tests_properties(benchmarks/loops benchmarks/loops/host_io benchmarks/sweep
     PROPERTIES ENVIRONMENT "${kernel_cache}")
+  add_test(NAME benchmarks/solvers COMMAND solvers --small)
 endif()
 
 if(TARGET PkgConfig::CLVSIP_MPI)
@@ -216,5 +220,6 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE clvsip::clvsip OpenMP::OpenMP_CXX)
   target_compile_options(${name} PRIVATE -O1)
 endforeach()
+target_link_libraries(solver_probe PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(contracting_probe PRIVATE
   -O3 -ffp-contract=fast $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mfma>)

@@ -20,8 +20,8 @@ public:
 
   mat_uplo uplo() const { return uplo_; }
   length_type length() const { return length_; }
-  bool decompose(Packed<2, W> const& a, double precision);
-  Solution<2, W> solve(Packed<2, W> const& b) const;
+  bool decompose(Host_matrix<W> const& a, double precision);
+  Solution<2, W> solve(Host_matrix<W> const& b) const;
 
 private:
   struct Factors;
@@ -50,19 +50,19 @@ public:
   template <typename Block>
   bool decompose(const_Matrix<T, Block> const& a)
   {
-    return cholesky_.decompose(impl::pack(a), impl::precision_of<T>);
+    return cholesky_.decompose(impl::host_matrix(a), impl::precision_of<T>);
   }
 
   template <typename Block>
   Matrix<T> solve(const_Matrix<T, Block> const& b) const
   {
-    return cholesky_.solve(impl::pack(b)).template as_view<T>();
+    return cholesky_.solve(impl::host_matrix(b)).template as_view<T>();
   }
 
   template <typename Block0, typename Block1>
   bool solve(const_Matrix<T, Block0> const& b, Matrix<T, Block1> x) const
   {
-    return cholesky_.solve(impl::pack(b)).store_in(x);
+    return cholesky_.solve(impl::host_matrix(b)).store_in(x);
   }
 
 private:

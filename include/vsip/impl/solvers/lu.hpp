@@ -16,8 +16,8 @@ public:
   explicit Lu(length_type length);
 
   length_type length() const { return length_; }
-  bool decompose(Packed<2, W> const& a, double precision);
-  Solution<2, W> solve(mat_op_type, Packed<2, W> const& b) const;
+  bool decompose(Host_matrix<W> const& a, double precision);
+  Solution<2, W> solve(mat_op_type, Host_matrix<W> const& b) const;
 
 private:
   struct Factors;
@@ -44,19 +44,19 @@ public:
   template <typename Block>
   bool decompose(const_Matrix<T, Block> const& a)
   {
-    return lu_.decompose(impl::pack(a), impl::precision_of<T>);
+    return lu_.decompose(impl::host_matrix(a), impl::precision_of<T>);
   }
 
   template <mat_op_type Op, typename Block>
   Matrix<T> solve(const_Matrix<T, Block> const& b) const
   {
-    return lu_.solve(Op, impl::pack(b)).template as_view<T>();
+    return lu_.solve(Op, impl::host_matrix(b)).template as_view<T>();
   }
 
   template <mat_op_type Op, typename Block0, typename Block1>
   bool solve(const_Matrix<T, Block0> const& b, Matrix<T, Block1> x) const
   {
-    return lu_.solve(Op, impl::pack(b)).store_in(x);
+    return lu_.solve(Op, impl::host_matrix(b)).store_in(x);
   }
 
 private:

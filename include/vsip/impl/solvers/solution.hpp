@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vsip/impl/math_enums.hpp>
-#include <vsip/impl/packed.hpp>
+#include <vsip/impl/solvers/host_matrix.hpp>
 #include <vsip/matrix.hpp>
 
 #include <limits>
@@ -12,16 +12,18 @@
 namespace vsip::impl
 {
 
-/// How closely values of type T are known, which decides when a pivot counts as zero.
+/// How closely values of type T are known, which decides when a matrix counts as singular.
 template <typename T>
 inline constexpr double precision_of = std::numeric_limits<Real_of<T>>::epsilon();
 
 template <dimension_type D, typename W>
 struct Solution
 {
+  using Values = std::conditional_t<D == 2, Host_matrix<W>, Packed<D, W>>;
+
   /// The user's name for the operation, for errors.
   char const* call;
-  std::optional<Packed<D, W>> values;
+  std::optional<Values> values;
   /// Why there are no values, if there are none.
   char const* failure = "there is no decomposition: decompose() failed, or was never called.";
 
@@ -44,15 +46,15 @@ struct Solution
   template <typename T>
   View_for<D, T, Dense<D, T>> as_view() const
   {
-    auto const& sizes = values_or_throw().sizes();
+    auto const& found = values_or_throw();
     if constexpr (D == 1)
-      return store_or_throw(Vector<T>(sizes[0]));
+      return store_or_throw(Vector<T>(found.sizes()[0]));
     else
-      return store_or_throw(Matrix<T>(sizes[0], sizes[1]));
+      return store_or_throw(Matrix<T>(found.sizes[0], found.sizes[1]));
   }
 
 private:
-  Packed<D, W> const& values_or_throw() const
+  Values const& values_or_throw() const
   {
     if (!values)
       throw computation_error(std::string("vsip::") + call + ": " + failure);

@@ -20,9 +20,9 @@ public:
 
   Sizes<2> const& sizes() const { return sizes_; }
   storage_type storage(Factor factor) const { return storage_[factor]; }
-  Solution<1, double> decompose(Packed<2, W> const& a);
+  Solution<1, double> decompose(Host_matrix<W> const& a);
 
-  Solution<2, W> multiply_by(Factor, mat_op_type, product_side_type, Packed<2, W> const& m) const;
+  Solution<2, W> multiply_by(Factor, mat_op_type, product_side_type, Host_matrix<W> const& m) const;
   Solution<2, W> columns_of(Factor, index_type low, index_type high) const;
 
 private:
@@ -62,39 +62,39 @@ public:
   template <typename Block>
   Vector<Real> decompose(const_Matrix<T, Block> const& a)
   {
-    return svd_.decompose(impl::pack(a)).template as_view<Real>();
+    return svd_.decompose(impl::host_matrix(a)).template as_view<Real>();
   }
 
   template <typename Block0, typename Block1>
   bool decompose(const_Matrix<T, Block0> const& a, Vector<Real, Block1> values)
   {
-    return svd_.decompose(impl::pack(a)).store_in(values);
+    return svd_.decompose(impl::host_matrix(a)).store_in(values);
   }
 
   /// op(U) M or M op(U).
   template <mat_op_type Op, product_side_type Side, typename Block>
   Matrix<T> produ(const_Matrix<T, Block> const& m) const
   {
-    return svd_.multiply_by(Svd::u, Op, Side, impl::pack(m)).template as_view<T>();
+    return svd_.multiply_by(Svd::u, Op, Side, impl::host_matrix(m)).template as_view<T>();
   }
 
   template <mat_op_type Op, product_side_type Side, typename Block0, typename Block1>
   bool produ(const_Matrix<T, Block0> const& m, Matrix<T, Block1> product) const
   {
-    return svd_.multiply_by(Svd::u, Op, Side, impl::pack(m)).store_in(product);
+    return svd_.multiply_by(Svd::u, Op, Side, impl::host_matrix(m)).store_in(product);
   }
 
   /// op(V) M or M op(V).
   template <mat_op_type Op, product_side_type Side, typename Block>
   Matrix<T> prodv(const_Matrix<T, Block> const& m) const
   {
-    return svd_.multiply_by(Svd::v, Op, Side, impl::pack(m)).template as_view<T>();
+    return svd_.multiply_by(Svd::v, Op, Side, impl::host_matrix(m)).template as_view<T>();
   }
 
   template <mat_op_type Op, product_side_type Side, typename Block0, typename Block1>
   bool prodv(const_Matrix<T, Block0> const& m, Matrix<T, Block1> product) const
   {
-    return svd_.multiply_by(Svd::v, Op, Side, impl::pack(m)).store_in(product);
+    return svd_.multiply_by(Svd::v, Op, Side, impl::host_matrix(m)).store_in(product);
   }
 
   /// The columns of U from `low` up to and including `high`.

@@ -1,116 +1,114 @@
-// What the factorisations share: the way to and from Eigen, scaling, and the rank tolerance.
+// What the factorisations share: products, triangular solves, and the order of blocked work.
 #pragma once
 
+#include "cpu/ranges.hpp"
 #include "operations/linalg/solvers/checks.hpp"
+#include "operations/linalg/solvers/lapack.hpp"
 
 #include <vsip/impl/solvers/solution.hpp>
-
-#include <Eigen/Core>
 
 namespace vsip::impl::solvers
 {
 
-template <typename W>
-using Mat = Eigen::Matrix<W, Eigen::Dynamic, Eigen::Dynamic>;
-template <typename W>
-using Vec = Eigen::Matrix<W, Eigen::Dynamic, 1>;
+using cpu::Range;
 
+/// In real ones, for the product of an m x k and a k x n matrix.
 template <typename W>
-Mat<W> to_eigen(Packed<2, W> const& m)
+double multiply_adds(std::int64_t m, std::int64_t k, std::int64_t n)
 {
-  return Mat<W>::Map(m.values().data(), m.sizes()[1], m.sizes()[0]).transpose();
+  return double(m) * double(k) * double(n) * (Complex<W> ? 4 : 1);
 }
 
+/// c = alpha op(a) op(b) + beta c, where each op is 'N' or 'C'.
 template <typename W>
-Packed<2, W> from_eigen(Mat<W> const& m)
+void multiply_into(Submatrix<W> const& c, double alpha, char a_op, Submatrix<W> const& a, char b_op,
+                   Submatrix<W> const& b, double beta)
 {
-  Packed<2, W> packed({length_type(m.rows()), length_type(m.cols())});
-  Mat<W>::Map(packed.values().data(), m.cols(), m.rows()) = m.transpose();
-  return packed;
+  lapack<W>(Routine::gemm, a_op, b_op, c.rows, c.columns, a_op == 'N' ? a.columns : a.rows,
+            W(alpha), a, b, W(beta), c);
 }
 
+/// Replaces x by the solution for a triangle of `t`. The letters are those of trsm.
 template <typename W>
-Eigen::Map<Vec<W>> as_eigen(Packed<1, W> const& v)
+void solve_triangle(char half, bool adjoint, char diagonal, Submatrix<W> const& t,
+                    Submatrix<W> const& x)
 {
-  return Vec<W>::Map(v.values().data(), v.sizes()[0]);
+  auto const op = operation<W>(adjoint);
+  if (x.columns == 1)
+    lapack<W>(Routine::trsv, half, op, diagonal, x.rows, t, x.data, 1);
+  else
+    lapack<W>(Routine::trsm, 'L', half, op, diagonal, x.rows, x.columns, W(1), t, x);
+}
+
+/// Calls `work(first, width)` for tiles of the columns of x, each of whose values takes `terms`.
+template <typename W>
+void for_each_tile(Submatrix<W> const& x, std::int64_t terms, auto const& work)
+{
+  constexpr std::int64_t tile = 128;
+  Lapack_session const session;
+  if (x.columns > tile)
+    share_pieces((x.columns + tile - 1) / tile, multiply_adds<W>(x.rows, terms, x.columns),
+                 [&](std::int64_t n) { work(n * tile, std::min(tile, x.columns - n * tile)); });
+  else if (x.columns != 0)
+    work(0, x.columns);
+}
+
+/// op(a) b.
+template <typename W>
+Mat<W> product_of(bool adjoint, Submatrix<W> const& a, Submatrix<W> const& b)
+{
+  Mat<W> c(adjoint ? a.columns : a.rows, b.columns);
+  for_each_tile(c, b.rows, [&](std::int64_t j, std::int64_t width) {
+    multiply_into(c.some_columns(j, width), 1, operation<W>(adjoint), a, 'N',
+                  b.some_columns(j, width), 0);
+  });
+  return c;
+}
+
+/// Goes through `a` a panel of columns at a time. `factor(panel)` decomposes one, and
+/// `update(panel, columns)` applies it to later ones. The next panel is updated first, and is
+/// decomposed while other threads update the rest. It stops if `factor` returns false.
+template <typename W>
+bool factor_by_panels(Submatrix<W> const& a, std::int64_t width, auto const& factor,
+                      auto const& update)
+{
+  auto const n = a.columns;
+  auto const tile = std::max<std::int64_t>(width, n > 512 ? 128 : 64);
+  Range panel{0, std::min(width, n)};
+  bool is_sound = factor(panel);
+  while (is_sound && panel.end != n)
+  {
+    Range const next{panel.end, std::min(panel.end + width, n)};
+    auto const work = multiply_adds<W>(a.rows - panel.first, width, n - panel.end);
+    share_pieces(1 + (n - next.end + tile - 1) / tile, work, [&](std::int64_t piece) {
+      auto const end = next.end + piece * tile;
+      update(panel, piece == 0 ? next : Range{end - tile, std::min(end, n)});
+      if (piece == 0)
+        is_sound = factor(next);
+    });
+    panel = next;
+  }
+  return is_sound;
 }
 
 /// op(F) M or M op(F), from the only two forms that a factorisation has to offer:
 /// `multiply(false, x)` replaces x by F x, and `multiply(true, x)` by herm(F) x.
 template <typename W>
-Packed<2, W> product(mat_op_type op, product_side_type side, Packed<2, W> const& m,
-                     auto const& multiply)
+Host_matrix<W> product(mat_op_type op, product_side_type side, Host_matrix<W> const& m,
+                       auto const& multiply)
 {
   // M op(F) is trans(trans(op(F)) trans(M)), and conj(F) M is conj(F conj(M)).
   bool const from_right = side == mat_rside;
   bool const adjoint = transposes(op) != from_right;
   bool const conjugated = (op == mat_herm || op == mat_conj) != adjoint;
-  auto const reflect = [&](Mat<W>& x) {
-    if (from_right)
-      x.transposeInPlace();
-    if (conjugated)
-      x = x.conjugate();
-  };
 
-  Mat<W> x = to_eigen(m);
-  reflect(x);
+  auto x = to_mat(from_right ? transpose_of(m) : m);
+  if (conjugated)
+    conjugate_all(x);
   multiply(adjoint, x);
-  reflect(x);
-  return from_eigen(x);
-}
-
-/// Eigen's triangular solves take the address of the first value even if there is none.
-template <typename W>
-bool has_values(Mat<W> const& x)
-{
-  return x.size() != 0;
-}
-
-/// A pivot counts as zero up to this fraction of the values that cancelled to leave it: the
-/// precision of the data, plus our own rounding over `length` terms.
-inline double rank_tolerance(double precision, length_type length)
-{
-  return precision + 4 * static_cast<double>(length) * precision_of<double>;
-}
-
-/// The power of two that brings `size` near 1. Scaling by it rounds nothing.
-inline double unit_scale(double size)
-{
-  constexpr int lowest = std::numeric_limits<double>::min_exponent;
-  return size == 0 ? 1 : std::ldexp(1.0, -std::max(std::ilogb(size), lowest));
-}
-
-template <typename W>
-void scale_rows(Mat<W>& m, Vec<double> const& scales)
-{
-  m = scales.asDiagonal() * m;
-}
-
-/// Scales each row of a finite matrix to a size near 1, and returns the factors.
-template <typename W>
-Vec<double> equilibrate_rows(Mat<W>& m)
-{
-  Vec<double> scales = m.cwiseAbs().rowwise().maxCoeff().unaryExpr(&unit_scale);
-  scale_rows(m, scales);
-  return scales;
-}
-
-template <typename W>
-Vec<double> equilibrate_columns(Mat<W>& m)
-{
-  Vec<double> scales = m.cwiseAbs().colwise().maxCoeff().unaryExpr(&unit_scale);
-  m = m * scales.asDiagonal();
-  return scales;
-}
-
-/// Whether each diagonal element of an upper triangle stands out of the column that it ends.
-template <typename W>
-bool is_regular(Mat<W> const& triangle, double tolerance)
-{
-  for (Eigen::Index k = 0; k != triangle.cols(); ++k)
-    if (!(std::abs(triangle(k, k)) > tolerance * triangle.col(k).head(k + 1).norm()))
-      return false;
-  return true;
+  if (conjugated)
+    conjugate_all(x);
+  return from_right ? transpose_of(x.shared()) : x.shared();
 }
 
 } // namespace vsip::impl::solvers

@@ -1,10 +1,10 @@
-// hermitian_eigen. A real matrix goes the complex way too: its reflections and rotations stay real.
+// hermitian_eigen.
 
 #include "operations/linalg/solvers/algebra.hpp"
+#include "operations/linalg/solvers/scaling.hpp"
 
 #include <vsip/impl/solvers/eigensystem.hpp>
 
-#include <Eigen/Eigenvalues>
 #include <fmt/format.h>
 
 namespace vsip::impl
@@ -31,37 +31,42 @@ Eigensystem<W>::Eigensystem(Sizes<2> const& matrix_sizes, length_type value_coun
 template <typename W>
 bool Eigensystem<W>::decompose(Packed<2, W> const& a)
 {
-  using Value = complex<double>;
-  auto const n = static_cast<Eigen::Index>(a.sizes()[0]);
-  Mat<Value> lower = Mat<Value>::Zero(n, n);
+  auto const lower = to_mat(host_matrix(a));
+  auto const n = lower.rows;
   double largest = 0;
-  for (Eigen::Index i = 0; i != n; ++i)
-    for (Eigen::Index j = 0; j <= i; ++j)
-    {
-      Value const given = a.values()[i * n + j];
-      auto const entry = lower(i, j) = i == j ? given.real() : given;
-      if (!std::isfinite(entry.real()) || !std::isfinite(entry.imag()))
-        return false;
-      largest = std::max({largest, std::abs(entry.real()), std::abs(entry.imag())});
-    }
-
-  // Eigen scales too, but by a complex division that squares the divisor.
-  auto const scale = unit_scale(largest);
-  for (auto& entry : std::span(lower.data(), lower.size()))
-    entry *= scale;
-  Eigen::SelfAdjointEigenSolver<Mat<Value>> const solver(lower);
-  if (solver.info() != Eigen::Success)
-    return false;
-
-  for (Eigen::Index j = 0; j != n; ++j)
+  for (std::int64_t j = 0; j != n; ++j)
   {
-    values.values()[j] = solver.eigenvalues()(j) / scale;
-    for (Eigen::Index i = 0; i != n; ++i)
-      if constexpr (Complex<W>)
-        vectors.values()[i * n + j] = solver.eigenvectors()(i, j);
-      else
-        vectors.values()[i * n + j] = solver.eigenvectors()(i, j).real();
+    lower(j, j) = std::real(lower(j, j));
+    auto const size = largest_part(lower.column(j).subspan(j));
+    if (!std::isfinite(size))
+      return false;
+    largest = std::max(largest, size);
   }
+  // LAPACK's own scaling would round.
+  auto const scale = unit_scale(largest);
+  for (std::int64_t j = 0; j != n; ++j)
+    scale_values(lower.column(j).subspan(j), scale);
+
+  // LAPACK counts a workspace of this order in its own integers, for either type.
+  auto const reals = lapack_int(1 + 6 * n + 2 * n * n);
+  Mat<double> const real_work(Complex<W> ? reals : 0, 1);
+  std::vector<int> integer_work(3 + 5 * n);
+  auto const call = [&](W* work, int length, int* status) {
+    auto const with = [&](auto... more) {
+      lapack<W>(Routine::heevd, 'V', 'L', n, lower, values.values().data(), work, length, more...,
+                integer_work.data(), std::ssize(integer_work), status);
+    };
+    if constexpr (Complex<W>)
+      with(real_work.data, reals);
+    else
+      with();
+  };
+  Lapack_session const session;
+  if (!lapack_with_workspace<W>(n, call))
+    return false;
+  for (auto& value : values.values())
+    value /= scale;
+  read_values(transpose_of(lower.to_read()), Submatrix<W>{vectors.values().data(), n, n, n});
   return true;
 }
 

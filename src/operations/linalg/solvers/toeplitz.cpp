@@ -1,13 +1,30 @@
 // toepsol: Levinson's recursion, in quadratic time and linear memory.
 
-#include "operations/linalg/solvers/algebra.hpp"
+#include "operations/linalg/solvers/checks.hpp"
+#include "operations/linalg/solvers/rank.hpp"
 
 #include <vsip/impl/solvers/toeplitz.hpp>
+
+#include <Eigen/Core>
 
 namespace vsip::impl
 {
 
 using namespace solvers;
+
+namespace
+{
+
+template <typename W>
+using Vec = Eigen::Matrix<W, Eigen::Dynamic, 1>;
+
+template <typename W>
+Eigen::Map<Vec<W>> as_eigen(Packed<1, W> const& v)
+{
+  return Vec<W>::Map(v.values().data(), v.sizes()[0]);
+}
+
+} // namespace
 
 template <typename W>
 Solution<1, W> solve_toeplitz(Packed<1, W> const& first_row, Packed<1, W> const& b,
@@ -42,7 +59,9 @@ Solution<1, W> solve_toeplitz(Packed<1, W> const& first_row, Packed<1, W> const&
       predictor.segment(1, k) -= reflection * mirrored.head(k);
       pivot *= 1 - std::norm(reflection);
     }
-    if (!(pivot > tolerance * std::abs(t[0])))
+    // The pivot over the predictor's squared norm is a Rayleigh quotient. It nears the least
+    // eigenvalue as the block nears a singular one, which the pivot alone does not.
+    if (!(pivot > tolerance * std::abs(t[0]) * predictor.head(k + 1).squaredNorm()))
       return {call, std::nullopt, "the Toeplitz matrix is not positive definite."};
 
     mirrored.head(k + 1) = predictor.head(k + 1).reverse().conjugate();

@@ -1,0 +1,41 @@
+// Gaussian elimination with row interchanges, on a scaled matrix.
+#pragma once
+
+#include "operations/linalg/solvers/algebra.hpp"
+#include "operations/linalg/solvers/scaling.hpp"
+
+namespace vsip::impl::solvers
+{
+
+/// Of diag(row_scales) A diag(column_scales), so that units affect neither pivots nor rank.
+template <typename W>
+class Elimination
+{
+public:
+  /// False unless the square `a` is finite, and regular at that precision.
+  bool decompose(Host_matrix<W> const& a, double precision);
+  /// Multiplies x by the inverse of A, or by its adjoint.
+  void solve(bool adjoint, Submatrix<W> const& x) const;
+
+  /// Whether a finite matrix, with at least as many rows as columns, has a regular square of rows.
+  static bool has_full_rank(Host_matrix<W> const& a, double precision);
+
+private:
+  /// Reads `a` into `lu_`, and chooses the scales.
+  void load(Host_matrix<W> const& a);
+  /// Scales `lu_`, and returns the sum of its squared magnitudes.
+  double apply_scales();
+  /// False if a pivot is zero.
+  bool eliminate();
+  void solve_scaled(bool adjoint, Submatrix<W> const& x) const;
+  /// Reads `a` again. False if it finds no scales that differ much from these.
+  bool improve_scales(Host_matrix<W> const& a);
+
+  Scales row_scales_;
+  Scales column_scales_;
+  Mat<W> lu_;
+  /// Step i swapped row i with this one.
+  std::vector<int> swaps_;
+};
+
+} // namespace vsip::impl::solvers

@@ -1,0 +1,203 @@
+// A matrix is refused for its rank, and never for its units.
+
+#include "solvers/algebra.hpp"
+
+#include <numbers>
+#include <random>
+
+using namespace vsip;
+using namespace test;
+
+namespace
+{
+
+template <typename T>
+Matrix<T> matrix_of(Table const& table)
+{
+  Matrix<T> m(table.rows, table.columns);
+  set_values(m, table.values);
+  return m;
+}
+
+/// Products of these are exact in float.
+template <typename T>
+Table whole_numbers(std::mt19937& engine, std::size_t rows, std::size_t columns)
+{
+  auto const draw = [&] { return double(engine() % 19) - 9; };
+  return make_table(rows, columns,
+                    [&](auto, auto) { return Value{draw(), impl::Complex<T> ? draw() : 0}; });
+}
+
+/// Powers of two, which round nothing, over that many decades on either side of 1.
+std::vector<double> random_units(std::mt19937& engine, std::size_t n, double decades)
+{
+  std::uniform_real_distribution<double> exponent(-decades, decades);
+  std::vector<double> units(n);
+  for (auto& unit : units)
+    unit = std::exp2(std::round(exponent(engine) * std::log2(10)));
+  return units;
+}
+
+Table in_units(Table const& a, std::vector<double> const& rows, std::vector<double> const& columns)
+{
+  return make_table(a.rows, a.columns,
+                    [&](auto i, auto j) { return rows[i] * a(i, j) * columns[j]; });
+}
+
+/// Hermitian, with a condition number under 3.
+template <typename T>
+Table dominant_table(std::size_t n, std::size_t band)
+{
+  auto const r = random_table<T>(n, n);
+  return make_table(n, n, [&](auto i, auto j) -> Value {
+    if (i == j)
+      return 3.0 * double(std::min(n, 2 * band));
+    return std::max(i, j) - std::min(i, j) > band ? 0 : i > j ? r(i, j) : std::conj(r(j, i));
+  });
+}
+
+} // namespace
+
+TEMPLATE_TEST_CASE("exactly singular matrices are refused in any units", "", float, double, Cfloat,
+                   Cdouble)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 2, 3, 4, 8, 32, 70);
+  auto const decades = GENERATE(0.0, 6.0);
+  CAPTURE(n, decades);
+  std::mt19937 engine(n);
+  std::array<int, 4> passed{};
+  for (length_type trial = 0; trial <= 2000 / (n * n); ++trial)
+  {
+    auto const rank = trial % 5 == 4 ? n / 2 : n - 1;
+    auto const b = whole_numbers<T>(engine, n, rank);
+    auto const c = whole_numbers<T>(engine, rank, n);
+    auto const rows = random_units(engine, 2 * n, decades);
+    auto const columns = random_units(engine, n, decades);
+    auto const square = matrix_of<T>(in_units(b * c, rows, columns));
+    auto const tall = in_units(whole_numbers<T>(engine, 2 * n, rank) * c, rows, columns);
+    auto const gram = matrix_of<T>(in_units(b * adjoint(b), rows, rows));
+    passed[0] += lud<T>(n).decompose(square);
+    passed[1] += qrd<T>(n, n, qrd_nosaveq).decompose(square);
+    passed[2] += qrd<T>(2 * n, n, qrd_nosaveq).decompose(matrix_of<T>(tall));
+    passed[3] += chold<T>(trial % 2 == 0 ? lower : upper, n).decompose(gram);
+  }
+  CHECK(passed == std::array{0, 0, 0, 0});
+}
+
+TEMPLATE_TEST_CASE("a singular matrix that was rounded to float is refused", "", float, Cfloat)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 3, 8, 40);
+  CAPTURE(n);
+  for (length_type trial = 0; trial != 200 / n; ++trial)
+  {
+    auto const b = random_table<T>(n, n - 1);
+    auto const a = matrix_of<T>(b * random_table<T>(n - 1, n));
+    CHECK_FALSE(lud<T>(n).decompose(a));
+    CHECK_FALSE(qrd<T>(n, n, qrd_nosaveq).decompose(a));
+    CHECK_FALSE(chold<T>(lower, n).decompose(matrix_of<T>(b * adjoint(b))));
+  }
+}
+
+TEMPLATE_TEST_CASE("regular matrices are solved in bad units", "", float, double, Cfloat, Cdouble)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 3, 8, 20);
+  auto const band = GENERATE(as<length_type>(), 1, 100);
+  auto const decades = GENERATE(2.0, 5.0, 9.0);
+  CAPTURE(n, band, decades);
+  std::mt19937 engine(n);
+  for (int trial = 0; trial != 10; ++trial)
+  {
+    auto const a = dominant_table<T>(n, band);
+    auto const x = random_table<T>(n, 1);
+    auto const rows = random_units(engine, n, decades);
+    auto const columns = random_units(engine, n, decades);
+    auto const b = matrix_of<T>(in_units(a * x, rows, {1}));
+    auto const check = [&](Matrix<T> const& solution, auto const& units) {
+      CHECK(relative_error(in_units(table_of(solution), units, {1}).values, x.values) < 1e-6);
+    };
+
+    auto const general = matrix_of<T>(in_units(a, rows, columns));
+    lud<T> lu(n);
+    REQUIRE(lu.decompose(general));
+    check(lu.template solve<mat_ntrans>(b), columns);
+
+    chold<T> cholesky(lower, n);
+    REQUIRE(cholesky.decompose(matrix_of<T>(in_units(a, rows, rows))));
+    check(cholesky.solve(b), rows);
+
+    // Q and R depend on the rows' units, so in the worst ones double has no digits left for them.
+    using Wide = impl::Wide<T>;
+    bool const is_accurate = qrd<Wide>(n, n, qrd_nosaveq).decompose(Matrix<Wide>(general));
+    CHECK((is_accurate || decades > 5));
+    CHECK(qrd<T>(n, n, qrd_nosaveq).decompose(general) == is_accurate);
+  }
+}
+
+TEMPLATE_TEST_CASE("a triangle that substitution solves exactly is regular", "", float, double)
+{
+  using T = TestType;
+  double const big = 0x1p27;
+  Table const a{3, 3, {1, big, 0, 0, 1, big, 0, 0, 1}};
+  Matrix<T> const first = matrix_of<T>({3, 1, {1, 0, 0}});
+  Matrix<T> const last = matrix_of<T>({3, 1, {0, 0, 1}});
+  lud<T> lu(3);
+  REQUIRE(lu.decompose(matrix_of<T>(a)));
+  check_each(values_of(lu.template solve<mat_ntrans>(last)), {big * big, -big, 1});
+  REQUIRE(lu.decompose(matrix_of<T>(adjoint(a))));
+  check_each(values_of(lu.template solve<mat_ntrans>(first)), {1, -big, big * big});
+  check_each(values_of(llsqsol(matrix_of<T>(a), last)), {big * big, -big, 1});
+}
+
+TEST_CASE("heavily weighted rows do not hide the rank of a tall matrix")
+{
+  auto const a = matrix_of<float>({4, 2, {1e9, 1e9, 2e9, 2e9, 1, -1, 2, -2}});
+  check_each(values_of(llsqsol(a, matrix_of<float>({4, 1, {3e9, 6e9, 1, 2}}))), {2, 1}, 1e-5);
+}
+
+TEST_CASE("the limit of the condition number follows the value type")
+{
+  auto const passes = []<typename T>(T, length_type n) {
+    auto const a = matrix_of<T>(hilbert_table(n));
+    return lud<T>(n).decompose(a) + chold<T>(lower, n).decompose(a) +
+           qrd<T>(n, n, qrd_nosaveq).decompose(a);
+  };
+  CHECK(passes(0.F, 6) == 3);
+  CHECK(passes(0.F, 8) == 0);
+  CHECK(passes(0.0, 10) == 3);
+  CHECK(passes(0.0, 13) == 0);
+}
+
+TEST_CASE("a float covariance with a jammer 55 dB over the noise is regular")
+{
+  length_type const n = 64;
+  auto const r = make_table(n, n, [](auto i, auto j) {
+    return std::polar(std::pow(10, 5.5), 0.7 * (double(i) - double(j))) + double(i == j);
+  });
+  CHECK(chold<Cfloat>(lower, n).decompose(matrix_of<Cfloat>(r)));
+  CHECK(lud<Cfloat>(n).decompose(matrix_of<Cfloat>(r)));
+}
+
+TEMPLATE_TEST_CASE("toepsol refuses the covariance of too few tones", "", float, double)
+{
+  using T = TestType;
+  auto const tones = GENERATE(as<length_type>(), 1, 2, 4, 8);
+  std::mt19937 engine(tones);
+  std::uniform_real_distribution<double> frequency(0, std::numbers::pi);
+  auto const n = 2 * tones + 1;
+  for (int trial = 0; trial != 100; ++trial)
+  {
+    Values first_row(n);
+    for (length_type tone = 0; tone != tones; ++tone)
+    {
+      auto const step = frequency(engine);
+      for (length_type k = 0; k != n; ++k)
+        first_row[k] += std::cos(step * double(k));
+    }
+    Vector<T> const t(n);
+    set_values(t, first_row);
+    CHECK_THROWS_AS(toepsol(t, Vector<T>(n, 1), Vector<T>(n)), computation_error);
+  }
+}
