@@ -26,6 +26,7 @@ public:
     add_filters();
     add_images();
     add_arrays();
+    add_thin_products();
   }
 
   Work vector(Operation operation, size_t size, size_t order = 0) const
@@ -175,6 +176,20 @@ private:
         .add("add", "`a + b`", {add, 1, 1024})
         .add("new-scalar", "`min(a + b, s)` with a new `s`", {clipped_add, 1, 1024})
         .in_turns = true;
+  }
+
+  void add_thin_products()
+  {
+    constexpr std::array<size_t, 7> channel_counts{8, 16, 32, 64, 128, 12, 48};
+    auto& weighted = table("beams", "Beamforming, with twice as many beams as channels", {cublas});
+    for (auto const n : channel_counts)
+      weighted.add(fmt::to_string(n), "", {beams, n, lines(n, samples), 2 * n});
+    auto& single = table("covariance", "Covariance, by `prodh`", {cublas});
+    for (auto const n : channel_counts)
+      single.add(fmt::to_string(n), "", {covariance, n, lines(n, samples)});
+    auto& batches = table("batch-covariance", "Batched covariance", {cublas});
+    for (auto const n : channel_counts)
+      batches.add(fmt::to_string(n), "", {covariance, n, 256, 0, lines(256 * n)});
   }
 
   /// Of each side of a matrix.

@@ -152,10 +152,13 @@ public:
 
   void call() const
   {
-    if (work_.operation == Operation::product)
-      multiply(cublasSgemm, 1.F);
-    else
-      multiply(cublasCgemm, cuComplex{1, 0});
+    switch (work_.operation)
+    {
+    case Operation::product: return multiply(cublasSgemm, 1.F);
+    case Operation::beams: return form_beams();
+    case Operation::covariance: return estimate_covariances();
+    default: return multiply(cublasCgemm, cuComplex{1, 0});
+    }
   }
 
 private:
@@ -167,6 +170,34 @@ private:
     auto const n = static_cast<int>(work_.rows);
     check(gemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, input<T>(1), n, input<T>(0),
                n, &zero, output<T>(), n));
+  }
+
+  void form_beams() const
+  {
+    cuComplex const one{1, 0};
+    cuComplex const zero{};
+    auto const channels = static_cast<int>(work_.rows);
+    auto const n = static_cast<int>(work_.columns);
+    check(cublasCgemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, n, static_cast<int>(work_.order),
+                      channels, &one, input<cuComplex>(0), n, input<cuComplex>(1), channels, &zero,
+                      output<cuComplex>(), n));
+  }
+
+  void estimate_covariances() const
+  {
+    cuComplex const scale{1 / static_cast<float>(work_.columns), 0};
+    cuComplex const zero{};
+    auto const channels = static_cast<int>(work_.rows);
+    auto const n = static_cast<int>(work_.columns);
+    auto const* const x = input<cuComplex>(0);
+    auto const stride = static_cast<long long>(channels) * n;
+    check(work_.batch == 1
+              ? cublasCgemm(handle_.get(), CUBLAS_OP_C, CUBLAS_OP_N, channels, channels, n, &scale,
+                            x, n, x, n, &zero, output<cuComplex>(), channels)
+              : cublasCgemmStridedBatched(
+                    handle_.get(), CUBLAS_OP_C, CUBLAS_OP_N, channels, channels, n, &scale, x, n,
+                    stride, x, n, stride, &zero, output<cuComplex>(), channels,
+                    static_cast<long long>(channels) * channels, static_cast<int>(work_.batch)));
   }
 
   std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle_{nullptr, cublasDestroy};

@@ -155,6 +155,24 @@ Trial matrix_times_vector(Layout layout)
       });
 }
 
+/// Four sums of each line, with different weights.
+Trial thin_product(Layout layout)
+{
+  constexpr std::size_t sums = 4;
+  auto const x = random_lines<float>(1, layout);
+  auto const weights = random_lines<float>(3, {sums, layout.length, layout.are_columns});
+  auto y = random_lines<float>(2, {layout.lines, sums, layout.are_columns});
+  return {[=]() mutable { y = prodt(x, weights); },
+          static_cast<double>(sizeof(float) * (x.size() + weights.size() + y.size())),
+          sampled(
+              layout.lines, sums, [=](auto line, auto k) { return y.get(line, k); },
+              [=](auto line, auto k) {
+                return sum_over(layout.length, [&](std::size_t i) {
+                  return double{x.get(line, i)} * weights.get(k, i);
+                });
+              })};
+}
+
 Trial running_sums(Layout layout)
 {
   return line_to_line(
@@ -226,6 +244,7 @@ std::vector<Operation> operations()
           {"sum_along", sums, 1e-6},
           {"max_along", maxima, 0},
           {"prod", matrix_times_vector, 1e-6},
+          {"prodt", thin_product, 3e-6},
           {"cumsum", running_sums, 1e-6},
           {"fft", transforms, 1e-6},
           {"fir", fir_filters, 1e-5},

@@ -18,6 +18,12 @@
 //   Fetched fetch(ARGUMENTS, line, i)
 //
 // For a recurrence, `Fetched carry(Values0, Fetched)` replaces those that the last turn wrote.
+//
+// For a matrix product, these take the place of evaluate0. A line is a row of the left factor, or a
+// column of the right one.
+//
+//   T left_factor(ARGUMENTS, matrix, line, i)
+//   T right_factor(ARGUMENTS, matrix, line, i)
 
 #if USES_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

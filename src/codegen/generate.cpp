@@ -102,7 +102,13 @@ public:
       emit_fetch(stage);
     if (plan_.carries)
       emit_carry();
-    emit_evaluate(stage);
+    if (number == 0 && plan_.product)
+    {
+      emit_factor("left", *plan_.product, plan_.product->left, stage);
+      emit_factor("right", *plan_.product, plan_.product->right, stage);
+    }
+    else
+      emit_evaluate(stage);
     first_operand_ += static_cast<int>(stage.loads.size());
     emit_store(stage);
     first_operand_ += static_cast<int>(stage.stores.size());
@@ -182,6 +188,23 @@ private:
         results.push_back(*result);
     out_.line("Values{} const values = {{v{}}};", name_, fmt::join(results, ", v"));
     out_.line("return values;");
+    out_.close_block();
+  }
+
+  void emit_factor(char const* side, Matrix_product const& product,
+                   Matrix_product::Factor const& factor, Stage const& stage)
+  {
+    out_.line("INLINE {} {}_factor(PARAMETERS, idx matrix, idx line, idx i)",
+              type_name(product.type), side);
+    out_.open_block();
+    if (product.batch.size > 1)
+      out_.line("idx const i{} = matrix;", product.batch.number);
+    out_.line("idx const i{} = line;", factor.lines.number);
+    auto const is_used = nodes_behind(factor.value, stage);
+    for (Node_id id = 0; id <= factor.value; ++id)
+      if (is_used[id])
+        emit_node(id, stage);
+    out_.line("return v{};", factor.value);
     out_.close_block();
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/limits.hpp"
-#include "ir/task.hpp"
+#include "ir/matrix_product.hpp"
 
 #include <boost/container/small_vector.hpp>
 
@@ -129,6 +129,8 @@ struct Kernel_plan
   std::optional<std::uint64_t> fetched_loads = {};
   /// For a recurrence, each fetched load that takes the last value of a store, and that store.
   std::optional<std::vector<std::array<int, 2>>> carries = {};
+  /// If set, stage 0 gives its two factors apart.
+  std::optional<Matrix_product> product = {};
 
   bool runs_stage(int n) const { return (stages >> n & 1U) != 0; }
   bool fetches(int n) const { return n < 64 && (fetched_loads.value_or(0) >> n & 1U) != 0; }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "ir/task.hpp"
+#include "ir/matrix_product.hpp"
 
 namespace vsip::impl::cpu
 {
 
-/// If the canonical task's sums are the products of small matrices or vectors, writes them to
-/// `results`, packed, and returns true.
-bool multiply_batch(Task const&, primitive::Sum const&, std::byte* results);
+/// For small matrices or vectors, both stored. `layout` has the strides of the results.
+void multiply_batch(Matrix_product const&, Operand const& layout, std::byte* results);
 
 } // namespace vsip::impl::cpu

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "ir/matrix_product.hpp"
-#include "ir/task.hpp"
 
 namespace vsip::impl::cpu
 {
 
-/// Writes the product to `result`, packed by rows.
-void multiply_matrices(Matrix_product const&, std::byte* result);
+/// Runs the task, unless the general sum suits it better.
+bool multiply(Task const&, Matrix_product const&);
 
 } // namespace vsip::impl::cpu

@@ -1,11 +1,10 @@
 // Sums and maxima along some dimensions.
 
 #include "cpu/axis_partition.hpp"
-#include "cpu/batch_product.hpp"
+#include "cpu/evaluator.hpp"
 #include "cpu/fold.hpp"
 #include "cpu/lane_sums.hpp"
 #include "cpu/matrix_product.hpp"
-#include "cpu/partition.hpp"
 #include "cpu/run.hpp"
 
 namespace vsip::impl::cpu
@@ -155,34 +154,16 @@ void fold_along(Task const& task, int axes)
   }
 }
 
-/// On a product's packed results.
-void run_last_stage(Stage const& last, Type type, std::byte* results)
-{
-  auto const packed = packed_operand(nullptr, type, last.shape);
-  Partition const partition(Task{{last}}, last);
-  partition.share([&](Pieces& pieces) {
-    Evaluator evaluator(last);
-    partition.for_each_tile_in(pieces, false, [&](std::int64_t, Tile const& tile) {
-      auto const walk = walk_of(packed, last.shape.rank, tile);
-      evaluator.run(tile, {results + walk.start * size_of(type), walk.line_stride});
-    });
-  });
-}
-
 } // namespace
 
 void run(Task const& task, primitive::Sum const& sum)
 {
-  auto const& last = task.stages.back();
-  Aligned_buffer const results(last.shape.count() * size_of(sum.type));
-  if (auto const product = as_matrix_product(task))
-    multiply_matrices(*product, results.data());
-  else if (!multiply_batch(task, sum, results.data()))
-    return visit_type(sum.type, [&]<typename T>() {
-      if constexpr (!std::is_same_v<T, bool>)
-        fold_along<Sums<T>, T>(task, sum.summed);
-    });
-  run_last_stage(last, sum.type, results.data());
+  if (auto const product = as_matrix_product(task); product && multiply(task, *product))
+    return;
+  visit_type(sum.type, [&]<typename T>() {
+    if constexpr (!std::is_same_v<T, bool>)
+      fold_along<Sums<T>, T>(task, sum.summed);
+  });
 }
 
 void run(Task const& task, primitive::Maximum const& maximum)

@@ -1,6 +1,7 @@
 #include "support/settings.hpp"
 #include "support/test.hpp"
 
+#include <clvsip/linalg.hpp>
 #include <vsip/math.hpp>
 
 using namespace vsip;
@@ -169,6 +170,95 @@ TEMPLATE_TEST_CASE("products large enough for whole tiles are padded to them", "
   // Any wrong element of c shows in c times a random vector.
   CHECK(relative_error(times({values_of(c), size.m, size.n}, probe.twin).values,
                        times(a.twin, times(b.twin, probe.twin)).values) <= 1e-6);
+}
+
+TEST_CASE("large products take conjugated factors")
+{
+  ON_EACH_BACKEND;
+  Operand<Cfloat> const a(131, 137);
+  Operand<Cfloat> const b(139, 131);
+  check(prodh(herm(a.view), b.view), conjugated(transposed(times(b.twin, a.twin))));
+}
+
+TEMPLATE_TEST_CASE("thin products of every aspect take one kernel, or two for a long sum", "",
+                   float, Cfloat)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const size = GENERATE(Size{70, 33, 1031}, Size{5, 3, 20'011}, Size{20'011, 6, 3},
+                             Size{33, 5003, 35}, Size{3, 100'003, 4}, Size{401, 2, 409});
+  auto const layout = size.k == 33 || size.k == 5003
+                          ? GENERATE(Striding::dense, Striding::transposed)
+                          : Striding::dense;
+  CAPTURE(size.m, size.k, size.n, layout);
+  Operand<T> const a(size.m, size.k, layout);
+  Operand<T> const b(size.k, size.n, layout);
+  Operand<T> c(size.m, size.n, layout);
+  auto const product = times(a.twin, b.twin);
+  Meter const meter;
+  gemp<mat_ntrans, mat_ntrans>(2, a.view, b.view, -3, c.view);
+  CHECK(meter.read().kernel_launches <= (size.k > 1000 ? 2 : 1));
+  check(c.view, plain(size.m, size.n,
+                      [&](auto i, auto j) { return 2.0 * product(i, j) - 3.0 * c.twin(i, j); }));
+}
+
+TEST_CASE("a thin product converts, weights and conjugates its long factor on the way in")
+{
+  ON_EACH_BACKEND;
+  auto const layout = GENERATE(Striding::dense, Striding::transposed);
+  CAPTURE(layout);
+  Operand<Cfloat> const weights(13, 9);
+  Operand<std::complex<short>> const samples(9, 3001, layout);
+  Operand<float> const taper(1, 3001);
+  auto const tapered = plain(
+      9, 3001, [&](auto i, auto j) { return taper.twin(0, j) * std::conj(samples.twin(i, j)); });
+  Matrix<float> power(13, 3001);
+  Meter const meter;
+  power = magsq(prodj(weights.view, vmmul<row>(taper.view.row(0), samples.view)));
+  CHECK(meter.read().kernel_launches == (is_on_device() ? 1 : 0));
+  auto const beams = times(weights.twin, tapered);
+  check(power, plain(13, 3001, [&](auto i, auto j) { return std::norm(beams(i, j)); }));
+}
+
+TEST_CASE("an infinity in a thin product reaches only its own row and column")
+{
+  ON_EACH_BACKEND;
+  Matrix<float> a(19, 1001, 1.F);
+  a.put(18, 1000, std::numeric_limits<float>::infinity());
+  check_each(values_of(is_nan(prodt(a, a))), Values(19 * 19, 0));
+  check_each(values_of(prodt(a, a)(Domain<2>(18, 18))), Values(18 * 18, 1001));
+}
+
+TEST_CASE("a long product of equal terms does not stall")
+{
+  ON_EACH_BACKEND;
+  constexpr length_type length = 1 << 22;
+  Matrix<float> const a(4, length, 0.1F);
+  check_each(values_of(prodt(a, a)), Values(16, length * std::pow(double{0.1F}, 2)), 1e-5);
+}
+
+TEST_CASE("batches of products go by tiles, wherever the batch lies in memory")
+{
+  ON_EACH_BACKEND;
+  // With two matrices, the groups share the terms too.
+  auto const count = GENERATE(as<length_type>(), 37, 2);
+  auto const batch_is_inside = GENERATE(false, true);
+  CAPTURE(count, batch_is_inside);
+  length_type const channels = 19;
+  length_type const snapshots = count == 2 ? 5003 : 70;
+  Tensor<Cfloat> const x(count, channels, snapshots);
+  auto const values = randomise(x);
+  Tensor<Cfloat> memory(batch_is_inside ? channels : count, batch_is_inside ? count : channels,
+                        channels, poison<Cfloat>());
+  auto const r = batch_is_inside ? memory.transpose<1, 0, 2>() : memory.transpose<0, 1, 2>();
+  clvsip::batch_covariance(x, r);
+  for (index_type m = 0; m != count; ++m)
+  {
+    auto const own = plain(channels, snapshots, [&](auto i, auto k) {
+      return values[(m * channels + i) * snapshots + k] / std::sqrt(snapshots);
+    });
+    check(r(m, whole_domain, whole_domain), times(own, conjugated(transposed(own))));
+  }
 }
 
 TEST_CASE("long sums with few outputs, along memory and across it")

@@ -188,6 +188,19 @@ TEST_CASE("look-ups")
   });
 }
 
+TEST_CASE("matrix products")
+{
+  check([] { return prod(samples(70, 37), samples(37, 110)); });
+  check([] { return prod(samples<Cfloat>(5, 3), samples<Cfloat>(3, 17'500)); });
+  check([] { return prodh(samples<Cfloat>(7, 5501), samples<Cfloat>(7, 5501)); });
+  check([] { return prod(trans(samples<double>(1001, 17)), 2.0 * samples<double>(1001, 19)); });
+  check([] {
+    Tensor<Cfloat> const covariances(45, 11, 11);
+    clvsip::batch_covariance(samples<Cfloat>(45, 11, 50), covariances);
+    return covariances;
+  });
+}
+
 TEST_CASE("reductions and scans")
 {
   check([] { return clvsip::sum_all(samples(5000)); });

@@ -72,6 +72,8 @@ TEST_CASE("NVIDIA's launch shapes give the CPU's answers")
   });
   agrees("reduction", [&] { return Vector<float>(1, sumval(x)); });
   agrees("sum", [&] { return clvsip::sum_along<0>(x); });
+  agrees("long product", [&] { return prodt(x, x); });
+  agrees("wide product", [&] { return prod(herm(z(Domain<2>(3, 70))), z); });
   agrees("scan", [&] {
     Matrix<float> sums(37, 4001);
     cumsum<row>(x, sums);

@@ -19,6 +19,7 @@ TEST_CASE("the library and the references agree on every operation")
       Work{copy, 1, 1001}, Work{add, 1, 1001}, Work{clipped_add, 1, 1001},
       Work{multiply_add, 1, 1001}, Work{complex_multiply_add, 1, 1001}, Work{sine, 1, 1001},
       Work{transpose, 13, 70}, Work{product, 33, 33}, Work{complex_product, 33, 33},
+      Work{beams, 5, 100, 7}, Work{covariance, 5, 100}, Work{covariance, 5, 100, 0, 3},
       Work{sum, 1, 1001}, Work{maxval, 1, 1001}, Work{cumsum, 1, 5001}, Work{histogram, 1, 5001},
       Work{one_bin_histogram, 1, 5001}, Work{fir, 1, 1001, 15}, Work{complex_fir, 1, 1001, 15},
       Work{iir, 1, 5001, 3}, Work{convolution, 20, 31, 7}, Work{separable_convolution, 20, 31, 7},

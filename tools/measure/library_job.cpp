@@ -229,6 +229,28 @@ Library_runs product(Builder& in)
   return in.runs(y, [=]() mutable { y = prod(a, b); });
 }
 
+Library_runs beamforming(Builder& in)
+{
+  auto const x = in.matrix<cscalar_f>(in.shape());
+  auto const weights = in.matrix<cscalar_f>({in.work().order, x.size(0)});
+  Matrix<cscalar_f> y(weights.size(0), x.size(1));
+  return in.runs(y, [=]() mutable { y = prod(weights, x); });
+}
+
+Library_runs covariances(Builder& in)
+{
+  auto const channels = in.work().rows;
+  if (in.work().batch == 1)
+  {
+    auto const x = in.matrix<cscalar_f>(in.shape());
+    Matrix<cscalar_f> r(channels, channels);
+    return in.runs(r, [=]() mutable { r = prodh(x, x) / static_cast<float>(x.size(1)); });
+  }
+  auto const x = in.tensor<cscalar_f>();
+  Tensor<cscalar_f> const r(x.size(0), channels, channels);
+  return in.runs(r, [=] { clvsip::batch_covariance(x, r); });
+}
+
 /// `reduce` writes its results, which are on the host at once.
 Library_runs reduction(Builder& in, auto const& reduce)
 {
@@ -417,6 +439,8 @@ Library_runs library_runs(Problem const& problem)
   case Operation::transpose: return transposition(in);
   case Operation::product: return product<float>(in);
   case Operation::complex_product: return product<cscalar_f>(in);
+  case Operation::beams: return beamforming(in);
+  case Operation::covariance: return covariances(in);
   case Operation::sum:
     return reduction(in, [](auto const& x, Values& results) { results[0] = sumval(x); });
   case Operation::maxval:

@@ -1,4 +1,4 @@
-// The problems on batches of small matrices.
+// The problems of adaptive beamforming: thin products, and batches of small matrices.
 
 #include "measure/plain.hpp"
 
@@ -82,6 +82,43 @@ std::vector<double> eigenvalues(Values a, size_t n)
 }
 
 } // namespace
+
+Problem pose_beams(Work const& work)
+{
+  auto const channels = work.rows;
+  auto const n = work.columns;
+  std::vector const inputs{random<Complex>(0, work.size()),
+                           random<Complex>(1, work.order * channels)};
+  auto const beam = [=, x = wide<Complex>(inputs[0]), w = wide<Complex>(inputs[1])](size_t at) {
+    return sum_over(channels,
+                    [&](size_t k) { return w(at / n * channels + k) * x(k * n + at % n); });
+  };
+  return {.work = work,
+          .inputs = inputs,
+          .output_format = Format::complex_float,
+          .output_size = work.order * n,
+          .reference = pointwise(beam),
+          .reference_cost = channels};
+}
+
+Problem pose_covariance(Work const& work)
+{
+  auto const channels = work.rows;
+  auto const n = work.columns;
+  auto const snapshots = random<Complex>(0, work.size());
+  auto const entry = [=, x = wide<Complex>(snapshots)](size_t at) {
+    auto const i = at / channels;
+    auto const j = i - i % channels + at % channels;
+    return sum_over(n, [&](size_t k) { return x(i * n + k) * conj(x(j * n + k)); }) /
+           static_cast<double>(n);
+  };
+  return {.work = work,
+          .inputs = {snapshots},
+          .output_format = Format::complex_float,
+          .output_size = work.batch * channels * channels,
+          .reference = pointwise(entry),
+          .reference_cost = n};
+}
 
 Problem pose_cholesky_solve(Work const& work)
 {

@@ -105,6 +105,8 @@ Value dft_bin(size_t k, size_t n, auto const& x)
 // The problems that have other files than problem.cpp.
 Problem pose_heat_step(Work const&);
 Problem pose_gaussian(Work const&);
+Problem pose_beams(Work const&);
+Problem pose_covariance(Work const&);
 Problem pose_cholesky_solve(Work const&);
 Problem pose_spectrum(Work const&);
 Problem pose_inverse(Work const&);

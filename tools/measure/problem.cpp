@@ -258,6 +258,8 @@ Problem pose(Work const& work)
   case Operation::transpose: return transpose(work);
   case Operation::product: return product<float>(work);
   case Operation::complex_product: return product<Complex>(work);
+  case Operation::beams: return pose_beams(work);
+  case Operation::covariance: return pose_covariance(work);
   case Operation::sum: return sum(work);
   case Operation::maxval: return maxval(work);
   case Operation::cumsum: return cumsum(work);

@@ -26,6 +26,9 @@ enum class Operation : std::uint8_t {
   transpose,
   product,
   complex_product,
+  /// Of complex channels x snapshots: weights times them, and their covariance.
+  beams,
+  covariance,
   sum,
   maxval,
   cumsum,
@@ -71,8 +74,8 @@ struct Work
   /// Of the first input. A vector has one row, and the matrices of a product are square.
   std::size_t rows;
   std::size_t columns;
-  /// The taps of a FIR filter, the sections of an IIR filter, the side of a 2-D kernel, or a
-  /// Gaussian's sigma.
+  /// The taps of a FIR filter, the sections of an IIR filter, the side of a 2-D kernel, a
+  /// Gaussian's sigma, or the number of beams.
   std::size_t order = 0;
   /// The matrices of a tensor.
   std::size_t batch = 1;

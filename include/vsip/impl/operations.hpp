@@ -12,6 +12,8 @@ namespace vsip::impl
 /// Sums along one dimension of `terms`, by default the last. The output has the others.
 void submit_sum(char const* call, Formula const& terms, Operand const& output,
                 std::optional<int> axis = {});
+/// Of matrices whose sizes agree and are not zero. All three have one value type.
+void submit_product(char const* call, Formula const& a, Formula const& b, Region const& c);
 void submit_scan(char const* call, Formula const& values, Operand const& output, int axis);
 
 void submit_freqswap(Region const& input, Operand const& output);

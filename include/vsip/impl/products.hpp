@@ -81,9 +81,16 @@ auto product(char const* call, A const& a, B const& b)
 
   if constexpr (A::dim == 2 && B::dim == 2)
   {
-    // Each element is used many times, so it is computed and converted first.
     using T = Sum_type<Term_of<A>, Term_of<B>>;
     Sizes<3> const sizes{a.size(0), b.size(1), inner};
+    if constexpr (Strided<2, T>::impl_native)
+      if (a.size() * b.size(1) >= inline_limit)
+      {
+        Strided<2, T> result({sizes[0], sizes[1]});
+        submit_product(call, Described(native_input(cast_term<T>(a.impl_term()))),
+                       Described(native_input(cast_term<T>(b.impl_term()))), result.impl_region());
+        return const_view_of(std::move(result));
+      }
     return summed(spread<3>(stored_input(cast_term<T>(a.impl_term())), sizes, {0, 2}),
                   spread<3>(stored_input(cast_term<T>(b.impl_term())), sizes, {2, 1}));
   }

@@ -115,13 +115,16 @@ bool suits_clblast(Matrix_product const& product, codegen::Device_limits const& 
   constexpr std::int64_t least_local_memory = 32'000;
   if (limits.max_group_size < least_group_size || limits.local_memory < least_local_memory)
     return false;
+  if (product.batch.size != 1 || !product.is_by_rows() || !product.left.stored ||
+      !product.right.stored)
+    return false;
 
-  // CLBlast takes seconds to build, and works in tiles, which a thin product would leave empty. It
-  // never shares out one tile's sums, so it needs many tiles.
-  auto const rows = product.left.shape.size[0];
-  auto const [inner, columns] = std::pair(product.right.shape.size[0], product.right.shape.size[1]);
-  if (std::min({rows, inner, columns}) < 32 || rows * columns < 1 << 15 ||
-      rows * inner * columns < std::int64_t{1} << 24)
+  // CLBlast takes seconds to build, and packs its factors, which only a product with three long
+  // sides repays. It never shares out one tile's sums, so those must not be long for their number.
+  auto const outputs = product.rows() * product.columns();
+  auto const inner = product.inner.size;
+  if (std::min({product.rows(), inner, product.columns()}) <= 128 ||
+      (outputs < 1 << 20 && inner > 8 * std::max(product.rows(), product.columns())))
     return false;
 
   // It indexes with int, and pads each size to its tiles.

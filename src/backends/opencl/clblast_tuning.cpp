@@ -155,7 +155,7 @@ constinit Current in_double;
 
 Clblast_tuning::Clblast_tuning(Context const& context, Matrix_product const& product) : lock_(mutex)
 {
-  auto const type = real_type(product.left.operand.type);
+  auto const type = real_type(product.type);
   auto const sizes = real_sizes(product);
   auto& current = is_double(type) ? in_double : in_float;
   auto const* shape = shape_for(type, sizes, context.limits());
@@ -166,10 +166,10 @@ Clblast_tuning::Clblast_tuning(Context const& context, Matrix_product const& pro
 
   // Complex factors must both be packed, which takes more work to repay.
   auto const work = static_cast<double>(sizes.rows * sizes.columns * sizes.inner);
-  if (work >= current.least_tiled_work * (is_complex(product.left.operand.type) ? 1.5 : 1))
+  if (work >= current.least_tiled_work * (is_complex(product.type) ? 1.5 : 1))
     tile_ = current.tile;
-  if (!tile_ && is_complex(product.left.operand.type))
-    replace_unsafe_parameters(device, product.left.operand.type);
+  if (!tile_ && is_complex(product.type))
+    replace_unsafe_parameters(device, product.type);
 }
 
 } // namespace vsip::impl::opencl

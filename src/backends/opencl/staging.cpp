@@ -96,8 +96,22 @@ std::optional<Operand> plain_target(Stage const& stage, Type type)
 
 Product_sizes sizes_of(Matrix_product const& product, std::int64_t parts)
 {
-  return {product.left.shape.size[0], parts * product.right.shape.size[1],
-          parts * product.left.shape.size[1]};
+  return {product.rows(), parts * product.columns(), parts * product.inner.size};
+}
+
+/// The stored values of a factor, over two of the product's dimensions.
+Region matrix_of(Matrix_product::Factor const& factor, Matrix_product::Dimension down,
+                 Matrix_product::Dimension along)
+{
+  auto operand = factor.stored.value();
+  operand.stride = {down.stride_of(operand), along.stride_of(operand)};
+  return {operand, {2, {down.size, along.size}}};
+}
+
+Node_id load_factor(Stage& stage, Operand const& operand, bool is_conjugated)
+{
+  auto const value = stage.load(operand);
+  return is_conjugated ? stage.add({Op::conj, operand.type, 1, {value}}) : value;
 }
 
 } // namespace
@@ -149,13 +163,13 @@ std::deque<Launcher::Launch> Staged_task::build(Launcher& launcher) const
 
 Product_sizes real_sizes(Matrix_product const& product)
 {
-  return sizes_of(product, is_complex(product.left.operand.type) ? 2 : 1);
+  return sizes_of(product, is_complex(product.type) ? 2 : 1);
 }
 
 Staged_product::Staged_product(Task const& task, Matrix_product const& product,
                                std::optional<Product_sizes> const& tile)
 {
-  auto const own_type = product.left.operand.type;
+  auto const own_type = product.type;
   auto const type = tile ? real_type(own_type) : own_type;
   std::int64_t const parts = type == own_type ? 1 : 2;
   auto const exact = sizes = sizes_of(product, parts);
@@ -184,11 +198,14 @@ Staged_product::Staged_product(Task const& task, Matrix_product const& product,
   bool const more_columns = sizes.columns != exact.columns;
   bool const more_inner = sizes.inner != exact.inner;
 
-  if (!adopt(as_blas_matrix(product.left, type), left, input, more_rows || more_inner))
-    pack_left(product.left);
-  if (parts == 2 ||
-      !adopt(as_blas_matrix(product.right, type), right, second_input, more_inner || more_columns))
-    pack_right(product.right);
+  if (auto const own = matrix_of(product.left, product.left.lines, product.inner);
+      product.left.is_conjugated ||
+      !adopt(as_blas_matrix(own, type), left, input, more_rows || more_inner))
+    pack_left(own, product.left.is_conjugated);
+  if (auto const own = matrix_of(product.right, product.inner, product.right.lines);
+      product.right.is_conjugated || parts == 2 ||
+      !adopt(as_blas_matrix(own, type), right, second_input, more_inner || more_columns))
+    pack_right(own, product.right.is_conjugated);
   if (more_inner)
     clear_from(exact.inner);
   leading_maps = std::ssize(maps);
@@ -198,10 +215,10 @@ Staged_product::Staged_product(Task const& task, Matrix_product const& product,
     add_map(reading({&output, own_type, 0, {sizes.columns / parts, 1}}, last));
 }
 
-void Staged_product::pack_left(Region const& factor)
+void Staged_product::pack_left(Region const& factor, bool is_conjugated)
 {
   Stage stage{factor.shape};
-  auto const value = stage.load(factor.operand);
+  auto const value = load_factor(stage, factor.operand, is_conjugated);
   auto target = left;
   if (factor.operand.type != left.type)
   {
@@ -215,11 +232,11 @@ void Staged_product::pack_left(Region const& factor)
   add_map(std::move(stage));
 }
 
-void Staged_product::pack_right(Region const& factor)
+void Staged_product::pack_right(Region const& factor, bool is_conjugated)
 {
   Stage stage{factor.shape};
   auto const type = factor.operand.type;
-  auto const value = stage.load(factor.operand);
+  auto const value = load_factor(stage, factor.operand, is_conjugated);
   // For complex values in a real matrix, the same strides take every other row.
   Operand target{right.storage, type, 0, right.stride};
   stage.stores.push_back({target, value});

@@ -68,8 +68,8 @@ public:
   std::ptrdiff_t leading_maps = 0;
 
 private:
-  void pack_left(Region const&);
-  void pack_right(Region const&);
+  void pack_left(Region const&, bool is_conjugated);
+  void pack_right(Region const&, bool is_conjugated);
   void clear_from(std::int64_t inner);
 };
 

@@ -1,5 +1,6 @@
 // Launch shapes for kernels/reduce/sum.cl.
 
+#include "codegen/linalg/product.hpp"
 #include "codegen/primitives.hpp"
 #include "ir/canonicalise.hpp"
 #include "ir/types.hpp"
@@ -108,6 +109,32 @@ Kernel_plan plan_sums(Task const& task, Type type, Sums const& sums, Sharing sha
   return plan;
 }
 
+/// If `first` leaves each output in several parts, a second kernel joins them.
+Plan joining_parts(Kernel_plan first, std::int64_t parts, Device_limits const& limits)
+{
+  if (parts == 1)
+    return first;
+
+  auto const& task = *first.task;
+  auto const type = first.type;
+  auto const outputs = task.stages.back().shape.count();
+  Sums const totals{outputs, 1, parts, true, true};
+  auto second = plan_sums(task, type, totals, {share_out(totals, limits).lanes, 1}, limits);
+  first.stages = 1U << 0;
+  second.stages = 1U << 1;
+
+  Plan plan;
+  auto const partials = plan.add_scratch(type, parts * outputs);
+  plan.kernels = {std::move(first), std::move(second)};
+  for (auto& kernel : plan.kernels)
+    kernel.arguments.push_back({{"partials"}, partials});
+  if (task.first_as<primitive::Maximum>())
+    for (auto const positions = plan.add_scratch(Type::i64, parts * outputs);
+         auto& kernel : plan.kernels)
+      kernel.arguments.push_back({{"positions"}, positions});
+  return plan;
+}
+
 Plan plan_fold(Task const& task, Type type, Device_limits const& limits)
 {
   auto const& terms = task.stages.front();
@@ -116,33 +143,16 @@ Plan plan_fold(Task const& task, Type type, Device_limits const& limits)
   bool const across = std::ranges::any_of(
       terms.loads, [&](Operand const& load) { return lies_across_outputs(load, task); });
   Sums const sums{outputs, line_count(terms.shape) / outputs, length, across};
-
   auto const sharing = share_out(sums, limits);
-  auto first = plan_sums(task, type, sums, sharing, limits);
-  if (sharing.parts == 1)
-    return first;
-
-  Sums const totals{outputs, 1, sharing.parts, true, true};
-  auto second = plan_sums(task, type, totals, {share_out(totals, limits).lanes, 1}, limits);
-  first.stages = 1U << 0;
-  second.stages = 1U << 1;
-
-  Plan plan;
-  auto const partials = plan.add_scratch(type, sharing.parts * outputs);
-  plan.kernels = {std::move(first), std::move(second)};
-  for (auto& kernel : plan.kernels)
-    kernel.arguments.push_back({{"partials"}, partials});
-  if (task.first_as<primitive::Maximum>())
-    for (auto const positions = plan.add_scratch(Type::i64, sharing.parts * outputs);
-         auto& kernel : plan.kernels)
-      kernel.arguments.push_back({{"positions"}, positions});
-  return plan;
+  return joining_parts(plan_sums(task, type, sums, sharing, limits), sharing.parts, limits);
 }
 
 } // namespace
 
 Plan plan_primitive(Task const& task, primitive::Sum const& sum, Device_limits const& limits)
 {
+  if (auto product = plan_product(task, limits))
+    return joining_parts(std::move(product->kernel), product->parts, limits);
   return plan_fold(task, sum.type, limits);
 }
 

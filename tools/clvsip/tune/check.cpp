@@ -47,6 +47,7 @@ struct Series
 
 measure::Work vector(std::size_t size) { return {{}, 1, size}; }
 measure::Work rows(std::size_t size) { return {{}, size / 256, 256}; }
+measure::Work channels(std::size_t size) { return {{}, 16, size / 16}; }
 measure::Work systems(std::size_t size) { return {{}, 16, 16, 0, size / 256}; }
 
 measure::Work square(std::size_t size)
@@ -97,6 +98,8 @@ constexpr std::array all_series{
     Series{"radar", "Pulse compression to CFAR, 4 channels", radar_chain, four_channels, 1024},
     Series{"prod", "y = prod(a, b), square", product, square, 16},
     Series{"complex-prod", "y = prod(a, b), square, complex", complex_product, square, 16},
+    Series{"beams", "y = prod(w, x), complex, 16 beams of 16 channels", beams, channels, 256, 16},
+    Series{"covariance", "r = prodh(x, x) / n, complex, 16 channels", covariance, channels},
     Series{"cholesky", "Cholesky and solve, complex, 16 x 16", cholesky_solve, systems},
     Series{"eigen", "Eigensystems, complex, 16 x 16", hermitian_eigen, systems},
     Series{"singular", "Singular values, complex, 16 x 16", singular_values, systems},
