@@ -2,41 +2,13 @@
 // taken row by row. Inputs may be expressions, and are read at the call.
 #pragma once
 
-#include <clvsip/impl/arrays.hpp>
+#include <clvsip/math.hpp>
+#include <clvsip/views.hpp>
 #include <vsip/impl/signal/fft.hpp>
+#include <vsip/impl/signal/freqswap.hpp>
 
 namespace clvsip
 {
-
-/// Repeats a view to the sizes of `like`. Its dimensions become the result's dimensions `Axes`.
-/// With no `Axes`, it has one element.
-template <vsip::dimension_type... Axes, vsip::impl::View Part, vsip::dimension_type D>
-auto broadcast(Part const& part, vsip::Domain<D> const& like)
-{
-  using namespace vsip::impl;
-  auto const sizes = sizes_of(like);
-  if constexpr (sizeof...(Axes) == 0)
-  {
-    if (part.size() != 1)
-      reject_sizes("clvsip::broadcast", shape_of(part.impl_sizes()), shape_of(Sizes<1>{1}));
-    return const_view_of(part.impl_term().impl_map(Affine<D, Part::dim>{sizes}));
-  }
-  else
-  {
-    static_assert(sizeof...(Axes) == Part::dim && ((Axes < D) && ...) &&
-                      ((1U << Axes) + ...) == ((1U << Axes) | ...),
-                  "broadcast takes a different dimension of the result for each of the view's");
-    if (Sizes<Part::dim> const spanned{sizes[Axes]...}; !same(part.impl_sizes(), spanned))
-      reject_sizes("clvsip::broadcast", shape_of(part.impl_sizes()), shape_of(spanned));
-    return const_view_of(spread<D>(part.impl_term(), sizes, {Axes...}));
-  }
-}
-
-template <vsip::dimension_type... Axes>
-auto broadcast(vsip::impl::View auto const& part, vsip::impl::View auto const& like)
-{
-  return clvsip::broadcast<Axes...>(part, vsip::impl::domain_of(like.impl_sizes()));
-}
 
 // These give a Vector of one element, for `broadcast`. Unlike sumval and its kin, they do not wait
 // for the device.
@@ -103,11 +75,7 @@ auto mean_along(Input const& input)
 template <vsip::dimension_type Axis, vsip::impl::View Input>
 auto max_along(Input const& input)
 {
-  using namespace vsip::impl;
-  return fold_along<Axis, Ordered_value<Input>>(input,
-                                                [](Formula const& values, Operand const& maxima) {
-                                                  submit_maximum(values, Axis, maxima, nullptr);
-                                                });
+  return vsip::impl::extremum_along<vsip::impl::Reduction::maximum, Axis>(input);
 }
 
 /// `indices` receives the first place of each maximum along the dimension.
@@ -115,12 +83,22 @@ template <vsip::dimension_type Axis, vsip::impl::View Input>
 auto max_along(Input const& input,
                vsip::impl::Writable<Input::dim - 1, vsip::index_type> auto indices)
 {
-  using namespace vsip::impl;
-  return fold_along<Axis, Ordered_value<Input>>(
-      input, [&](Formula const& values, Operand const& maxima) {
-        with_region(indices,
-                    [&](Region const& places) { submit_maximum(values, Axis, maxima, &places); });
-      });
+  return vsip::impl::extremum_along<vsip::impl::Reduction::maximum, Axis>(input, indices);
+}
+
+/// As `minval`, it skips NaN.
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto min_along(Input const& input)
+{
+  return vsip::impl::extremum_along<vsip::impl::Reduction::minimum, Axis>(input);
+}
+
+/// `indices` receives the first place of each minimum along the dimension.
+template <vsip::dimension_type Axis, vsip::impl::View Input>
+auto min_along(Input const& input,
+               vsip::impl::Writable<Input::dim - 1, vsip::index_type> auto indices)
+{
+  return vsip::impl::extremum_along<vsip::impl::Reduction::minimum, Axis>(input, indices);
 }
 
 /// The middle value, or the mean of the middle two. As `maxval`, it skips NaN.
@@ -140,15 +118,54 @@ template <vsip::impl::View Input>
 auto median(Input const& input)
 {
   using namespace vsip::impl;
-  Sizes<2> const row{1, input.size()};
   if constexpr (Input::dim == 1)
-    return median_along<1>(const_view_of(spread<2>(input.impl_term(), row, {1}))).get(0);
+    return median_along<1>(const_view_of(spread<2>(input.impl_term(), {1, input.size()}, {1})))
+        .get(0);
   else
-  {
-    Strided<2, typename Input::value_type> const packed(
-        Storage_ref(evaluate(input.impl_term()).impl_storage()), row, Linear<2>::packed(row));
-    return median_along<1>(const_view_of(packed)).get(0);
-  }
+    return clvsip::median(clvsip::flatten(const_view_of(evaluate(input.impl_term()))));
+}
+
+/// The values at `indices` along dimension `Axis`, whose place the indices' dimensions take. They
+/// may be of any integer type, and a negative one counts from the end.
+template <vsip::dimension_type Axis = 0, vsip::impl::View Input, vsip::impl::View Indices>
+auto take(Input const& input, Indices const& indices, Out_of_range mode = Out_of_range::raise)
+{
+  using namespace vsip::impl;
+  using T = typename Input::value_type;
+  constexpr auto axis = axis_in<Input, Axis>();
+  constexpr auto dim = Input::dim - 1 + Indices::dim;
+  static_assert(std::is_integral_v<typename Indices::value_type> &&
+                    !std::is_same_v<typename Indices::value_type, bool>,
+                "the indices must be integers");
+  static_assert(dim <= 3, "the result would have more than three dimensions");
+  static_assert(type_of<T> != Type::opaque, "this function takes numbers");
+  Sizes<dim> sizes;
+  for (vsip::dimension_type d = 0; d != dim; ++d)
+    sizes[d] = d < axis                  ? input.size(d)
+               : d < axis + Indices::dim ? indices.size(d - axis)
+                                         : input.size(d + 1 - Indices::dim);
+  Strided<dim, T> result(sizes);
+  submit_take(stored_input(input.impl_term()).impl_region(), axis,
+              stored_input(indices.impl_term()).impl_region(), mode, result.impl_region());
+  return const_view_of(std::move(result));
+}
+
+/// Moves zero frequency to the middle of dimension `Axis`, or by default of every dimension.
+template <vsip::dimension_type Axis = vsip::impl::all_axes, vsip::impl::View Input>
+auto fftshift(Input const& input)
+{
+  static_assert(Axis < Input::dim || Axis == vsip::impl::all_axes,
+                "the view has no such dimension");
+  return vsip::impl::swapped_halves("clvsip::fftshift", input, Axis, false);
+}
+
+/// Undoes `fftshift`, from which it differs if a size is odd.
+template <vsip::dimension_type Axis = vsip::impl::all_axes, vsip::impl::View Input>
+auto ifftshift(Input const& input)
+{
+  static_assert(Axis < Input::dim || Axis == vsip::impl::all_axes,
+                "the view has no such dimension");
+  return vsip::impl::swapped_halves("clvsip::ifftshift", input, Axis, true);
 }
 
 // These keep every dimension, and work along the last unless `Axis` is given.
@@ -180,11 +197,24 @@ auto sliding_sum(Input const& input, vsip::length_type length)
   using T = Sum_type<Term_of<Input>>;
   constexpr auto axis = axis_in<Input, Axis>();
   auto sizes = input.impl_sizes();
-  sizes[axis] = count_windows(sizes[axis], length);
+  sizes[axis] = count_windows("clvsip::sliding_sum", sizes[axis], length);
   Strided<Input::dim, T> sums(sizes);
   submit_sliding_sum(stored_input(cast_term<T>(input.impl_term())).impl_region(), axis,
                      sums.impl_region());
   return const_view_of(std::move(sums));
+}
+
+/// Adds whole periods to each value, so that it lies at most half a period from the one before.
+template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View Input>
+auto unwrap(Input const& phase, double period = 2 * std::numbers::pi)
+{
+  using namespace vsip::impl;
+  using T = Ordered_value<Input>;
+  static_assert(Floating<T>, "unwrap takes float or double values; multiply integers by 1.f");
+  Strided<Input::dim, T> result(phase.impl_sizes());
+  submit_unwrap(stored_input(phase.impl_term()).impl_region(), axis_in<Input, Axis>(), period,
+                result.impl_operand());
+  return const_view_of(std::move(result));
 }
 
 // These give the values at `places`, which count samples along the last dimension. The samples have

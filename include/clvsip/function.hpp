@@ -24,8 +24,8 @@ struct Defined_function;
 template <typename Host, typename Result, typename... Parameters>
 struct Defined_function<Host, std::function<Result(Parameters...)>>
 {
-  static_assert(sizeof...(Parameters) >= 1 && sizeof...(Parameters) <= 3,
-                "a function takes one, two or three arguments");
+  static_assert(sizeof...(Parameters) >= 1 && sizeof...(Parameters) <= max_arity,
+                "a function takes one to eight arguments");
   static_assert(type_of<Result> != Type::opaque &&
                     ((type_of<std::remove_cvref_t<Parameters>> != Type::opaque) && ...),
                 "a function's arguments and result must be real or complex numbers");
@@ -67,7 +67,7 @@ private:
 namespace clvsip
 {
 
-/// A function of one to three numbers, in C++ and in OpenCL C:
+/// A function of one to eight numbers, in C++ and in OpenCL C:
 ///
 ///     clvsip::Function const limit([](float a, float b) { return a / (b + std::abs(a)); },
 ///                                  "return a / (b + fabs(a));");
@@ -80,7 +80,7 @@ class Function
   using Defined = vsip::impl::Defined_function<Host, decltype(std::function(Host()))>;
 
 public:
-  /// `body` is that of an OpenCL C function of the same types, whose parameters are a, b and c.
+  /// `body` is that of an OpenCL C function of the same types, whose parameters are a to h.
   /// The host form may run later and on any thread, so it must have no effect but its result.
   Function(Host, std::string_view body) : defined_(Defined::define(body)) {}
 

@@ -1,19 +1,11 @@
-// Windows, and the spectra of a stream's overlapping segments. See docs/filters.md.
+// The spectra of a stream's overlapping segments. See docs/filters.md.
 #pragma once
 
 #include <clvsip/impl/segments.hpp>
+#include <clvsip/windows.hpp>
 
 namespace clvsip
 {
-
-// Symmetric windows. As with the standard's, the weights are computed in double and rounded once.
-
-vsip::const_Vector<vsip::scalar_f> hamming(vsip::length_type length);
-/// Zero at both ends, unlike vsip::hanning.
-vsip::const_Vector<vsip::scalar_f> hann(vsip::length_type length);
-/// The nearest `nbar` - 1 side lobes lie `sidelobe_db` down, and the rest fall. Its middle is 1.
-vsip::const_Vector<vsip::scalar_f> taylor(vsip::length_type length, vsip::length_type nbar,
-                                          double sidelobe_db);
 
 /// The unscaled FFT of each segment of a stream, times a window. Segment m starts at sample m
 /// `hop`, and comes out of the call that brings its last sample. A call may have any number of

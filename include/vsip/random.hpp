@@ -12,7 +12,9 @@ namespace vsip
 template <typename T = VSIP_DEFAULT_VALUE_TYPE>
 class Rand
 {
-  static_assert(impl::Floating<T>, "Rand gives float or double values, real or complex");
+  static constexpr bool is_integer = std::is_integral_v<T> && !std::is_same_v<T, bool>;
+  static_assert(impl::Floating<T> || is_integer,
+                "Rand gives integers, or float or double values, real or complex");
   using Deviate = impl::Deviate;
 
 public:
@@ -30,33 +32,67 @@ public:
   Rand& operator=(Rand const&) = delete;
   ~Rand() = default;
 
-  /// Uniform in (0, 1); of a complex value, each part.
-  T randu() { return scalar(Deviate::uniform); }
-  vector_type randu(length_type length) { return filled(vector_type(length), Deviate::uniform); }
+  /// Uniform in (0, 1); of a complex value, each part. An integer may have any value of its type.
+  T randu() { return scalar(uniform); }
+  vector_type randu(length_type length) { return filled(vector_type(length), uniform); }
   matrix_type randu(length_type rows, length_type columns)
   {
-    return filled(matrix_type(rows, columns), Deviate::uniform);
+    return filled(matrix_type(rows, columns), uniform);
   }
 
   /// Nearly normal, as a sum of uniform values, with mean 0 and variance 1.
-  T randn() { return scalar(Deviate::normal); }
-  vector_type randn(length_type length) { return filled(vector_type(length), Deviate::normal); }
+  T randn() { return scalar(normal()); }
+  vector_type randn(length_type length) { return filled(vector_type(length), normal()); }
   matrix_type randn(length_type rows, length_type columns)
   {
-    return filled(matrix_type(rows, columns), Deviate::normal);
+    return filled(matrix_type(rows, columns), normal());
+  }
+
+  /// An extension: uniform integers from `low` up to `high`, but not `high` itself.
+  T integers(std::int64_t low, std::int64_t high)
+  {
+    return scalar(Deviate::integer, range_of(low, high));
+  }
+  vector_type integers(std::int64_t low, std::int64_t high, length_type length)
+  {
+    return filled(vector_type(length), Deviate::integer, range_of(low, high));
+  }
+  matrix_type integers(std::int64_t low, std::int64_t high, length_type rows, length_type columns)
+  {
+    return filled(matrix_type(rows, columns), Deviate::integer, range_of(low, high));
   }
 
 private:
-  T scalar(Deviate deviate)
+  using Range = impl::Integer_range;
+
+  static constexpr Deviate uniform = is_integer ? Deviate::integer : Deviate::uniform;
+  static constexpr Range all_values{0, sizeof(T) < 8 ? std::uint64_t{1} << 8 * sizeof(T) % 64 : 0};
+
+  static Deviate normal()
+  {
+    static_assert(!is_integer, "randn gives float or double values");
+    return Deviate::normal;
+  }
+
+  static Range range_of(std::int64_t low, std::int64_t high)
+  {
+    static_assert(is_integer, "integers() needs a Rand of an integer type");
+    return impl::integer_range(impl::type_of<T>, low, high);
+  }
+
+  T scalar(Deviate deviate, [[maybe_unused]] Range range = all_values)
   {
     drawn_ += impl::draws_per_value(deviate, impl::Complex<T>);
-    return generator_.template next<T>(deviate);
+    if constexpr (is_integer)
+      return static_cast<T>(generator_.next(range));
+    else
+      return generator_.template next<T>(deviate);
   }
 
   template <typename View>
-  View filled(View view, Deviate deviate)
+  View filled(View view, Deviate deviate, Range range = all_values)
   {
-    impl::submit_random(sequence_, drawn_, deviate, view.impl_term().impl_region());
+    impl::submit_random(sequence_, drawn_, deviate, range, view.impl_term().impl_region());
     drawn_ += view.size() * impl::draws_per_value(deviate, impl::Complex<T>);
     generator_ = {sequence_, drawn_};
     return view;

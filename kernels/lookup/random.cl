@@ -21,16 +21,23 @@ INLINE uint jump(uint x, uint a, uint c, uint steps)
   return x;
 }
 
+INLINE uint draw(Generator* g)
+{
+  g->x = FIRST_MULTIPLIER * g->x + FIRST_INCREMENT;
+  g->y = SECOND_MULTIPLIER * g->y + g->increment;
+  uint const bits = g->x - g->y;
+  if (g->y == g->start)
+    g->y = ++g->start;
+  return bits;
+}
+
+#if !INTEGER
 INLINE R sum_of_draws(Generator* g, int const count)
 {
   R total = 0;
   for (int i = 0; i < count; ++i)
   {
-    g->x = FIRST_MULTIPLIER * g->x + FIRST_INCREMENT;
-    g->y = SECOND_MULTIPLIER * g->y + g->increment;
-    uint const bits = g->x - g->y;
-    if (g->y == g->start)
-      g->y = ++g->start;
+    uint const bits = draw(g);
 #if DOUBLE
     total += (bits + 0.5) * 0x1p-32;
 #else
@@ -39,6 +46,7 @@ INLINE R sum_of_draws(Generator* g, int const count)
   }
   return total;
 }
+#endif
 
 INLINE T look_up(PARAMETERS, Values0 number)
 {
@@ -46,7 +54,11 @@ INLINE T look_up(PARAMETERS, Values0 number)
   uint const start = 1 + (uint)(skipped >> 32);
   Generator g = {jump(seed, FIRST_MULTIPLIER, FIRST_INCREMENT, (uint)skipped),
                  jump(start, SECOND_MULTIPLIER, increment, (uint)skipped), start, increment};
-#if COMPLEX
+#if INTEGER
+  uint const high = draw(&g);
+  ulong const bits = upsample(high, draw(&g));
+  return (T)(lowest + (choices == 0 ? bits : mul_hi(bits, choices)));
+#elif COMPLEX
   R const s = sum_of_draws(&g, DRAWS / 2);
   R const t = sum_of_draws(&g, DRAWS / 2);
   return NORMAL ? (T)(3 - (s + t), s - t) : (T)(s, t);

@@ -21,7 +21,7 @@ struct Generator
   template <typename T>
   void fill(Strided<1, T> const& output)
   {
-    submit_random(sequence, drawn, Deviate::uniform, output.impl_region());
+    submit_random(sequence, drawn, Deviate::uniform, {}, output.impl_region());
     drawn += output.size() * draws_per_value(Deviate::uniform, Complex<T>);
   }
 

@@ -63,9 +63,9 @@ bool is_word_character(char c)
 
 std::string_view type_name(Type type)
 {
-  constexpr std::array names{"uchar",  "char", "uchar",  "short",  "ushort", "int",
-                             "uint",   "long", "ulong",  "float",  "double", "char2",
-                             "short2", "int2", "float2", "double2"};
+  constexpr std::array names{"uchar",  "char",   "uchar",   "short", "ushort", "int",
+                             "uint",   "long",   "ulong",   "float", "double", "char2",
+                             "uchar2", "short2", "ushort2", "int2",  "float2", "double2"};
   return names.at(static_cast<std::size_t>(type));
 }
 
@@ -82,7 +82,7 @@ std::string function_source(Function_definition const& function)
 {
   std::vector<std::string> parameters(function.parameters.size());
   for (std::size_t i = 0; i != parameters.size(); ++i)
-    parameters[i] = fmt::format("{} {}", type_name(function.parameters[i]), "abc"[i]);
+    parameters[i] = fmt::format("{} {}", type_name(function.parameters[i]), "abcdefgh"[i]);
   return fmt::format("#ifndef HAS_{1}\n#define HAS_{1}\n"
                      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
                      "static inline {0} {1}({2})\n{{\n#line 1\n{3}\n}}\n#endif\n",

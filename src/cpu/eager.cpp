@@ -125,7 +125,7 @@ private:
     Token const* token;
     Loop loop;
     int arity;
-    std::array<Step const*, 3> arguments;
+    std::array<Step const*, max_arity> arguments;
     /// In an operand, or else in a slot of scratch memory.
     std::byte* values;
     /// The size of an element, but zero in a slot, which holds one tile after another.
@@ -168,7 +168,8 @@ private:
   {
     if (step.loop)
     {
-      std::array<void const*, 3> arguments{step.token->constant.bytes};
+      std::array<void const*, max_arity> arguments;
+      arguments[0] = step.token->constant.bytes;
       for (int i = 0; i != step.arity; ++i)
         arguments[i] = step.arguments[i]->at(first);
       step.loop(step.at(first), arguments.data(), count);
@@ -201,7 +202,7 @@ bool apply_function(std::span<Token const> tokens, std::byte* to, std::int64_t c
   auto const& function = tokens.back();
   if (function.arity == 0 || tokens.size() != function.arity + 1U)
     return false;
-  std::array<void const*, 3> arguments;
+  std::array<void const*, max_arity> arguments;
   for (int i = 0; i != function.arity; ++i)
   {
     auto const& operand = tokens[i].operand;

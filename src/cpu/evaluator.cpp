@@ -178,7 +178,7 @@ void Evaluator::read_wrapped(Step& step, int load, Tile const& tile) const
 void Evaluator::compute(Step& step, Window to, Tile const& tile) const
 {
   step.values = to.data && to.is_packed(tile) ? to.data : step.slot;
-  std::array<void const*, 3> arguments{};
+  std::array<void const*, max_arity> arguments{};
   for (int i = 0; i != step.arity; ++i)
     arguments[i] = values(step.argument[i]);
   step.loop(step.values, arguments.data(), tile.size());

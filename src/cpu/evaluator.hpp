@@ -42,7 +42,7 @@ private:
   {
     Loop loop = nullptr;
     int arity = 0;
-    std::array<int, 3> argument{};
+    std::array<int, max_arity> argument{};
     std::int64_t element_size = 0;
     /// The node's own room in `scratch_`.
     std::byte* slot = nullptr;

@@ -135,8 +135,8 @@ template <typename R>
 Loop loop_of_precision(Op op, Type type)
 {
   if (type == type_of<R>)
-    return real_loop<R, fn::exp, fn::exp10, fn::log, fn::log10, fn::sin, fn::cos, fn::tan, fn::sinh,
-                     fn::cosh, fn::tanh, fn::asin, fn::acos, fn::atan, fn::pow, fn::hypot,
+    return real_loop<R, fn::exp, fn::exp10, fn::log, fn::log2, fn::log10, fn::sin, fn::cos, fn::tan,
+                     fn::sinh, fn::cosh, fn::tanh, fn::asin, fn::acos, fn::atan, fn::pow, fn::hypot,
                      fn::atan2>(op);
   if (op == Op::arg && entry_of<fn::atan2, R>())
     return apply_to_parts<fn::atan2, R>;

@@ -26,7 +26,10 @@ void generate(Task const& task, primitive::Random const& random)
     {
       if (number != next)
         generator = {random.sequence, random.drawn + number * draws};
-      *values++ = generator.next<T>(random.deviate);
+      if constexpr (Inexact<T>)
+        *values++ = generator.next<T>(random.deviate);
+      else
+        *values++ = static_cast<T>(generator.next(random.range));
       next = number + 1;
     }
   });
@@ -47,7 +50,10 @@ void run(Task const& task, primitive::Gather const& gather)
 
 void run(Task const& task, primitive::Random const& random)
 {
-  visit_inexact(random.type, [&]<typename T>() { generate<T>(task, random); });
+  visit_type(random.type, [&]<typename T>() {
+    if constexpr (Inexact<T> || std::is_integral_v<T>)
+      generate<T>(task, random);
+  });
 }
 
 void run(Task const& task, primitive::Scatter const& scatter)

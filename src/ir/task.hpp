@@ -23,7 +23,7 @@ struct Node
   Type type;
   int arity = 0;
   /// Earlier nodes. A load or a constant has its index in the stage's list here instead.
-  std::array<int, 3> argument{};
+  std::array<int, max_arity> argument{};
 
   friend bool operator==(Node const&, Node const&) = default;
 };

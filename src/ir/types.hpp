@@ -31,7 +31,9 @@ constexpr decltype(auto) visit_type(Type type, Function&& function)
   case Type::f32: return function.template operator()<float>();
   case Type::f64: return function.template operator()<double>();
   case Type::ci8: return function.template operator()<complex<std::int8_t>>();
+  case Type::cu8: return function.template operator()<complex<std::uint8_t>>();
   case Type::ci16: return function.template operator()<complex<std::int16_t>>();
+  case Type::cu16: return function.template operator()<complex<std::uint16_t>>();
   case Type::ci32: return function.template operator()<complex<std::int32_t>>();
   case Type::cf32: return function.template operator()<complex<float>>();
   case Type::cf64: return function.template operator()<complex<double>>();
@@ -76,8 +78,8 @@ inline Scalar real_scalar(Type type, double value)
 constexpr bool is_costly(Op op)
 {
   using enum Op;
-  constexpr std::array calls{arg,  euler, exp,  exp10, log,  log10, sin,  cos,   tan,  sinh,
-                             cosh, tanh,  asin, acos,  atan, pow,   fmod, hypot, atan2};
+  constexpr std::array calls{arg,  euler, exp,  exp10, log,  log2, log10, sin,  cos,   tan,
+                             sinh, cosh,  tanh, asin,  acos, atan, pow,   fmod, hypot, atan2};
   return is_users(op) || std::ranges::find(calls, op) != calls.end();
 }
 

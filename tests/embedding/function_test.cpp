@@ -96,3 +96,20 @@ TEST_CASE("a device form that does not build is reported by its statement, which
   CHECK_THROWS_WITH(y = faulty(y), has_text("clvsip::Function") && has_text("'no_such_name'"));
   check_each(values_of(y), Values(1000, 2));
 }
+
+TEST_CASE("a user's function takes eight arguments")
+{
+  ON_EACH_BACKEND;
+  clvsip::Function const digits(
+      [](int a, int b, int c, int d, int e, int f, int g, int h) {
+        return a + 10 * (b + 10 * (c + 10 * (d + 10 * (e + 10 * (f + 10 * (g + 10 * h))))));
+      },
+      "return a + 10 * (b + 10 * (c + 10 * (d + 10 * (e + 10 * (f + 10 * (g + 10 * h))))));");
+  auto const n = GENERATE(as<length_type>(), 3, 300, 100'003);
+  Vector<int> const one(n, 1);
+  Vector<int> const two(n, 2);
+  Vector<int> y = digits(one, two, 3, 2 * two, 5, one + 5, 7, 4 * two);
+  check_each(values_of(y), Values(n, 87'654'321));
+  y = digits(one, two, two, one, one, one, two, two);
+  check_each(values_of(y), Values(n, 22'111'221));
+}

@@ -108,3 +108,23 @@ TEST_CASE("a histogram of narrow values takes their promoted sums")
   Histogram<const_Vector, std::uint8_t> histogram(0, 250, 4);
   check_each(values_of(histogram(x + x)), {0, 0, 0, 100});
 }
+
+TEMPLATE_TEST_CASE("unsigned complex samples cross the bus as they are", "", std::uint8_t,
+                   std::uint16_t)
+{
+  ON_EACH_BACKEND;
+  constexpr length_type n = 3001;
+  constexpr double top = std::numeric_limits<TestType>::max();
+  Vector<complex<TestType>> const raw(n);
+  auto const values = randomise(raw, 0, top);
+  Vector<Cfloat> centred(n);
+  Meter const meter;
+  centred = raw - Cfloat(top / 2, top / 2);
+  CHECK(meter.read().bytes_to_device == copied(2 * sizeof(TestType) * n));
+  check_each(values_of(centred),
+             tabulate(n, [&](index_type i) { return values[i] - Value(top, top) / 2.0; }));
+  check_each(values_of(Vector<Cdouble>(raw * conj(raw))),
+             tabulate(n, [&](index_type i) { return std::norm(values[i]); }));
+  check_each(values_of(Vector<double>(magsq(raw))),
+             tabulate(n, [&](index_type i) { return std::norm(values[i]); }));
+}

@@ -174,6 +174,7 @@ TEST_CASE("maps")
 TEST_CASE("look-ups")
 {
   check([] { return Rand<float>(3, true).randu(70); });
+  check([] { return Rand<short>(3, true).integers(-5, 9, 70); });
   check([] { return Rand<Cdouble>(3, true).randn(70); });
   check([] { return clvsip::interpolate_linear(samples(9), 9.F * samples(70)); });
   check([] { return clvsip::interpolate_sinc(samples<double>(9), 9. * samples<double>(70)); });

@@ -50,6 +50,13 @@ float print_spectra()
   return 0;
 }
 
+float add_long_doubles()
+{
+  Vector<long double> x(1000, 0.5);
+  x += x;
+  return static_cast<float>(sumval(x));
+}
+
 float add_doubles()
 {
   Vector<double> const x(1000, 1.0);
@@ -179,6 +186,7 @@ try
                                                      {"long", [] { return compress(2, 65536); }},
                                                      {"spectra", print_spectra},
                                                      {"double", add_doubles},
+                                                     {"opaque", add_long_doubles},
                                                      {"scalar", changing_scalar},
                                                      {"exit", leave_work_pending},
                                                      {"fork", compute_in_child},

@@ -117,6 +117,13 @@ TEST_CASE("the trace says what ran where, and why")
   auto const refused = probe("double", {"CLVSIP_TRACE=1", "CLVSIP_LIMITS=fp64=0"});
   CHECK_THAT(refused.out, has_text("result=1000 launches=0 builds=0 fallbacks=1"));
   CHECK_THAT(refused.err, has_text("to the CPU backend: the device has no double precision"));
+
+  auto const opaque = probe("opaque", {"CLVSIP_TRACE=1"});
+  CHECK_THAT(opaque.out, has_text("result=1000 launches=0"));
+  for (std::string const call : {"assignment", "sumval"})
+    CHECK_THAT(
+        opaque.err,
+        has_text("run " + call + " of 1000 in a loop on the host: no backend has that value type"));
 }
 
 TEST_CASE("a program is built once, and again if its cache entry is damaged")

@@ -105,3 +105,32 @@ TEST_CASE("the sequence does not repeat after 2^32 draws")
   check_each(values_of(impl::const_view_of(values).get(Domain<1>(1000, 1, 1000))),
              Stepper{9, 3, 2, 2}.values<double>(1000, false));
 }
+
+TEMPLATE_TEST_CASE("integers scale two draws to their range", "", std::uint8_t, int, std::int64_t)
+{
+  ON_EACH_BACKEND;
+  constexpr length_type n = 3001;
+  auto const draws = values_of(Rand<double>(7, true).randu(4 * n + 2));
+  auto const fraction = [&](index_type i) {
+    return draws[2 * i].real() + (draws[2 * i + 1].real() - 0.5) * 0x1p-32;
+  };
+  Rand<TestType> generator(7, true);
+  constexpr int low = std::is_signed_v<TestType> ? -100 : 20;
+  auto const expected = [&](index_type i) { return low + std::floor(236 * fraction(i)); };
+  check_each(values_of(generator.integers(low, low + 236, n)), tabulate(n, expected));
+  CHECK(generator.integers(low, low + 236) == expected(n));
+
+  auto const any = generator.randu(n);
+  constexpr int bits = 8 * sizeof(TestType);
+  for (index_type i = 0; i != n; ++i)
+    REQUIRE(std::make_unsigned_t<TestType>(any.get(i)) >> (bits - 8) ==
+            std::floor(256 * fraction(n + 1 + i)));
+}
+
+TEST_CASE("integers are refused if there are none, or the type cannot hold them")
+{
+  Rand<std::uint8_t> generator(1, true);
+  CHECK_THROWS_WITH(generator.integers(3, 3), "vsip::Rand: the integers from 3 up to 3 are none.");
+  CHECK_THROWS_WITH(generator.integers(0, 257, 5), has_text("not all values of its type"));
+  CHECK_THROWS_WITH(generator.integers(-1, 2, 5, 5), has_text("not all values of its type"));
+}

@@ -1,5 +1,6 @@
 #include "support/test.hpp"
 
+#include <clvsip/windows.hpp>
 #include <vsip/signal.hpp>
 
 #include <numbers>
@@ -68,4 +69,21 @@ TEST_CASE("a window of one point is 1")
 {
   check_each({hanning(1).get(0), blackman(1).get(0), kaiser(1, 3).get(0), cheby(1, 60).get(0)},
              Values(4, 1));
+}
+
+TEST_CASE("windows in double have SciPy's values")
+{
+  auto const check_start = [](const_Vector<double> const& window, Values const& expected) {
+    check_each(values_of(window(Domain<1>(3))), expected, 1e-13);
+  };
+  check_start(clvsip::hann<double>(8), {0, 0.188255099070633, 0.611260466978157});
+  check_start(clvsip::hamming<double>(8), {0.08, 0.253194691144983, 0.642359629619905});
+  check_start(clvsip::blackman<double>(8), {0, 0.090453424354128, 0.459182957545964});
+  check_start(clvsip::hanning<double>(8), {0.116977778440511, 0.413175911166535, 0.75});
+  check_start(clvsip::kaiser<double>(8, 6.1),
+              {0.013575374347781, 0.193821540191994, 0.5855983031264});
+  check_start(clvsip::taylor<double>(8, 4, 35),
+              {0.207188513486017, 0.46134978499323, 0.768088616728677});
+  check_start(clvsip::cheby<double>(9, 60),
+              {0.051852743200595, 0.227089368656624, 0.537882842237694});
 }

@@ -3,8 +3,19 @@
 
 #include <vsip/matrix.hpp>
 
+#include <string>
+
 namespace vsip::impl
 {
+
+/// Throws unless the count is at least 1. A negative number that became a length_type is not.
+inline std::int64_t positive_count(char const* call, char const* what, length_type count)
+{
+  auto const value = static_cast<std::int64_t>(count);
+  if (value < 1)
+    reject(call, what + (" is " + std::to_string(value)) + ", but must be at least 1.");
+  return value;
+}
 
 /// The view's values as a term, converted as by assignment.
 template <typename T, View Input>

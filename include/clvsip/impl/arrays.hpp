@@ -5,24 +5,66 @@
 #include <vsip/impl/operations.hpp>
 #include <vsip/tensor.hpp>
 
+namespace clvsip
+{
+
+/// What `take` does with an index that lies outside the view.
+enum class Out_of_range : std::uint8_t {
+  /// Throws. To know, it waits for indices that a device has yet to compute.
+  raise,
+  wrap,
+  /// Takes the nearest element, so all negative indices give the first.
+  clip
+};
+
+} // namespace clvsip
+
 namespace vsip::impl
 {
 
 // The compiled side. `indices` may be null.
 
 void submit_mean(Formula const& values, Operand const& output, int axis);
-void submit_maximum(Formula const& values, int axis, Operand const& output, Region const* indices);
+void submit_extremum(Reduction, Formula const& values, int axis, Operand const& output,
+                     Region const* indices);
 void submit_median(Formula const& values, int axis, Operand const& output);
 void submit_sort(Formula const& values, int axis, Region const& output, Region const* indices);
 
 /// How many windows of that length a line has. Throws if none.
-length_type count_windows(length_type line, length_type window);
+length_type count_windows(char const* call, length_type line, length_type window);
 void submit_sliding_sum(Region const& input, int axis, Region const& output);
+
+void submit_unwrap(Region const& phase, int axis, double period, Operand const& output);
 
 void submit_interpolation(char const* call, Region const& samples, Formula const& places,
                           length_type radius, length_type least_radius, Operand const& output);
 
+void submit_take(Region const& source, int axis, Region const& indices, clvsip::Out_of_range,
+                 Region const& output);
+
+/// The view's elements in other `sizes`, of which one may be -1. Throws if they cannot be.
+Region reshaped(char const* call, Region const& view, Shape const& sizes);
+
 inline constexpr dimension_type last_axis = VSIP_MAX_DIMENSION + 1;
+inline constexpr dimension_type all_axes = VSIP_MAX_DIMENSION + 2;
+
+template <dimension_type D, View Input>
+auto reshaped(char const* call, Input const& input, std::array<std::int64_t, D> const& wanted)
+{
+  using T = typename Input::value_type;
+  auto const stored = stored_input(input.impl_term());
+  Shape shape{D};
+  std::copy_n(wanted.begin(), D, shape.size.begin());
+  auto const region = reshaped(call, stored.impl_region(), shape);
+  Linear<D> layout{region.operand.offset};
+  std::copy_n(region.operand.stride.begin(), D, layout.stride.begin());
+  Strided<D, T> result(Storage_ref(stored.impl_storage()), sizes_of(domain_of<D>(region.shape)),
+                       layout);
+  if constexpr (Stored<Term_of<Input>> && Writable<Input, Input::dim, T>)
+    return view_of(std::move(result));
+  else
+    return const_view_of(std::move(result));
+}
 
 template <View V, dimension_type Axis>
 constexpr int axis_in()
@@ -56,6 +98,20 @@ auto fold_along(Input const& input, auto const& submit)
   auto const values = input_as<T>(input);
   submit(Described(values), result.impl_operand());
   return const_view_of(std::move(result));
+}
+
+template <Reduction Kind, dimension_type Axis, View Input>
+auto extremum_along(Input const& input, View auto const&... indices)
+{
+  return fold_along<Axis, Ordered_value<Input>>(
+      input, [&](Formula const& values, Operand const& output) {
+        if constexpr (sizeof...(indices) == 0)
+          submit_extremum(Kind, values, Axis, output, nullptr);
+        else
+          with_region(indices..., [&](Region const& places) {
+            submit_extremum(Kind, values, Axis, output, &places);
+          });
+      });
 }
 
 /// The fold of all the values as a T, in a Vector of one element.

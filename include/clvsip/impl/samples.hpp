@@ -5,19 +5,8 @@
 #include <vsip/impl/signal/taps.hpp>
 #include <vsip/matrix.hpp>
 
-#include <string>
-
 namespace vsip::impl
 {
-
-/// Throws unless the count is at least 1. A negative number that became a length_type is not.
-inline std::int64_t positive_count(char const* call, char const* what, length_type count)
-{
-  auto const value = static_cast<std::int64_t>(count);
-  if (value < 1)
-    reject(call, what + (" is " + std::to_string(value)) + ", but must be at least 1.");
-  return value;
-}
 
 /// The start of `output`, which must be at least `needed` along `axis`, and just that otherwise.
 inline Region room_for(char const* call, Shape const& needed, int axis, Region const& output)

@@ -181,7 +181,11 @@ VSIP_IMPL_FLAT void assign(Target const& target, Source const& source)
   else if constexpr (Target::impl_native && Source::impl_native)
     assign_native(target, source);
   else
+  {
+    trace_host_loop("assignment", shape_of(target.impl_sizes()),
+                    has_opaque_type<Target> || has_opaque_type<Source>);
     assign_on_host(target, source);
+  }
 }
 
 /// The term's values, in new storage.

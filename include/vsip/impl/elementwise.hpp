@@ -12,31 +12,35 @@ namespace vsip
 // The rows of functions.def. Where namespace std has the scalar function we name that one, so that
 // a call stays unambiguous under `using namespace vsip; using namespace std;`.
 
-#define VSIP_IMPL_SCALARS_STD(name) using std::name;
-#define VSIP_IMPL_SCALARS_OWN(name)
-#define VSIP_IMPL_OPERANDS_STD impl::View_operands
-#define VSIP_IMPL_OPERANDS_OWN impl::Operands
-
-#define UNARY(name, scalars, ...)                                                                  \
-  VSIP_IMPL_SCALARS_##scalars(name) template <typename A>                                          \
-    requires VSIP_IMPL_OPERANDS_                                                                   \
-  ##scalars<A> auto name(A const& a)                                                               \
+#define VSIP_IMPL_OF_ONE(name, Accepted)                                                           \
+  template <typename A>                                                                            \
+    requires impl::Accepted<A>                                                                     \
+  auto name(A const& a)                                                                            \
   {                                                                                                \
     return impl::apply<impl::fn::name>(a);                                                         \
   }
-#define BINARY(name, scalars, ...)                                                                 \
-  VSIP_IMPL_SCALARS_##scalars(name) template <typename A, typename B>                              \
-    requires VSIP_IMPL_OPERANDS_                                                                   \
-  ##scalars<A, B> auto name(A const& a, B const& b)                                                \
+#define VSIP_IMPL_OF_TWO(name, Accepted)                                                           \
+  template <typename A, typename B>                                                                \
+    requires impl::Accepted<A, B>                                                                  \
+  auto name(A const& a, B const& b)                                                                \
   {                                                                                                \
     return impl::apply<impl::fn::name>(a, b);                                                      \
   }
+#define VSIP_IMPL_STD(name, define)                                                                \
+  using std::name;                                                                                 \
+  define(name, View_operands)
+#define VSIP_IMPL_OWN(name, define) define(name, Operands)
+#define VSIP_IMPL_NONE(name, define)
+
+#define UNARY(name, scalars, ...) VSIP_IMPL_##scalars(name, VSIP_IMPL_OF_ONE)
+#define BINARY(name, scalars, ...) VSIP_IMPL_##scalars(name, VSIP_IMPL_OF_TWO)
 #include <vsip/impl/ir/functions.def>
 
-#undef VSIP_IMPL_SCALARS_STD
-#undef VSIP_IMPL_SCALARS_OWN
-#undef VSIP_IMPL_OPERANDS_STD
-#undef VSIP_IMPL_OPERANDS_OWN
+#undef VSIP_IMPL_OF_ONE
+#undef VSIP_IMPL_OF_TWO
+#undef VSIP_IMPL_STD
+#undef VSIP_IMPL_OWN
+#undef VSIP_IMPL_NONE
 
 // std::max would win for two views of one type, and has no form for scalars of two types.
 // The pack leaves max<int>(a, b) to std::max.

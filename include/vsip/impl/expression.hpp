@@ -214,6 +214,14 @@ inline constexpr bool is_expression = false;
 template <typename Function, typename... Arguments>
 inline constexpr bool is_expression<Expression<Function, Arguments...>> = true;
 
+/// Whether the term, or any part of it, has values that the backends do not know.
+template <Term Source>
+inline constexpr bool has_opaque_type = type_of<typename Source::value_type> == Type::opaque;
+template <typename Function, typename... Arguments>
+inline constexpr bool has_opaque_type<Expression<Function, Arguments...>> =
+    type_of<Result_of<Function, Arguments...>> == Type::opaque ||
+    (has_opaque_type<Arguments> || ...);
+
 /// The term with its values converted to `To`.
 template <typename To, Term Source>
 auto cast_term(Source source)

@@ -16,7 +16,9 @@ void submit_sum(char const* call, Formula const& terms, Operand const& output,
 void submit_product(char const* call, Formula const& a, Formula const& b, Region const& c);
 void submit_scan(char const* call, Formula const& values, Operand const& output, int axis);
 
-void submit_freqswap(Region const& input, Operand const& output);
+/// The output starts at index `first` of the input, and wraps round in each dimension.
+void submit_rotation(char const* call, Region const& input, Shape const& first,
+                     Operand const& output);
 
 // `indices` is the first coordinate of a vector of Index; the other coordinates follow each one.
 // The values and the flags are not empty.
@@ -32,6 +34,9 @@ void submit_histogram(Formula const& values, Scalar const& low, Scalar const& hi
 /// Stream `id`, counted from 1, of so many.
 Random_sequence random_sequence(index_type seed, index_type streams, index_type id);
 /// The values that follow the first `drawn` draws, in row-major order.
-void submit_random(Random_sequence, std::uint64_t drawn, Deviate, Region const& output);
+void submit_random(Random_sequence, std::uint64_t drawn, Deviate, Integer_range,
+                   Region const& output);
+/// From `low` up to `high`. Throws unless there are some, and the type holds them all.
+Integer_range integer_range(Type, std::int64_t low, std::int64_t high);
 
 } // namespace vsip::impl

@@ -55,6 +55,8 @@ auto sum_last(char const* call, Terms const& terms)
       submit_sum(call, Described(terms), sums.impl_operand());
       return sums;
     }
+  if constexpr (!Terms::impl_native)
+    trace_host_loop(call, shape_of(terms.impl_sizes()), has_opaque_type<Terms>);
   acquire_leaves(terms);
   for_each_point(sizes, [&](Point<D> const& output) {
     Point<D + 1> at{};

@@ -80,6 +80,7 @@ Found<typename Source::value_type> reduce(char const* call, Source const& source
                     : reduce_distributed<Kind>(call, source);
   else if constexpr (type_of<T> == Type::opaque)
   {
+    trace_host_loop(call, shape_of(source.impl_sizes()), true);
     acquire_leaves(source);
     return reduce_inline<Kind>(source);
   }

@@ -95,6 +95,10 @@ void unbind_storage(Storage_ref const&) noexcept;
 /// With `only_in_loop`, it does nothing and returns false unless the statement may be a loop's.
 bool submit_assignment(Operand const& target, Formula const&, bool only_in_loop = false);
 
+/// Tells the trace of work that no backend can take, unless it is tiny. Its cause is a value type
+/// that they do not know, or else a C++ functor or a block of the program's own.
+void trace_host_loop(char const* call, Shape const&, bool is_of_opaque_type);
+
 struct Reduced
 {
   Scalar value;

@@ -85,6 +85,8 @@ auto gather(Source const& source, const_Vector<Index<Source::dim>, Block> const&
                     result.impl_operand());
       return const_view_of(std::move(result));
     }
+  if constexpr (!decltype(from)::impl_native)
+    trace_host_loop("gather", shape_of(list.impl_sizes()), has_opaque_type<Term_of<Source>>);
   for (index_type i = 0; i != list.size(); ++i)
     result.put(i, from.impl_get(checked_point("gather", list.get(i), from.impl_sizes())));
   return const_view_of(std::move(result));
@@ -106,6 +108,8 @@ void scatter(const_Vector<T, Block0> const& values,
   if constexpr (std::remove_cvref_t<decltype(to)>::impl_native)
     if (!is_small_and_on_host(list.size(), from, list, to))
       return submit_scatter(Described(from), first_coordinates(list), to.impl_region());
+  if constexpr (!Term_of<Target>::impl_native)
+    trace_host_loop("scatter", shape_of(list.impl_sizes()), has_opaque_type<Term_of<Target>>);
   auto const point = [&](index_type i) {
     return checked_point("scatter", list.get(i), to.impl_sizes());
   };

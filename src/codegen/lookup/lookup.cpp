@@ -55,6 +55,7 @@ Plan plan_primitive(Task const& task, primitive::Random const& random, Device_li
   auto plan = plan_tiles(task, code, random.type, map_tiling(limits), limits);
   auto const draws = draws_per_value(random.deviate, is_complex(random.type));
   plan.constants.insert(plan.constants.end(), {{"NORMAL", random.deviate == Deviate::normal},
+                                               {"INTEGER", random.deviate == Deviate::integer},
                                                {"COMPLEX", is_complex(random.type)},
                                                {"DOUBLE", is_double(random.type)},
                                                {"DRAWS", static_cast<std::int64_t>(draws)}});
@@ -62,7 +63,9 @@ Plan plan_primitive(Task const& task, primitive::Random const& random, Device_li
       plan.arguments.end(),
       {{{"seed"}, Scalar::of(random.sequence.seed), &random.sequence.seed},
        {{"increment"}, Scalar::of(random.sequence.increment), &random.sequence.increment},
-       {{"drawn"}, Scalar::of(random.drawn), &random.drawn}});
+       {{"drawn"}, Scalar::of(random.drawn), &random.drawn},
+       {{"lowest"}, Scalar::of(random.range.first), &random.range.first},
+       {{"choices"}, Scalar::of(random.range.count), &random.range.count}});
   return plan;
 }
 

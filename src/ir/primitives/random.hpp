@@ -14,6 +14,7 @@ struct Random
   Deviate deviate;
   Random_sequence sequence;
   std::uint64_t drawn;
+  Integer_range range;
 
   std::string name() const { return "random"; }
   Accesses accesses() const { return {}; }
@@ -21,6 +22,7 @@ struct Random
   {
     all.add_value(sequence);
     all.add_value(drawn);
+    all.add_value(range);
   }
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}

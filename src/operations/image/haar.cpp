@@ -34,7 +34,7 @@ Task butterflies(Shape const& shape, Corners const& from, Corners const& to)
     for (std::size_t i = 0; i != values.size(); ++i)
       if ((i & span) == 0)
       {
-        std::array<int, 3> const pair{values[i], values[i + span]};
+        std::array<int, max_arity> const pair{values[i], values[i + span]};
         values[i] = stage.add({Op::add, type, 2, pair});
         values[i + span] = stage.add({Op::sub, type, 2, pair});
       }

@@ -4,6 +4,9 @@
 #include "operations/bounded_formula.hpp"
 #include "runtime/eager.hpp"
 #include "runtime/loops/tape.hpp"
+#include "support/trace.hpp"
+
+#include <fmt/format.h>
 
 namespace vsip::impl
 {
@@ -39,6 +42,16 @@ bool submit_assignment(Operand const& target, Formula const& formula, bool only_
   if (!run_eagerly({formula, target}))
     assign_by_task(target, formula);
   return true;
+}
+
+void trace_host_loop(char const* call, Shape const& shape, bool is_of_opaque_type)
+{
+  if (std::cmp_greater_equal(shape.count(), inline_limit))
+    trace([&] {
+      return fmt::format("run {} of {} in a loop on the host: {}", call, to_string(shape),
+                         is_of_opaque_type ? "no backend has that value type"
+                                           : "it calls a C++ functor, or a block of your own");
+    });
 }
 
 Reduced run_reduction(char const* call, Reduction kind, Formula const& formula)

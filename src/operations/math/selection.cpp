@@ -1,9 +1,10 @@
-// gather, scatter, indexbool, Histogram and Rand, as tasks.
+// gather, take, scatter, indexbool, Histogram and Rand, as tasks.
 
 #include "ir/postfix.hpp"
 #include "ir/types.hpp"
 #include "operations/bounded_formula.hpp"
 
+#include <clvsip/impl/arrays.hpp>
 #include <vsip/impl/errors.hpp>
 #include <vsip/impl/operations.hpp>
 #include <vsip/impl/strided.hpp>
@@ -55,7 +56,83 @@ Task scatter_task(Formula const& values, Postfix const& positions, Region const&
   return {{std::move(stage)}, {primitive::Scatter{target.operand.type, target}}};
 }
 
+Postfix of_numbers(Op op, Postfix const& a, Postfix const& b) { return {op, Type::i64, {a, b}}; }
+
+/// A negative index counts from the end.
+Postfix from_start(Postfix const& index, std::int64_t size)
+{
+  Postfix const is_negative(Op::lt, Type::boolean, {index, number(0)});
+  return {Op::select, Type::i64, {is_negative, of_numbers(Op::add, index, number(size)), index}};
+}
+
+/// Waits for the indices, and throws if one lies outside a line of that size from either end.
+void check_indices(char const* call, Region const& indices, std::int64_t size, int axis)
+{
+  // The complement of a negative index is its distance from the end.
+  auto const& operand = indices.operand;
+  Postfix const signed_index(Op::cast, Type::i64, {operand});
+  Postfix distance(Op::cast, Type::u64, {operand});
+  if (operand.type != Type::u64)
+    distance = {Op::cast,
+                Type::u64,
+                {of_numbers(Op::max, signed_index, {Op::bnot, Type::i64, {signed_index}})}};
+  auto const farthest = run_reduction(call, Reduction::maximum, distance.over(indices.shape));
+  if (std::cmp_greater_equal(farthest.value.as<std::uint64_t>(), size))
+    throw std::out_of_range(
+        fmt::format("{}: element {} of the indices lies outside dimension {}, whose size is {}.",
+                    call, farthest.position, axis, size));
+}
+
+Postfix within(std::int64_t size, Operand const& indices, clvsip::Out_of_range mode)
+{
+  // The largest unsigned values would turn negative.
+  bool const is_unsigned = indices.type == Type::u64;
+  auto const type = is_unsigned ? Type::u64 : Type::i64;
+  auto const constant = [&](std::int64_t n) -> Postfix {
+    return is_unsigned ? Scalar::of(static_cast<std::uint64_t>(n)) : Scalar::of(n);
+  };
+  auto const as = [](Type to, Postfix const& value) {
+    return value.tokens.back().type == to ? value : Postfix(Op::cast, to, {value});
+  };
+  auto index = as(type, indices);
+  if (mode == clvsip::Out_of_range::clip)
+    index = {Op::min, type, {{Op::max, type, {index, constant(0)}}, constant(size - 1)}};
+  else if (mode == clvsip::Out_of_range::wrap)
+  {
+    Postfix const turns(Op::div, type, {index, constant(size)});
+    index = {Op::sub, type, {index, {Op::mul, type, {turns, constant(size)}}}};
+  }
+  index = as(Type::i64, index);
+  return is_unsigned || mode == clvsip::Out_of_range::clip ? index : from_start(index, size);
+}
+
 } // namespace
+
+void submit_take(Region const& source, int axis, Region const& indices, clvsip::Out_of_range mode,
+                 Region const& output)
+{
+  char const* const call = "clvsip::take";
+  auto const size = source.shape.size[axis];
+  if (indices.shape.count() == 0)
+    return;
+  if (mode == clvsip::Out_of_range::raise || size == 0)
+    check_indices(call, indices, size, axis);
+
+  // The indices' dimensions take the place of the axis.
+  int const added = indices.shape.rank - 1;
+  Operand line_starts{nullptr, Type::i64};
+  for (int d = 0; d != source.shape.rank; ++d)
+    if (d != axis)
+      line_starts.stride[d < axis ? d : d + added] = source.operand.stride[d];
+  auto spread = indices.operand;
+  spread.stride = {};
+  std::copy_n(indices.operand.stride.begin(), indices.shape.rank, spread.stride.begin() + axis);
+
+  auto const numbers = stepped(of_numbers(Op::add, number(source.operand.offset), line_starts),
+                               source.operand.stride[axis], within(size, spread, mode));
+  submit(call, {{input_stage(numbers.over(output.shape)), output_stage(output)},
+                {primitive::Gather{output.operand.type, source}}});
+}
 
 void submit_gather(Region const& source, Region const& indices, Operand const& output)
 {
@@ -125,11 +202,28 @@ void submit_histogram(Formula const& values, Scalar const& low, Scalar const& hi
 }
 
 void submit_random(Random_sequence sequence, std::uint64_t drawn, Deviate deviate,
-                   Region const& output)
+                   Integer_range range, Region const& output)
 {
   Postfix const numbers = packed_operand(nullptr, Type::i64, output.shape);
   submit("Rand", {{input_stage(numbers.over(output.shape)), output_stage(output)},
-                  {primitive::Random{output.operand.type, deviate, sequence, drawn}}});
+                  {primitive::Random{output.operand.type, deviate, sequence, drawn, range}}});
+}
+
+Integer_range integer_range(Type type, std::int64_t low, std::int64_t high)
+{
+  bool const fits =
+      low < high && visit_type(
+                        type,
+                        [&]<typename T>() {
+                          if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
+                            return std::in_range<T>(low) && std::in_range<T>(high - 1);
+                          return false;
+                        });
+  if (!fits)
+    reject("Rand", fmt::format("the integers from {} up to {} are {}.", low, high,
+                               low < high ? "not all values of its type" : "none"));
+  auto const first = static_cast<std::uint64_t>(low);
+  return {first, static_cast<std::uint64_t>(high) - first};
 }
 
 Random_sequence random_sequence(index_type seed, index_type streams, index_type id)

@@ -1,4 +1,4 @@
-// Sums, means and maxima along one dimension, and running and sliding sums.
+// Sums, means and extrema along one dimension, and running and sliding sums.
 
 #include "ir/postfix.hpp"
 #include "operations/bounded_formula.hpp"
@@ -37,13 +37,23 @@ void submit_mean(Formula const& values, Operand const& output, int axis)
                 {primitive::Sum{output.type, 1, axis}}});
 }
 
-void submit_maximum(Formula const& values, int axis, Operand const& output, Region const* indices)
+void submit_extremum(Reduction kind, Formula const& values, int axis, Operand const& output,
+                     Region const* indices)
 {
-  char const* const call = "clvsip::max_along";
+  bool const is_minimum = kind == Reduction::minimum;
+  char const* const call = is_minimum ? "clvsip::min_along" : "clvsip::max_along";
   require_values(call, values.shape, axis);
+  auto first = input_stage(Bounded_formula(call, values));
   auto last = indexed_output_stage(call, {output, without(values.shape, axis)}, indices);
-  submit(call, {{input_stage(Bounded_formula(call, values)), std::move(last)},
-                {primitive::Maximum{output.type, axis}}});
+  if (is_minimum)
+  {
+    // Either reverses the order of all values of its types, exactly.
+    auto const reverse = is_inexact(output.type) ? Op::neg : Op::bnot;
+    first.feed = first.add({reverse, output.type, 1, {first.feed.value()}});
+    auto& result = last.stores.back().value;
+    result = last.add({reverse, output.type, 1, {result}});
+  }
+  submit(call, {{std::move(first), std::move(last)}, {primitive::Maximum{output.type, axis}}});
 }
 
 void submit_scan(char const* call, Formula const& values, Operand const& output, int axis)
@@ -52,10 +62,10 @@ void submit_scan(char const* call, Formula const& values, Operand const& output,
                 {primitive::Scan{output.type, axis}}});
 }
 
-length_type count_windows(length_type line, length_type window)
+length_type count_windows(char const* call, length_type line, length_type window)
 {
   if (window == 0 || window > line)
-    reject("clvsip::sliding_sum",
+    reject(call,
            fmt::format("the length is {}, but must be from 1 to the view's {}.", window, line));
   return line - window + 1;
 }

@@ -1,7 +1,7 @@
 #include "cpu/fft/line_transform.hpp"
 #include "support/aligned_buffer.hpp"
 
-#include <clvsip/spectra.hpp>
+#include <clvsip/windows.hpp>
 #include <vsip/impl/signal/windows.hpp>
 
 #include <fmt/format.h>
@@ -9,19 +9,21 @@
 #include <numbers>
 #include <vector>
 
-namespace vsip
+namespace clvsip
 {
 namespace
 {
 
+using namespace vsip;
 using std::numbers::pi;
 
 /// `weight` takes the index as a double. A window of one point is 1.
-const_Vector<scalar_f> window(length_type length, auto const& weight)
+template <typename T>
+const_Vector<T> window(length_type length, auto const& weight)
 {
-  Vector<scalar_f> weights(length);
+  Vector<T> weights(length);
   for (index_type k = 0; k != length; ++k)
-    weights.put(k, length == 1 ? 1.F : static_cast<scalar_f>(weight(static_cast<double>(k))));
+    weights.put(k, length == 1 ? 1 : static_cast<T>(weight(static_cast<double>(k))));
   return weights;
 }
 
@@ -33,9 +35,10 @@ double chebyshev_polynomial(length_type degree, double x)
   return (x < 0 && degree % 2 == 1 ? -1 : 1) * std::cosh(n * std::acosh(std::abs(x)));
 }
 
-const_Vector<scalar_f> raised_cosine(length_type length, double mean)
+template <typename T>
+const_Vector<T> raised_cosine(length_type length, double mean)
 {
-  return window(length, [mean, last = static_cast<double>(length - 1)](double k) {
+  return window<T>(length, [mean, last = static_cast<double>(length - 1)](double k) {
     return mean - (1 - mean) * std::cos(2 * pi * k / last);
   });
 }
@@ -55,33 +58,37 @@ double taylor_coefficient(length_type m, length_type nbar, double sidelobe_db)
 
 } // namespace
 
-const_Vector<scalar_f> blackman(length_type length)
+template <impl::Weight T>
+const_Vector<T> blackman(length_type length)
 {
-  return window(length, [last = static_cast<double>(length - 1)](double k) {
+  return window<T>(length, [last = static_cast<double>(length - 1)](double k) {
     return 0.42 - 0.5 * std::cos(2 * pi * k / last) + 0.08 * std::cos(4 * pi * k / last);
   });
 }
 
-const_Vector<scalar_f> hanning(length_type length)
+template <impl::Weight T>
+const_Vector<T> hanning(length_type length)
 {
-  return window(length, [period = static_cast<double>(length + 1)](double k) {
+  return window<T>(length, [period = static_cast<double>(length + 1)](double k) {
     return 0.5 * (1 - std::cos(2 * pi * (k + 1) / period));
   });
 }
 
-const_Vector<scalar_f> kaiser(length_type length, scalar_f beta)
+template <impl::Weight T>
+const_Vector<T> kaiser(length_type length, double beta)
 {
   // In long double, because I0 of a large beta overflows double.
   auto const bessel = [&](long double x) { return std::cyl_bessel_il(0, std::abs(beta) * x); };
-  return window(length, [&, peak = bessel(1), last = static_cast<double>(length - 1)](double k) {
+  return window<T>(length, [&, peak = bessel(1), last = static_cast<double>(length - 1)](double k) {
     return bessel(2 * std::sqrt(k * (last - k)) / last) / peak;
   });
 }
 
-const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
+template <impl::Weight T>
+const_Vector<T> cheby(length_type length, double ripple)
 {
   if (length < 2)
-    return window(length, [](double) { return 1.0; });
+    return window<T>(length, [](double) { return 1.0; });
 
   auto const n = static_cast<double>(length);
   auto const beta = std::cosh(std::acosh(1 + std::pow(10.0, ripple / 20.0)) / (n - 1));
@@ -102,23 +109,26 @@ const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
   transform->run(spectrum.data(), weights.data(), 1, {scratch.data()});
 
   auto const* centred_at_zero = weights.as<complex<double>>();
-  return window(length, [&](double k) {
+  return window<T>(length, [&](double k) {
     auto const from = (static_cast<index_type>(k) + (length + 1) / 2) % length;
     return (centred_at_zero[from] / centred_at_zero[0]).real();
   });
 }
 
-} // namespace vsip
-
-namespace clvsip
+template <impl::Weight T>
+const_Vector<T> hamming(length_type length)
 {
+  return raised_cosine<T>(length, 0.54);
+}
 
-using namespace vsip;
+template <impl::Weight T>
+const_Vector<T> hann(length_type length)
+{
+  return raised_cosine<T>(length, 0.5);
+}
 
-const_Vector<scalar_f> hamming(length_type length) { return raised_cosine(length, 0.54); }
-const_Vector<scalar_f> hann(length_type length) { return raised_cosine(length, 0.5); }
-
-const_Vector<scalar_f> taylor(length_type length, length_type nbar, double sidelobe_db)
+template <impl::Weight T>
+const_Vector<T> taylor(length_type length, length_type nbar, double sidelobe_db)
 {
   impl::positive_count("clvsip::taylor", "nbar", nbar);
   if (!(sidelobe_db > 0 && sidelobe_db <= 300))
@@ -137,7 +147,41 @@ const_Vector<scalar_f> taylor(length_type length, length_type nbar, double sidel
       sum += coefficients[m] * std::cos(2 * pi * static_cast<double>(m) * from_middle / n);
     return sum;
   };
-  return window(length, [&, peak = weight(0)](double k) { return weight(k - (n - 1) / 2) / peak; });
+  return window<T>(length,
+                   [&, peak = weight(0)](double k) { return weight(k - (n - 1) / 2) / peak; });
 }
 
+template const_Vector<float> blackman(length_type);
+template const_Vector<double> blackman(length_type);
+template const_Vector<float> cheby(length_type, double);
+template const_Vector<double> cheby(length_type, double);
+template const_Vector<float> hamming(length_type);
+template const_Vector<double> hamming(length_type);
+template const_Vector<float> hann(length_type);
+template const_Vector<double> hann(length_type);
+template const_Vector<float> hanning(length_type);
+template const_Vector<double> hanning(length_type);
+template const_Vector<float> kaiser(length_type, double);
+template const_Vector<double> kaiser(length_type, double);
+template const_Vector<float> taylor(length_type, length_type, double);
+template const_Vector<double> taylor(length_type, length_type, double);
+
 } // namespace clvsip
+
+namespace vsip
+{
+
+const_Vector<scalar_f> blackman(length_type length) { return clvsip::blackman<scalar_f>(length); }
+const_Vector<scalar_f> hanning(length_type length) { return clvsip::hanning<scalar_f>(length); }
+
+const_Vector<scalar_f> cheby(length_type length, scalar_f ripple)
+{
+  return clvsip::cheby<scalar_f>(length, ripple);
+}
+
+const_Vector<scalar_f> kaiser(length_type length, scalar_f beta)
+{
+  return clvsip::kaiser<scalar_f>(length, beta);
+}
+
+} // namespace vsip

@@ -29,6 +29,9 @@ enum class Op : std::uint16_t {
   first_of_user
 };
 
+/// The most arguments of any function, which only a user's reaches.
+inline constexpr int max_arity = 8;
+
 constexpr bool is_users(Op op) { return op >= Op::first_of_user; }
 
 // The "accepts" column: which promoted operand types a function takes, and what it computes in.

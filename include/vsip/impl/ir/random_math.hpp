@@ -7,7 +7,16 @@
 namespace vsip::impl
 {
 
-enum class Deviate : std::uint8_t { uniform, normal };
+enum class Deviate : std::uint8_t { uniform, normal, integer };
+
+/// `count` integers from `first` on, modulo 2^64. A count of 0 means all of them.
+struct Integer_range
+{
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+
+  friend bool operator==(Integer_range, Integer_range) = default;
+};
 
 /// One sequence. Any place in it can be reached in 32 steps.
 struct Random_sequence
@@ -22,6 +31,8 @@ struct Random_sequence
 /// The draws that one value takes.
 constexpr std::uint64_t draws_per_value(Deviate deviate, bool is_complex)
 {
+  if (deviate == Deviate::integer)
+    return 2;
   if (deviate == Deviate::uniform)
     return is_complex ? 2 : 1;
   return is_complex ? 6 : 12;
@@ -56,6 +67,17 @@ public:
       auto const t = sum<Real>(draws);
       return deviate == Deviate::uniform ? T(s, t) : T(3 - (s + t), s - t);
     }
+  }
+
+  /// By the high bits of two draws, because the low ones of such generators have short periods.
+  constexpr std::uint64_t next(Integer_range range)
+  {
+    __extension__ using Product = unsigned __int128;
+    std::uint64_t const high = draw();
+    auto const bits = high << 32 | draw();
+    return range.first + (range.count == 0
+                              ? bits
+                              : static_cast<std::uint64_t>(Product{bits} * range.count >> 64));
   }
 
 private:

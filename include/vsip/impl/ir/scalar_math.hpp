@@ -194,4 +194,23 @@ bool all_normal(T a)
   return std::isnormal(real_part(a)) && (!Complex<T> || std::isnormal(imag_part(a)));
 }
 
+template <typename T>
+T binary_logarithm(T a)
+{
+  if constexpr (Complex<T>)
+    return std::log(a) / std::log(Real_of<T>(2));
+  else
+    return std::log2(a);
+}
+
+/// Halves go to the even number.
+template <typename T>
+T nearest_whole(T a)
+{
+  if constexpr (Complex<T>)
+    return {std::rint(a.real()), std::rint(a.imag())};
+  else
+    return std::rint(a);
+}
+
 } // namespace vsip::impl

@@ -114,7 +114,9 @@ enum class Type : std::uint8_t {
   f32,
   f64,
   ci8,
+  cu8,
   ci16,
+  cu16,
   ci32,
   cf32,
   cf64,
@@ -135,8 +137,9 @@ consteval Type classify()
     return Complex<T> ? Type::cf64 : Type::f64;
   else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8)
     return Type(int(Type::i8) + 2 * width + int(std::is_unsigned_v<T>));
-  else if constexpr (std::is_integral_v<Real> && std::is_signed_v<Real> && sizeof(Real) <= 4)
-    return Type(int(Type::ci8) + width);
+  else if constexpr (std::is_integral_v<Real> && !std::is_same_v<Real, bool> &&
+                     sizeof(Real) <= (std::is_signed_v<Real> ? 4 : 2))
+    return Type(int(Type::ci8) + 2 * width + int(std::is_unsigned_v<Real>));
   else
     return Type::opaque;
 }
