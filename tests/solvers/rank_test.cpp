@@ -157,6 +157,37 @@ TEST_CASE("heavily weighted rows do not hide the rank of a tall matrix")
   check_each(values_of(llsqsol(a, matrix_of<float>({4, 1, {3e9, 6e9, 1, 2}}))), {2, 1}, 1e-5);
 }
 
+TEMPLATE_TEST_CASE("small rows keep their digits among heavily weighted ones", "", float, double,
+                   Cfloat, Cdouble)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 3, 8, 70);
+  auto const extra = GENERATE(as<length_type>(), 0, 5);
+  auto const m = n + extra;
+  CAPTURE(m, n);
+  std::mt19937 engine(m);
+  for (length_type trial = 0; trial <= 100 / n; ++trial)
+  {
+    // A row is a multiple of one of these, so the system has an exact solution in any weights.
+    auto const noise = whole_numbers<T>(engine, n, n);
+    auto const rows = make_table(m, n, [&](auto i, auto j) {
+      return noise(i % n, j) + (i % n == j ? 20.0 * double(n) : 0);
+    });
+    std::vector<double> weights(m);
+    for (index_type i = 0; i != m; ++i)
+      weights[i] = i < n && engine() % 2 == 0 ? 0x1p40 : 1;
+    auto const a = in_units(rows, weights, std::vector<double>(n, 1));
+    auto const x = whole_numbers<T>(engine, n, 1);
+    qrd<T> qr(m, n, qrd_saveq);
+    REQUIRE(qr.decompose(matrix_of<T>(a)));
+    CHECK(relative_error(values_of(qr.lsqsol(matrix_of<T>(a * x))), x.values) < 1e-9);
+
+    auto const q = table_of(qr.template prodq<mat_ntrans, mat_lside>(matrix_of<T>(unit_table(m))));
+    check_close<T>(table_of(qr.template prodq<mat_herm, mat_lside>(matrix_of<T>(q))),
+                   unit_table(m));
+  }
+}
+
 TEST_CASE("the limit of the condition number follows the value type")
 {
   auto const passes = []<typename T>(T, length_type n) {

@@ -4,21 +4,6 @@
 
 namespace vsip::impl::solvers
 {
-namespace
-{
-
-template <typename W>
-void swap_rows(Submatrix<W> const& x, std::vector<int> const& swaps, Range steps)
-{
-  for (std::int64_t j = 0; j != x.columns; ++j)
-  {
-    W* const column = &x(0, j);
-    for (auto i = steps.first; i != steps.end; ++i)
-      std::swap(column[i], column[swaps[i]]);
-  }
-}
-
-} // namespace
 
 template <typename W>
 bool Elimination<W>::decompose(Host_matrix<W> const& a, double precision)
@@ -64,6 +49,17 @@ bool Elimination<W>::has_full_rank(Host_matrix<W> const& a, double precision)
     swap_rows(rows, tall.swaps_, {0, rows.columns});
   }
   return Elimination().decompose(rows.some_rows(0, rows.columns).to_read(), precision);
+}
+
+template <typename W>
+std::vector<int> Elimination<W>::pivots_of(Host_matrix<W> const& a)
+{
+  Lapack_session const session;
+  Elimination unscaled;
+  unscaled.lu_ = to_mat(a);
+  unscaled.swaps_.resize(unscaled.lu_.columns);
+  unscaled.eliminate();
+  return unscaled.swaps_;
 }
 
 template <typename W>
@@ -130,9 +126,7 @@ void Elimination<W>::solve_scaled(bool adjoint, Submatrix<W> const& x) const
     }
     solve_triangle('U', true, 'N', lu_, tile);
     solve_triangle('L', true, 'U', lu_, tile);
-    for (std::int64_t j = 0; j != width; ++j)
-      for (auto i = x.rows; i-- != 0;)
-        std::swap(tile(i, j), tile(swaps_[i], j));
+    unswap_rows(tile, swaps_);
   });
 }
 

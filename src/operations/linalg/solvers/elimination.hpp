@@ -7,7 +7,28 @@
 namespace vsip::impl::solvers
 {
 
-/// Of diag(row_scales) A diag(column_scales), so that units affect neither pivots nor rank.
+/// Step i swaps row i with row `swaps[i]`.
+template <typename W>
+void swap_rows(Submatrix<W> const& x, std::vector<int> const& swaps, Range steps)
+{
+  for (std::int64_t j = 0; j != x.columns; ++j)
+  {
+    W* const column = &x(0, j);
+    for (auto i = steps.first; i != steps.end; ++i)
+      std::swap(column[i], column[swaps[i]]);
+  }
+}
+
+/// Undoes all the steps.
+template <typename W>
+void unswap_rows(Submatrix<W> const& x, std::vector<int> const& swaps)
+{
+  for (std::int64_t j = 0; j != x.columns; ++j)
+    for (auto i = std::ssize(swaps); i-- != 0;)
+      std::swap(x(i, j), x(swaps[i], j));
+}
+
+/// Of diag(row_scales) A diag(column_scales), so that units do not decide the rank.
 template <typename W>
 class Elimination
 {
@@ -19,6 +40,8 @@ public:
 
   /// Whether a finite matrix, with at least as many rows as columns, has a regular square of rows.
   static bool has_full_rank(Host_matrix<W> const& a, double precision);
+  /// The swaps that elimination makes in such a matrix, if nothing is scaled.
+  static std::vector<int> pivots_of(Host_matrix<W> const& a);
 
 private:
   /// Reads `a` into `lu_`, and chooses the scales.

@@ -17,27 +17,51 @@ struct Qr<W>::Factors
 {
   Factors(Mat<W> scaled, Scales scales) : column_scales(std::move(scales)), qr(std::move(scaled)) {}
 
-  bool has_full_rank(Host_matrix<W> const& a, double precision, double sum_of_squares) const
+  /// Decomposes `a` again if it seems ill-conditioned, and returns whether it has full rank.
+  bool settle(Host_matrix<W> const& a, double precision, double sum_of_squares)
   {
-    auto const r = qr.r();
     auto const m = std::int64_t(a.sizes[0]);
-    for (std::int64_t j = 0; j != r.columns; ++j)
-      if (r(j, j) == W())
-        return false;
+    auto const n = std::int64_t(a.sizes[1]);
+    auto const has_pivots = [&] {
+      for (std::int64_t j = 0; j != n; ++j)
+        if (qr.r()(j, j) == W())
+          return false;
+      return true;
+    };
     auto const is_regular_at = [&](double assumed) {
-      return is_regular<W>(r.columns, rank_threshold(assumed, m, r.columns, sum_of_squares),
+      return has_pivots() &&
+             is_regular<W>(n, rank_threshold(assumed, m, n, sum_of_squares),
                            [&](bool adjoint, Submatrix<W> const& x) { solve_scaled(adjoint, x); });
     };
+    if (is_regular_at(precision_of<float>))
+      return true;
+
+    // The rows' units may be to blame. A reflection whose pivot is in a small row drowns that row
+    // in the rounding errors of large ones, so take the rows in the order that elimination would.
+    auto const scaled = to_mat(a);
+    for (std::int64_t j = 0; j != n; ++j)
+      scale_values(scaled.column(j), column_scales[j]);
+    swaps = Elimination<W>::pivots_of(scaled.to_read());
+    auto const ordered = to_mat(scaled.to_read());
+    swap_rows(ordered, swaps, {0, n});
+    qr = Householder<W>(ordered);
     if (is_regular_at(precision))
       return true;
 
-    // The rows' units may be to blame. Scaling them would change Q and R, so there are two
-    // questions: whether these factors are accurate, and whether the data has full rank.
-    auto const scaled = to_mat(a);
-    for (std::int64_t j = 0; j != r.columns; ++j)
-      scale_values(scaled.column(j), column_scales[j]);
-    return (is_regular_at(0) || inverts(scaled)) &&
+    // Scaling the rows would change Q and R, so there are two questions: whether these factors are
+    // accurate, and whether the data has full rank.
+    return has_pivots() && (is_regular_at(0) || inverts(scaled)) &&
            Elimination<W>::has_full_rank(scaled.to_read(), precision);
+  }
+
+  /// Multiplies x by the square Q, or by its adjoint.
+  void apply_q(bool adjoint, Submatrix<W> const& x) const
+  {
+    if (adjoint)
+      swap_rows(x, swaps, {0, std::ssize(swaps)});
+    qr.apply_q(adjoint, x);
+    if (!adjoint)
+      unswap_rows(x, swaps);
   }
 
   /// Whether the factors take `scaled` near to the identity, in some units. That holds if there
@@ -48,7 +72,7 @@ struct Qr<W>::Factors
     constexpr double most_error = 1e-3;
     auto const n = scaled.columns;
     auto const q = identity<W>(scaled.rows, n);
-    qr.apply_q(false, q);
+    apply_q(false, q);
     auto const inverse = adjoint_of(q.to_read());
     solve_scaled(false, inverse);
     auto const error = product_of(false, inverse, scaled);
@@ -84,7 +108,7 @@ struct Qr<W>::Factors
         std::ranges::fill(padded.column(j).subspan(x.rows), W());
       x = padded;
     }
-    qr.apply_q(adjoint, x);
+    apply_q(adjoint, x);
     if (adjoint)
       x.rows = width;
   }
@@ -106,6 +130,8 @@ struct Qr<W>::Factors
   }
 
   Scales column_scales;
+  /// Made in the rows before `qr` saw them. Usually there are none.
+  std::vector<int> swaps;
   Householder<W> qr;
   bool full_rank = false;
 };
@@ -141,7 +167,7 @@ bool Qr<W>::decompose(Host_matrix<W> const& a, double precision)
 
   Lapack_session const session;
   auto const factors = std::make_shared<Factors>(std::move(matrix), std::move(scales));
-  factors->full_rank = factors->has_full_rank(a, precision, sum_of_squares);
+  factors->full_rank = factors->settle(a, precision, sum_of_squares);
   factors_ = factors;
   return factors->full_rank;
 }
