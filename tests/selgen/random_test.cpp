@@ -100,7 +100,7 @@ TEST_CASE("the sequence does not repeat after 2^32 draws")
   ON_EACH_BACKEND;
   // Both generators are then back at their starts, and the second moves up by one.
   impl::Strided<1, double> const values({2000});
-  impl::submit_random({9, 3}, (std::uint64_t{1} << 32) - 1000, impl::Deviate::uniform,
+  impl::submit_random({9, 3}, (std::uint64_t{1} << 32) - 1000, impl::Deviate::uniform, {},
                       values.impl_region());
   check_each(values_of(impl::const_view_of(values).get(Domain<1>(1000, 1, 1000))),
              Stepper{9, 3, 2, 2}.values<double>(1000, false));
