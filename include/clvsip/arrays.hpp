@@ -217,6 +217,21 @@ auto unwrap(Input const& phase, double period = 2 * std::numbers::pi)
   return const_view_of(std::move(result));
 }
 
+/// The real values with their Hilbert transform for imaginary parts, as from SciPy's `hilbert`.
+/// Each line counts as one period. It is complex double for double values, and otherwise complex
+/// float.
+template <vsip::dimension_type Axis = vsip::impl::last_axis, vsip::impl::View Input>
+auto analytic_signal(Input const& input)
+{
+  using namespace vsip::impl;
+  static_assert(!Complex<typename Input::value_type>, "analytic_signal takes real values");
+  using T = std::complex<Precision_of<Input>>;
+  Strided<Input::dim, T> result(input.impl_sizes());
+  submit_analytic_signal(Described(input_as<T>(input)), axis_in<Input, Axis>(),
+                         result.impl_region());
+  return const_view_of(std::move(result));
+}
+
 // These give the values at `places`, which count samples along the last dimension. The samples have
 // zeros all around them. A Vector of samples serves places of any shape; otherwise each line of
 // samples has its own line of places.

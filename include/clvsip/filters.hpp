@@ -1,9 +1,9 @@
-// Filters for streams of samples, and their design. See docs/filters.md.
+// Filters for streams of samples. See docs/filters.md.
 //
 // Each object keeps its state from call to call, until reset(). A Matrix is channels x samples.
 #pragma once
 
-#include <clvsip/impl/design.hpp>
+#include <clvsip/filter_design.hpp>
 #include <clvsip/impl/segments.hpp>
 #include <vsip/impl/running.hpp>
 #include <vsip/impl/signal/fir_filter.hpp>
@@ -11,37 +11,6 @@
 
 namespace clvsip
 {
-
-// Windowed-sinc filters, with the length and the value type of the window. Frequencies have the
-// unit of `sample_rate`. The gain is 1 at 0 Hz, or else in the middle of a band-pass filter's band,
-// or at half the sample rate for a high-pass one. It is about 1/2 at each cutoff.
-
-/// The taps of a windowed sinc. With the default sample rate, `cutoff` is in cycles per sample.
-template <vsip::impl::View_of_dim<1> Weights>
-auto low_pass(Weights const& window, double cutoff, double sample_rate = 1)
-{
-  return vsip::impl::windowed_sinc("clvsip::low_pass", window, {cutoff}, true, sample_rate);
-}
-
-/// The window's length must be odd.
-template <vsip::impl::View_of_dim<1> Weights>
-auto high_pass(Weights const& window, double cutoff, double sample_rate = 1)
-{
-  return vsip::impl::windowed_sinc("clvsip::high_pass", window, {cutoff}, false, sample_rate);
-}
-
-template <vsip::impl::View_of_dim<1> Weights>
-auto band_pass(Weights const& window, double low, double high, double sample_rate = 1)
-{
-  return vsip::impl::windowed_sinc("clvsip::band_pass", window, {low, high}, false, sample_rate);
-}
-
-/// The window's length must be odd.
-template <vsip::impl::View_of_dim<1> Weights>
-auto band_stop(Weights const& window, double low, double high, double sample_rate = 1)
-{
-  return vsip::impl::windowed_sinc("clvsip::band_stop", window, {low, high}, true, sample_rate);
-}
 
 /// A vsip::Fir on each row of a matrix, all with the same taps.
 template <typename T = vsip::scalar_f>
@@ -62,15 +31,20 @@ public:
   vsip::Domain<2> input_size() const { return {filter_.channels(), filter_.input_size()}; }
   vsip::Domain<2> output_size() const { return {filter_.channels(), filter_.output_size()}; }
 
-  /// Returns the number of outputs in each channel. With decimation it may be one less than the
-  /// columns of `output`; the last column then keeps its values.
+  /// How many outputs the next call gives in each channel, if it has that many samples.
+  vsip::length_type output_count(vsip::length_type samples) const
+  {
+    return filter_.count_for(samples);
+  }
+
+  /// Takes up to the columns of input_size(). It writes the outputs to the first columns of
+  /// `output`, and returns their number.
   template <vsip::impl::View_of_dim<2> Input, typename Block>
   vsip::length_type operator()(Input const& input, vsip::Matrix<T, Block> output)
   {
     using namespace vsip::impl;
-    require_size(call, "input", input, input_size());
-    require_size(call, "output", output, output_size());
-    auto const count = filter_.count_for(input.size(1));
+    auto const count =
+        filter_.checked_count(shape_of(input.impl_sizes()), shape_of(output.impl_sizes()));
     auto const samples = input_as<T>(input);
     write_through_storage(
         output(vsip::whole_domain, vsip::Domain<1>(count)).impl_term(),
@@ -96,7 +70,15 @@ public:
   template <vsip::impl::View_of_dim<2> B, vsip::impl::View_of_dim<2> A>
   Multichannel_iir(B const& b, A const& a, vsip::Domain<2> const& input_size)
     : size_(vsip::impl::domain_of(vsip::impl::sizes_of(input_size))),
-      cascade_(call, widened(b), widened(a), vsip::impl::type_of<T>,
+      cascade_(call, vsip::impl::pack_as<Wide>(b), vsip::impl::pack_as<Wide>(a),
+               vsip::impl::type_of<T>, vsip::impl::shape_of(vsip::impl::sizes_of(input_size)))
+  {}
+
+  /// Each section has a row (b0, b1, b2, a0, a1, a2), as `low_pass` and its kin give them.
+  template <vsip::impl::View_of_dim<2> Sections>
+  Multichannel_iir(Sections const& sections, vsip::Domain<2> const& input_size)
+    : size_(vsip::impl::domain_of(vsip::impl::sizes_of(input_size))),
+      cascade_(call, vsip::impl::pack_as<Wide>(sections), vsip::impl::type_of<T>,
                vsip::impl::shape_of(vsip::impl::sizes_of(input_size)))
   {}
 
@@ -104,16 +86,16 @@ public:
   vsip::Domain<2> input_size() const { return size_; }
   vsip::Domain<2> output_size() const { return size_; }
 
+  /// Takes up to the columns of input_size(), and writes as many to the start of `output`.
   template <vsip::impl::View_of_dim<2> Input, typename Block>
   vsip::Matrix<T, Block> operator()(Input const& input, vsip::Matrix<T, Block> output)
   {
     using namespace vsip::impl;
-    require_size(call, "input", input, size_);
-    require_size(call, "output", output, size_);
+    cascade_.check_call(shape_of(input.impl_sizes()), shape_of(output.impl_sizes()));
     auto const samples = input_as<T>(input);
-    write_through_storage(output.impl_term(), [&](auto const& target) {
-      cascade_.submit(Described(samples), target.impl_operand());
-    });
+    write_through_storage(
+        output(vsip::whole_domain, vsip::Domain<1>(input.size(1))).impl_term(),
+        [&](auto const& target) { cascade_.submit(Described(samples), target.impl_operand()); });
     return output;
   }
 
@@ -121,11 +103,6 @@ public:
 
 private:
   using Wide = vsip::impl::Wide<T>;
-
-  static auto widened(auto const& coefficients)
-  {
-    return vsip::impl::pack(vsip::impl::const_view_of(vsip::impl::converted<Wide>(coefficients)));
-  }
 
   static constexpr char const* call = "clvsip::Multichannel_iir";
   vsip::Domain<2> size_;
@@ -287,7 +264,7 @@ public:
   {
     using namespace vsip::impl;
     using Value = typename Input::value_type;
-    using Real = std::conditional_t<std::is_same_v<Real_of<Value>, double>, double, float>;
+    using Real = Precision_of<Input>;
     auto const first = start_ + position_ * step_;
     position_ += input.impl_sizes().back();
     return const_view_of(converted<Like<Value, Real>>(input)) *

@@ -57,6 +57,63 @@ private:
   vsip::impl::Short_time_transform transform_;
 };
 
+/// Undoes an Stft that was made with the same arguments, by weighted overlap-add. If the spectra
+/// were changed, it gives the samples whose own spectra are nearest to them.
+template <typename T = vsip::cscalar_f>
+class Istft
+{
+  static_assert(vsip::impl::Floating<T>, "Istft gives float or double samples, real or complex");
+
+public:
+  using input_type = std::complex<vsip::impl::Real_of<T>>;
+
+  /// Throws unless the windows cover every sample of a hop.
+  template <vsip::impl::View_of_dim<1> Weights>
+  Istft(Weights const& window, vsip::length_type hop, vsip::length_type fft_size = 0)
+    : transform_(vsip::impl::type_of<T>, vsip::impl::pack(window), hop, fft_size)
+  {}
+
+  vsip::length_type bins() const { return transform_.bins(); }
+  /// How many samples a call gives for that many segments: a hop for each.
+  vsip::length_type output_count(vsip::length_type segments) const
+  {
+    return segments * transform_.hop();
+  }
+
+  /// Takes a row of bins for each segment, and returns the number of samples. `output` may have
+  /// room for more.
+  template <vsip::impl::View_of_dim<2> Spectra, typename Block>
+  vsip::length_type operator()(Spectra const& spectra, vsip::Vector<T, Block> output)
+  {
+    auto const rows = vsip::impl::input_as<input_type>(spectra);
+    return vsip::impl::write_start_of(output, [&](vsip::impl::Region const& target) {
+      return transform_.submit(vsip::impl::Described(rows), target);
+    });
+  }
+
+  template <vsip::impl::View_of_dim<2> Spectra>
+  vsip::impl::Result_view<1, T> operator()(Spectra const& spectra)
+  {
+    vsip::impl::Strided<1, T> result(vsip::impl::Sizes<1>{output_count(spectra.size(0))});
+    (*this)(spectra, vsip::impl::view_of(result));
+    return vsip::impl::const_view_of(std::move(result));
+  }
+
+  /// Gives the rest of the last segment, and starts a new stream.
+  vsip::impl::Result_view<1, T> finish()
+  {
+    vsip::impl::Strided<1, T> result(vsip::impl::Sizes<1>{transform_.held()});
+    transform_.finish(result.impl_operand());
+    return vsip::impl::const_view_of(std::move(result));
+  }
+
+  /// Starts a new stream.
+  void reset() { transform_.reset(); }
+
+private:
+  vsip::impl::Inverse_short_time_transform transform_;
+};
+
 /// Welch's spectrum: the mean over all the segments of a stream so far, which are those of an Stft.
 /// No mean or trend is taken out of them. Bins are in the FFT's order.
 template <typename T = vsip::cscalar_f>

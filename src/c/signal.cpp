@@ -78,11 +78,8 @@ Object* create_filter(Kernel const* kernel, vsip_symmetry symmetry, length_type 
 
 int run_filter(Fir_filter& filter, auto const& input, auto const& output)
 {
-  require_shape("Fir", "input", shape_of(input.impl_sizes()),
-                shape_of(Sizes<1>{filter.input_size()}));
-  require_shape("Fir", "output", shape_of(output.impl_sizes()),
-                shape_of(Sizes<1>{filter.output_size()}));
-  auto const count = filter.count_for(input.size());
+  auto const count =
+      filter.checked_count(shape_of(input.impl_sizes()), shape_of(output.impl_sizes()));
   filter.submit(Described(input), output.impl_operand());
   return static_cast<int>(count);
 }

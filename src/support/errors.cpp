@@ -72,4 +72,32 @@ void require_shape(char const* call, char const* role, Shape const& actual, Shap
                              to_string(actual), to_string(expected)));
 }
 
+namespace
+{
+
+void require_start_of(char const* call, char const* role, Shape const& actual, Shape const& planned)
+{
+  auto start = planned;
+  auto const last = planned.rank - 1;
+  start.size[last] = std::min(actual.size[last], planned.size[last]);
+  if (actual != start)
+    require_shape(call, role, actual, planned);
+}
+
+} // namespace
+
+void require_block(char const* call, Shape const& input, Shape const& planned)
+{
+  require_start_of(call, "input", input, planned);
+}
+
+void require_room(char const* call, Shape const& output, Shape const& planned, length_type count)
+{
+  require_start_of(call, "output", output, planned);
+  if (std::cmp_less(output.size[output.rank - 1], count))
+    reject(call, fmt::format("the output has size {}, but this input gives {} outputs. This "
+                             "object's output_size() is {}.",
+                             to_string(output), count, to_string(planned)));
+}
+
 } // namespace vsip::impl

@@ -4,6 +4,7 @@
 #include "support/test.hpp"
 
 #include <clvsip/filters.hpp>
+#include <vsip/signal.hpp>
 
 using namespace vsip;
 using namespace clvsip;
@@ -91,7 +92,71 @@ void check_iir(Case const& c)
   CHECK(relative_error(values_of(x), expected) < (is_single<T> ? 1e-6 : 1e-11));
 }
 
+constexpr length_type largest_block = 3000;
+constexpr length_type uneven_length = 9000;
+
+/// Calls `filter` with blocks of many sizes, and with room for a whole block's outputs. Returns
+/// them.
+Values in_uneven_blocks(const_Matrix<float> x, length_type room, auto filter)
+{
+  auto y = make_matrix<float>(x.size(0), uneven_length + room);
+  length_type taken = 0;
+  length_type done = 0;
+  for (length_type const size : {1, 0, 2, 3000, 17, 1, 2999, 300, 2680})
+  {
+    done += filter(x(whole_domain, Domain<1>(taken, 1, size)),
+                   y(whole_domain, Domain<1>(done, 1, room)));
+    taken += size;
+    CHECK(std::isnan(y.get(0, done)));
+  }
+  return values_of(y(whole_domain, Domain<1>(done)));
+}
+
 } // namespace
+
+TEST_CASE("FIR filters take any block up to their size")
+{
+  ON_EACH_BACKEND;
+  auto const [length, decimation] = GENERATE(std::pair(9UL, 4UL), std::pair(200UL, 1UL));
+  CAPTURE(length, decimation);
+  Vector<float> const taps(length);
+  Matrix<float> const x(3, uneven_length);
+  auto const expected = resampled(randomise(x), 3, randomise(taps), 1, decimation);
+  Multichannel_fir<> many(taps, {3, largest_block}, decimation);
+  Fir<> one(taps, largest_block, decimation);
+  CHECK(relative_error(in_uneven_blocks(x, one.output_size(), std::ref(many)), expected) < 1e-5);
+  auto const first_row =
+      in_uneven_blocks(x(Domain<1>(1), whole_domain), one.output_size(), [&](auto in, auto out) {
+        auto const count = one.output_count(in.size());
+        CHECK(one(in.row(0), out.row(0)) == count);
+        return count;
+      });
+  CHECK(relative_error(first_row, {expected.begin(), expected.begin() + std::ssize(expected) / 3}) <
+        1e-5);
+}
+
+TEST_CASE("so do IIR filters")
+{
+  ON_EACH_BACKEND;
+  Matrix<float> const b(2, 3);
+  Matrix<float> const a(2, 2);
+  set_values(a, {-1.5, 0.9990234375, 0.25, 0.5});
+  Matrix<float> const x(3, uneven_length);
+  auto const expected = recursed(randomise(x), 3, randomise(b), values_of(a));
+  Multichannel_iir<> many(b, a, {3, largest_block});
+  Iir<> one(b, a, largest_block);
+  auto const all_rows = in_uneven_blocks(x, largest_block, [&](auto in, auto out) {
+    many(in, out);
+    return in.size(1);
+  });
+  CHECK(relative_error(all_rows, expected) < 1e-6);
+  auto const first_row =
+      in_uneven_blocks(x(Domain<1>(1), whole_domain), largest_block, [&](auto in, auto out) {
+        one(in.row(0), out.row(0));
+        return in.size(1);
+      });
+  CHECK(relative_error(first_row, {expected.begin(), expected.begin() + uneven_length}) < 1e-6);
+}
 
 TEST_CASE("each channel of a short FIR filter has its own state")
 {

@@ -208,6 +208,6 @@ TEST_CASE("a bad filter call names the values")
   CHECK_THROWS_WITH(Fir<float>(kernel, 10, 0), has_text("vsip::Fir: the decimation is 0"));
   CHECK_THROWS_WITH(Fir<float>(Vector<float>(0), 10), has_text("the kernel is empty"));
   Fir<float> fir(kernel, 10, 3);
-  CHECK_THROWS_WITH(fir(Vector<float>(9), Vector<float>(4)), has_text("input has size 9"));
+  CHECK_THROWS_WITH(fir(Vector<float>(11), Vector<float>(4)), has_text("input has size 11"));
   CHECK_THROWS_WITH(fir(Vector<float>(10), Vector<float>(3)), has_text("output_size() is 4"));
 }

@@ -297,6 +297,7 @@ TEST_CASE("an Iir reports its attributes and wrong sizes")
   CHECK(iir.continuous_filtering() == state_save);
   static_assert(Iir<float, state_no_save>::continuous_filtering == state_no_save);
   CHECK_THROWS_WITH(Iir<>(b, b, 7), has_text("B is 2 x 3 and A is 2 x 3"));
-  CHECK_THROWS_WITH(iir(Vector<>(6), Vector<>(7)), has_text("the input has size 6"));
+  CHECK_THROWS_WITH(iir(Vector<>(8), Vector<>(7)), has_text("the input has size 8"));
+  CHECK_THROWS_WITH(iir(Vector<>(6), Vector<>(5)), has_text("this input gives 6 outputs"));
   CHECK_THROWS_WITH(iir(Vector<>(7), Vector<>(8)), has_text("the output has size 8"));
 }

@@ -17,6 +17,12 @@ inline std::int64_t positive_count(char const* call, char const* what, length_ty
   return value;
 }
 
+/// Double if any of the views has that precision, and otherwise float.
+template <View... Views>
+using Precision_of =
+    std::conditional_t<(std::is_same_v<Real_of<typename Views::value_type>, double> || ...), double,
+                       float>;
+
 /// The view's values as a term, converted as by assignment.
 template <typename T, View Input>
 auto converted(Input const& input)

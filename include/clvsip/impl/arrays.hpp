@@ -36,6 +36,9 @@ void submit_sliding_sum(Region const& input, int axis, Region const& output);
 
 void submit_unwrap(Region const& phase, int axis, double period, Operand const& output);
 
+/// `values` are real, but of the output's complex type.
+void submit_analytic_signal(Formula const& values, int axis, Region const& output);
+
 void submit_interpolation(char const* call, Region const& samples, Formula const& places,
                           length_type radius, length_type least_radius, Operand const& output);
 

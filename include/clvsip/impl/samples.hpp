@@ -19,12 +19,6 @@ inline Region room_for(char const* call, Shape const& needed, int axis, Region c
   return {output.operand, start};
 }
 
-template <View_of_dim<2> Data>
-void require_size(char const* call, char const* role, Data const& data, Domain<2> const& expected)
-{
-  require_shape(call, role, shape_of(data.impl_sizes()), shape_of(sizes_of(expected)));
-}
-
 template <typename T, View Taps>
 auto taps_as(Taps const& taps)
 {

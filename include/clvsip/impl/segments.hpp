@@ -3,8 +3,10 @@
 
 #include <clvsip/impl/samples.hpp>
 #include <vsip/impl/packed.hpp>
+#include <vsip/impl/signal/fft_plan.hpp>
 
 #include <functional>
+#include <vector>
 
 namespace vsip::impl
 {
@@ -101,6 +103,45 @@ private:
   /// A compensated sum for each bin, so that float is enough however long the stream is.
   Storage_ref total_;
   Storage_ref excess_;
+};
+
+/// The samples whose segments have the given spectra, by weighted overlap-add.
+class Inverse_short_time_transform
+{
+public:
+  Inverse_short_time_transform(Type, Packed<1, double> const& window, length_type hop,
+                               length_type fft_size);
+
+  length_type bins() const { return static_cast<length_type>(inverse_.input_shape().size[1]); }
+  length_type hop() const { return static_cast<length_type>(hop_); }
+  /// The samples that wait for further segments.
+  length_type held() const;
+
+  length_type submit(Formula const& spectra, Region const& output);
+  /// Writes those samples, and resets.
+  void finish(Operand const& output);
+  void reset() { segments_ = 0; }
+
+private:
+  std::int64_t length() const { return std::ssize(squares_); }
+  /// The most segments that hold one sample.
+  std::int64_t layers() const { return (length() + hop_ - 1) / hop_; }
+  double gain_for(double weight) const;
+  Storage_ref overlapped(Formula const& spectra) const;
+
+  Fft_plan inverse_;
+  std::int64_t hop_;
+  Storage_ref window_;
+  std::vector<double> squares_;
+  /// A sample whose squared weights add up to less than this counts as lost.
+  double least_weight_ = 0;
+  /// For each of the first `layers()` hops, what undoes the weights. The last serves all the rest.
+  Storage_ref gains_;
+
+  std::int64_t segments_ = 0;
+  /// The held samples, from `first_held_` on.
+  Storage_ref sums_;
+  std::int64_t first_held_ = 0;
 };
 
 class Filter_bank

@@ -26,4 +26,9 @@ std::string qualified(char const* call);
 /// Throws std::invalid_argument unless the `role` ("input", "output") of `call` has that shape.
 void require_shape(char const* call, char const* role, Shape const& actual, Shape const& expected);
 
+/// A filter takes its `planned` input, or fewer samples in each line.
+void require_block(char const* call, Shape const& input, Shape const& planned);
+/// Its output has from `count` elements in each line up to the `planned` number.
+void require_room(char const* call, Shape const& output, Shape const& planned, length_type count);
+
 } // namespace vsip::impl

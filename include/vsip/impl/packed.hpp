@@ -33,13 +33,20 @@ private:
   Strided<D, W> term_;
 };
 
-template <View Source>
-auto pack(Source const& source)
+template <typename W, View Source>
+auto pack_as(Source const& source)
 {
-  using W = Wide<typename Source::value_type>;
+  static_assert(Assignable_to<typename Source::value_type, W>,
+                "these values are complex, but real ones are needed here");
   Packed<Source::dim, W> packed(source.impl_sizes());
   assign_on_host(packed.term(), cast_term<W>(source.impl_term()));
   return packed;
+}
+
+template <View Source>
+auto pack(Source const& source)
+{
+  return pack_as<Wide<typename Source::value_type>>(source);
 }
 
 /// Throws in the name of `call` unless the sizes agree.

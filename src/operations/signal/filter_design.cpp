@@ -65,23 +65,28 @@ std::uint64_t turns_per_sample(char const* call, double frequency, double sample
   return fixed_point(turns) + fixed_point(std::fma(-turns, sample_rate, aliased) / sample_rate);
 }
 
-void apply_sinc(char const* call, std::span<double> window, std::initializer_list<double> edges,
-                bool passes_zero, double sample_rate)
+void check_bands(char const* call, Bands const& bands)
 {
-  positive_count(call, "the window's length", window.size());
+  auto const& [edges, passes_zero, sample_rate] = bands;
   require_sample_rate(call, sample_rate);
-  // In turns a sample: the start and the end of each band that passes.
-  std::vector<double> bounds(passes_zero ? 1 : 0);
   for (double below = 0; double const edge : edges)
-  {
     if (!(edge > std::exchange(below, edge) && edge < sample_rate / 2))
       reject(call, fmt::format(
                        "the cutoff is {}{} between 0 and half the sample rate, {}.", *edges.begin(),
                        edges.size() == 1 ? ", but must lie"
                                          : fmt::format(" to {}, but must rise", edges.begin()[1]),
                        sample_rate / 2));
+}
+
+void apply_sinc(char const* call, std::span<double> window, Bands const& bands)
+{
+  positive_count(call, "the window's length", window.size());
+  check_bands(call, bands);
+  auto const& [edges, passes_zero, sample_rate] = bands;
+  // In turns a sample: the start and the end of each band that passes.
+  std::vector<double> bounds(passes_zero ? 1 : 0);
+  for (double const edge : edges)
     bounds.push_back(edge / sample_rate);
-  }
   if (bounds.size() % 2 == 1)
   {
     if (window.size() % 2 == 0)
@@ -135,7 +140,7 @@ Default_resampling default_resampling(length_type up, length_type down)
   for (index_type i = 0; i != filter.size(); ++i)
     filter[i] = window.get(i);
   if (factor != 1)
-    apply_sinc(resampler, filter, {0.5}, true, static_cast<double>(factor));
+    apply_sinc(resampler, filter, {{0.5}, true, static_cast<double>(factor)});
   for (auto& tap : filter)
     tap *= static_cast<double>(up);
   return {{up, down, static_cast<double>(delay)}, taps};

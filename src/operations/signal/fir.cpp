@@ -98,6 +98,14 @@ length_type Fir_filter::count_for(length_type samples) const
   return (samples * interpolation_ + decimation_ - 1 - state_.phase) / decimation_;
 }
 
+length_type Fir_filter::checked_count(Shape const& input, Shape const& output) const
+{
+  require_block(call_, input, input_);
+  auto const count = count_for(samples_in(input));
+  require_room(call_, output, with_samples(input_, output_size()), count);
+  return count;
+}
+
 Shape Fir_filter::output_shape(Shape const& input) const
 {
   return with_samples(input, count_for(samples_in(input)));

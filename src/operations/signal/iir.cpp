@@ -31,6 +31,25 @@ std::vector<Section<W>> sections_of(char const* call, Packed<2, W> const& b, Pac
   return sections;
 }
 
+template <typename W>
+std::vector<Section<W>> sections_of(char const* call, Packed<2, W> const& rows)
+{
+  constexpr length_type width = 6;
+  if (rows.sizes()[1] != width)
+    reject(call, "the sections are " + to_string(shape_of(rows.sizes())) +
+                     ", but each must be a row of b0, b1, b2, a0, a1 and a2.");
+  std::vector<Section<W>> sections;
+  sections.reserve(rows.sizes()[0]);
+  for (auto row = rows.values(); !row.empty(); row = row.subspan(width))
+  {
+    auto const a0 = row[3];
+    if (a0 == W())
+      reject(call, "a0 is 0 in section " + std::to_string(sections.size()) + ".");
+    sections.push_back({row[0] / a0, row[1] / a0, row[2] / a0, row[4] / a0, row[5] / a0});
+  }
+  return sections;
+}
+
 /// As with the inline loop, the data must be on the host already.
 bool is_too_small_for_a_task(Formula const& input, Operand const& output)
 {
@@ -52,14 +71,23 @@ struct Iir_cascade<W>::Design
 template <typename W>
 Iir_cascade<W>::Iir_cascade(char const* call, Packed<2, W> const& b, Packed<2, W> const& a,
                             Type type, Shape const& shape)
-  : call_(call), sections_(b.sizes()[0]), channels_(line_count(shape)),
-    states_{fresh_state(), fresh_state()}
+  : Iir_cascade(call, sections_of(call, b, a), type, shape)
+{}
+
+template <typename W>
+Iir_cascade<W>::Iir_cascade(char const* call, Packed<2, W> const& sections, Type type,
+                            Shape const& shape)
+  : Iir_cascade(call, sections_of(call, sections), type, shape)
+{}
+
+template <typename W>
+Iir_cascade<W>::Iir_cascade(char const* call, std::span<Section<W> const> sections, Type type,
+                            Shape const& shape)
+  : call_(call), sections_(sections.size()), planned_(shape), states_{fresh_state(), fresh_state()}
 {
-  auto const sections = sections_of(call, b, a);
-  auto const table = power_table(std::span(sections), line_length(shape));
-  design_ =
-      std::make_shared<Design>(Design{storage_holding(std::span(sections)),
-                                      storage_holding(std::span(table.values)), table.layout});
+  auto const table = power_table(sections, line_length(shape));
+  design_ = std::make_shared<Design>(
+      Design{storage_holding(sections), storage_holding(std::span(table.values)), table.layout});
   if (sections_ == 0)
     return;
   Temporary const input(type, shape);
@@ -69,7 +97,7 @@ Iir_cascade<W>::Iir_cascade(char const* call, Packed<2, W> const& b, Packed<2, W
 
 template <typename W>
 Iir_cascade<W>::Iir_cascade(Iir_cascade const& other)
-  : call_(other.call_), sections_(other.sections_), channels_(other.channels_),
+  : call_(other.call_), sections_(other.sections_), planned_(other.planned_),
     design_(other.design_), states_{fresh_state(), fresh_state()}, primed_(other.primed_)
 {
   if (!primed_)
@@ -89,7 +117,7 @@ Iir_cascade<W>& Iir_cascade<W>::operator=(Iir_cascade const& other)
 template <typename W>
 Shape Iir_cascade<W>::state_shape() const
 {
-  return {2, {channels_, static_cast<std::int64_t>(order())}};
+  return {2, {line_count(planned_), static_cast<std::int64_t>(order())}};
 }
 
 template <typename W>
@@ -135,6 +163,13 @@ void Iir_cascade<W>::filter_at_once(Region const& input, Operand const& output)
       element(output, i++) = convert<T>(sample);
   };
   is_double(output.type) ? filter(W()) : filter(Like<W, float>());
+}
+
+template <typename W>
+void Iir_cascade<W>::check_call(Shape const& input, Shape const& output) const
+{
+  require_block(call_, input, planned_);
+  require_room(call_, output, planned_, static_cast<length_type>(line_length(input)));
 }
 
 template <typename W>

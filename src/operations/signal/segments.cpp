@@ -2,15 +2,13 @@
 
 #include "ir/postfix.hpp"
 #include "operations/bounded_formula.hpp"
-#include "operations/constant_storage.hpp"
+#include "operations/signal/segment_parts.hpp"
 
 #include <clvsip/impl/design.hpp>
 #include <clvsip/impl/segments.hpp>
 #include <vsip/impl/operations.hpp>
 
 #include <fmt/format.h>
-
-#include <numbers>
 
 namespace vsip::impl
 {
@@ -22,28 +20,6 @@ constexpr std::int64_t batch_bins = 1 << 24;
 /// Up to this many taps for each band, a channelizer writes out its sums term by term, for the
 /// transform to compute as it loads.
 constexpr std::int64_t most_written_layers = 32;
-
-/// The same values, without the first `count` along dimension 0.
-Postfix skipping(Postfix const& values, std::int64_t count)
-{
-  return values.reindexed([&](Operand operand) {
-    operand.offset += count * operand.stride[0];
-    return operand;
-  });
-}
-
-Storage_ref real_storage(Type type, std::span<double const> values)
-{
-  if (is_double(type))
-    return storage_holding(values);
-  std::vector<float> const rounded(values.begin(), values.end());
-  return storage_holding(std::span(rounded));
-}
-
-Postfix weighted(Type type, Postfix const& samples, Postfix const& weights)
-{
-  return {is_complex(type) ? Op::scale : Op::mul, type, {samples, weights}};
-}
 
 /// Of each row.
 primitive::Fft forward_transform(Type type, std::int64_t size)
@@ -57,18 +33,6 @@ std::int64_t bins_of(Type type, std::int64_t size)
   return forward_transform(type, size).outputs();
 }
 
-Storage_ref zeros(Type type, length_type count)
-{
-  auto storage = create_temporary_storage(shape_of(Sizes<1>{count}), size_of(type));
-  set_initial_value(*storage, Scalar{type});
-  return storage;
-}
-
-Operand vector_in(Storage_ref const& storage, Type type, std::int64_t first = 0)
-{
-  return {storage.get(), type, first, {1}};
-}
-
 constexpr char const* channelizer = "clvsip::Channelizer";
 
 Segment_stream stream_for_bank(Type type, length_type taps, std::int64_t bands,
@@ -79,22 +43,6 @@ Segment_stream stream_for_bank(Type type, length_type taps, std::int64_t bands,
   return {type, length,
           decimation == 0 ? bands : positive_count(channelizer, "the decimation", decimation),
           length - 1};
-}
-
-/// At (m, k), exp(j 2 pi k (first + m step)), for fractions of a turn in 64-bit fixed point.
-Postfix phasors(Type type, std::uint64_t first, std::uint64_t step)
-{
-  using enum Type;
-  auto const real = real_type(type);
-  Postfix const m(Op::cast, u64, {Operand{nullptr, i64, 0, {1, 0}}});
-  Postfix const k(Op::cast, u64, {Operand{nullptr, i64, 0, {0, 1}}});
-  Postfix const of_first_bin(Op::add, u64,
-                             {{Op::mul, u64, {m, Scalar::of(step)}}, Scalar::of(first)});
-  Postfix const centred(Op::cast, i64, {{Op::mul, u64, {k, of_first_bin}}});
-  Postfix const angle(
-      Op::mul, real,
-      {{Op::cast, real, {centred}}, real_scalar(real, std::ldexp(std::numbers::pi, -63))});
-  return {Op::euler, type, {angle}};
 }
 
 } // namespace
@@ -161,15 +109,11 @@ void Segment_stream::feed(Formula const& input, std::function<void(Formula const
 Short_time_transform::Short_time_transform(char const* call, Type type,
                                            Packed<1, double> const& window, length_type hop,
                                            length_type fft_size)
-  : call_(call), stream_(type, positive_count(call, "the window's length", window.sizes()[0]),
+  : call_(call), stream_(type, static_cast<std::int64_t>(window.sizes()[0]),
                          positive_count(call, "the hop", hop), 0),
     window_(real_storage(type, window.values())),
-    fft_size_(fft_size == 0 ? stream_.length() : static_cast<std::int64_t>(fft_size))
-{
-  if (fft_size_ < stream_.length())
-    reject(call, fmt::format("the FFT's size is {}, but must be at least the window's length, {}.",
-                             fft_size_, stream_.length()));
-}
+    fft_size_(segment_fft_size(call, window.sizes()[0], fft_size))
+{}
 
 length_type Short_time_transform::bins() const
 {

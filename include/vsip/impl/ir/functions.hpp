@@ -61,7 +61,7 @@ struct Promotes : Numbers
   using Common = std::conditional_t<Narrow<T>, Like<T, int>, Numbers::Common<T>>;
 };
 
-/// Likewise, but int cannot hold the product of two unsigned 16-bit values.
+/// Likewise, but int cannot hold the product of two unsigned 16-bit values, conjugated or not.
 struct Factors : Numbers
 {
   template <typename T>

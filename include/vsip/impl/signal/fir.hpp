@@ -33,16 +33,16 @@ public:
   length_type decimation() const { return filter_.decimation(); }
   obj_state continuous_filtering() const { return Continuity; }
 
-  /// Returns the number of outputs. With decimation it may be one less than output_size(); the
-  /// last element of `output` then keeps its value.
+  /// How many outputs the next call gives, if it has that many samples.
+  length_type output_count(length_type samples) const { return filter_.count_for(samples); }
+
+  /// Takes up to input_size() samples. It writes the outputs to the start of `output`, and returns
+  /// their number. With decimation, a whole input may give one less than output_size().
   template <typename Block0, typename Block1>
   length_type operator()(const_Vector<T, Block0> const& input, Vector<T, Block1> output)
   {
-    impl::require_shape("Fir", "input", impl::shape_of(input.impl_sizes()),
-                        impl::shape_of(impl::Sizes<1>{input_size()}));
-    impl::require_shape("Fir", "output", impl::shape_of(output.impl_sizes()),
-                        impl::shape_of(impl::Sizes<1>{output_size()}));
-    auto const count = filter_.count_for(input_size());
+    auto const count = filter_.checked_count(impl::shape_of(input.impl_sizes()),
+                                             impl::shape_of(output.impl_sizes()));
     auto const values = impl::native_input(input.impl_term());
     impl::write_through_storage(output(Domain<1>(count)).impl_term(), [&](auto const& target) {
       filter_.submit(impl::Described(values), target.impl_operand());

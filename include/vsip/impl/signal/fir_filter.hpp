@@ -40,6 +40,9 @@ public:
 
   /// How many outputs the next call gives in each channel, if it has that many samples.
   length_type count_for(length_type samples) const;
+  /// As that, for a call with views of these sizes. Throws if they are larger than those planned,
+  /// or the output is too small.
+  length_type checked_count(Shape const& input, Shape const& output) const;
   /// Writes that many to `output`.
   void submit(Formula const& input, Operand const& output);
   void reset();
