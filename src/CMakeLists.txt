@@ -92,7 +92,7 @@ target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno
 # Its constant must stay hidden from link-time optimisation too.
 set_property(SOURCE ir/scalar_math.cpp PROPERTY COMPILE_OPTIONS -fno-lto)
 # Elementwise loops round as the inline loop does, and may compute both sides of a choice.
-set_property(SOURCE cpu/loops.cpp cpu/fold.cpp cpu/selection.cpp cpu/sum.cpp
+set_property(SOURCE cpu/clustering.cpp cpu/loops.cpp cpu/fold.cpp cpu/selection.cpp cpu/sum.cpp
   PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-trapping-math)
 # GCC 13 leaves some running sums unfused, by the width of their vectors. A filter's output would
 # then depend on its place in the call.

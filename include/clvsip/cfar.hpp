@@ -4,6 +4,7 @@
 // Vector is a map of one row, and a Tensor has a map for each channel.
 #pragma once
 
+#include <clvsip/detections.hpp>
 #include <clvsip/map_axis.hpp>
 #include <vsip/tensor.hpp>
 
@@ -15,17 +16,6 @@
 namespace clvsip
 {
 
-/// A cell that exceeds its threshold.
-struct Detection
-{
-  vsip::index_type range_bin = 0;
-  vsip::index_difference_type doppler_bin = 0;
-  double power_db = 0;
-  /// Over the noise level. Infinite if that is zero.
-  double snr_db = 0;
-  vsip::index_type channel = 0;
-};
-
 /// How the training cells give the noise level.
 enum class Cfar_rule : std::uint8_t {
   /// Their mean.
@@ -33,7 +23,9 @@ enum class Cfar_rule : std::uint8_t {
   /// The greater of two means: of the nearer half, and of the farther.
   greatest_of,
   /// The least that a `quantile` of them do not exceed.
-  ordered_statistic
+  ordered_statistic,
+  /// The smaller of the two means, so that a target in one half hides no other.
+  smallest_of
 };
 
 struct Cfar_options
@@ -92,6 +84,13 @@ public:
     return list(vsip::impl::Described(native(power)));
   }
 
+  /// As that list, but as views of `capacity` entries, for which nothing waits. Sidelobes are not
+  /// left out.
+  Detections strongest(vsip::impl::View auto const& power, vsip::length_type capacity) const
+  {
+    return rank(vsip::impl::Described(native(power)), capacity);
+  }
+
   /// Sets `hits` to whether each cell exceeds its threshold, peak or not.
   template <vsip::impl::View Power>
   void operator()(Power const& power, vsip::impl::Writable<Power::dim, bool> auto hits) const
@@ -131,6 +130,7 @@ private:
 
   void submit(vsip::impl::Formula const& power, Levels, vsip::impl::Region const& noise) const;
   std::vector<Detection> list(vsip::impl::Formula const& power);
+  Detections rank(vsip::impl::Formula const& power, vsip::length_type capacity) const;
 
   std::unique_ptr<Plan> plan_;
 };

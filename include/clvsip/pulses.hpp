@@ -112,6 +112,27 @@ private:
   Map_axis axis_;
 };
 
+/// A passive radar's map: the sum over n of surveillance[n] conj(reference[n - d]) exp(-2 pi j k n
+/// / N), for N samples. Column d is that delay, and row r is Doppler bin k = r - doppler_bins / 2.
+template <vsip::impl::View_of_dim<1> Surveillance, vsip::impl::View_of_dim<1> Reference>
+auto cross_ambiguity(Surveillance const& surveillance, Reference const& reference,
+                     vsip::length_type doppler_bins, vsip::length_type delays)
+{
+  using namespace vsip::impl;
+  using T = std::complex<Precision_of<Surveillance, Reference>>;
+  char const* const call = "clvsip::cross_ambiguity";
+  if (std::cmp_greater(std::max(positive_count(call, "doppler_bins", doppler_bins),
+                                positive_count(call, "delays", delays)),
+                       surveillance.size()))
+    reject(call, "the map is " + to_string(shape_of(Sizes<2>{doppler_bins, delays})) +
+                     ", but no side may exceed the " + std::to_string(surveillance.size()) +
+                     " samples.");
+  Strided<2, T> map({doppler_bins, delays});
+  submit_cross_ambiguity(Described(input_as<T>(surveillance)), Described(input_as<T>(reference)),
+                         map.impl_region());
+  return const_view_of(std::move(map));
+}
+
 /// A row of exp(2 pi j position sin(angle)) for each angle, over a line of antennas. Positions are
 /// in wavelengths, and angles in radians from broadside. It is an expression.
 template <vsip::impl::View_of_dim<1> Positions, vsip::impl::View_of_dim<1> Angles>
@@ -124,6 +145,37 @@ auto steering_vectors(Positions const& positions, Angles const& angles)
     return const_view_of(spread<2>(cast_term<T>(vector.impl_term()), sizes, {d}));
   };
   return vsip::euler(2 * std::numbers::pi * along(positions, 1) * vsip::sin(along(angles, 0)));
+}
+
+/// For any array: `positions` has a row of x, y and z for each antenna, with x to the right, y
+/// ahead and z up. Row i is for the direction that is `azimuths[i]` to the right and
+/// `elevations[i]` up.
+template <vsip::impl::View_of_dim<2> Positions, vsip::impl::View_of_dim<1> Azimuths,
+          vsip::impl::View_of_dim<1> Elevations>
+auto steering_vectors(Positions const& positions, Azimuths const& azimuths,
+                      Elevations const& elevations)
+{
+  using namespace vsip::impl;
+  char const* const call = "clvsip::steering_vectors";
+  if (positions.size(1) != 3)
+    reject(call, "the positions are " + to_string(shape_of(positions.impl_sizes())) +
+                     ", but each antenna needs a row of x, y and z.");
+  if (azimuths.size() != elevations.size())
+    reject(call, "there are " + std::to_string(azimuths.size()) + " azimuths and " +
+                     std::to_string(elevations.size()) +
+                     " elevations, but each direction needs one of both.");
+  Sizes<2> const sizes{azimuths.size(), positions.size(0)};
+  using T = Precision_of<Positions, Azimuths, Elevations>;
+  auto const along = [&](auto const& vector, vsip::dimension_type d) {
+    return const_view_of(spread<2>(converted<T>(vector), sizes, {d}));
+  };
+  auto const coordinate = [&](vsip::index_type axis) { return along(positions.col(axis), 1); };
+  auto const azimuth = along(azimuths, 0);
+  auto const elevation = along(elevations, 0);
+  return vsip::euler(2 * std::numbers::pi *
+                     ((coordinate(0) * vsip::sin(azimuth) + coordinate(1) * vsip::cos(azimuth)) *
+                          vsip::cos(elevation) +
+                      coordinate(2) * vsip::sin(elevation)));
 }
 
 /// Beam b is the sum over the channels c of conj(weights(b, c)) times channel c. The frame is a

@@ -2,9 +2,12 @@
 // by one thread at a time.
 //
 // <clvsip/pulses.hpp> has the single steps and says what a frame is, and <clvsip/cfar.hpp> a map.
+// <clvsip/angles.hpp> goes on from the detections.
 #pragma once
 
+#include <clvsip/angles.hpp>
 #include <clvsip/cfar.hpp>
+#include <clvsip/level_scale.hpp>
 #include <clvsip/pulses.hpp>
 
 #include <cstdint>
@@ -31,6 +34,8 @@ struct Range_doppler_options
   /// The samples have no imaginary parts, so each target has a mirror image. An FMCW map then keeps
   /// range bins 0 to samples / 2, and a real replica on a carrier keeps its positive frequencies.
   bool real_samples = false;
+  /// The samples of a pulse are range gates already, so range takes no window and no transform.
+  bool range_gates = false;
 };
 
 /// Turns a frame into a map, summing the power of its channels.
@@ -55,7 +60,15 @@ public:
   /// its looks.
   Cfar_detector detector(Cfar_options = {}) const;
 
+  /// The power in the map of a target that is in the middle of a cell, and whose samples have an
+  /// amplitude of 1 in every channel.
+  double gain() const;
+
   void operator()(vsip::const_Tensor<vsip::cscalar_f> frame, vsip::Matrix<vsip::scalar_f>& map);
+
+  /// Also gives each channel's complex values, as channels x Doppler bins x range bins.
+  void operator()(vsip::const_Tensor<vsip::cscalar_f> frame, vsip::Matrix<vsip::scalar_f>& map,
+                  vsip::Tensor<vsip::cscalar_f>& cube);
 
 private:
   class Plan;
@@ -69,10 +82,13 @@ struct Map_scale
   std::optional<double> range = std::nullopt;
   /// In metres per second, positive for a target that recedes.
   std::optional<double> velocity = std::nullopt;
+  /// The range of bin 0, in metres.
+  double first_range = 0;
+  Level_scale levels = {};
 };
 
-/// Draws a map in dB, with axes, a colour bar and a ring around each detection. The file is
-/// replaced whole or not at all.
+/// Draws a map in dB, with axes, a colour bar and a ring around each detection. A map of one row is
+/// drawn as a curve. The file is replaced whole or not at all.
 void write_map_png(std::filesystem::path const&, vsip::const_Matrix<vsip::scalar_f> map,
                    std::span<Detection const> = {}, Map_scale const& = {});
 

@@ -19,8 +19,10 @@ INLINE T threshold_at(PARAMETERS, idx row, idx column)
 
 INLINE int count_entry(int2 cells)
 {
-  bool const is_lone_half = GREATER_HALF && (cells.x == 0 || cells.y == 0);
-  return 2 * (cells.x + cells.y) + is_lone_half;
+  int const fewer = min(cells.x, cells.y);
+  if (SMALLER_HALF && fewer != 0)
+    return 4 * fewer;
+  return 2 * (cells.x + cells.y) + (COMPARES_HALVES && fewer == 0);
 }
 
 // What the factor is multiplied by if only some of those cells are finite.

@@ -73,12 +73,17 @@ INLINE T ranked_noise(PARAMETERS, __local T const* centre, int2 cells, T thresho
 
 #else
 
-#if GREATER_HALF
+#if COMPARES_HALVES
 typedef C Sum;
 #define HALVES(before, after) (C)(before, after)
 #define TOTAL(sum) (sum.x + sum.y)
-// The mean of an empty half is NaN, which fmax passes over.
-#define MEAN(sum, cells) fmax(sum.x*((T)1 / cells.x), sum.y*((T)1 / cells.y))
+// The mean of an empty half is NaN, which both functions pass over.
+#if SMALLER_HALF
+#define CHOOSE fmin
+#else
+#define CHOOSE fmax
+#endif
+#define MEAN(sum, cells) CHOOSE(sum.x*((T)1 / cells.x), sum.y*((T)1 / cells.y))
 #else
 typedef T Sum;
 #define HALVES(before, after) ((before) + (after))

@@ -40,6 +40,7 @@ char const* refusal_of(Task const&, primitive::Sort const&, Device_limits const&
 char const* refusal_of(Task const&, primitive::Cfar const&, Device_limits const&);
 char const* refusal_of(Task const&, primitive::Solve const&, Device_limits const&);
 char const* refusal_of(Task const&, primitive::Decompose const&, Device_limits const&);
+char const* refusal_of(Task const&, primitive::Clustering const&, Device_limits const&);
 
 // One for each kind of first primitive.
 Plan plan_primitive(Task const&, primitive::Fft const&, Device_limits const&);
@@ -61,5 +62,8 @@ Plan plan_primitive(Task const&, primitive::Reduce const&, Device_limits const&)
 Plan plan_primitive(Task const&, primitive::Scatter const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Histogram const&, Device_limits const&);
 Plan plan_primitive(Task const&, primitive::Serial const&, Device_limits const&);
+Plan plan_primitive(Task const&, primitive::Ranking const&, Device_limits const&);
+Plan plan_primitive(Task const&, primitive::Clustering const&, Device_limits const&);
+Plan plan_primitive(Task const&, primitive::Backprojection const&, Device_limits const&);
 
 } // namespace vsip::impl::codegen

@@ -18,7 +18,6 @@ namespace
 {
 
 using namespace cfar_loops;
-using Rule = primitive::Cfar::Rule;
 using Counts = primitive::Cfar::Counts;
 
 constexpr std::int64_t patch_rows = 64;
@@ -157,10 +156,11 @@ private:
     if (values_.empty())
       return no_hit<T>;
     factor *= by_column_.correction_for(finite, in_map);
-    auto const noise =
-        cfar_.rule == Rule::ranked ? ranked_value(cfar_.rank_among(std::ssize(values_)))
-        : cfar_.rule == Rule::mean ? (sums[0] + sums[1]) / values_.size()
-                                   : greater_mean(sums[0] / finite[0], sums[1] / finite[1]);
+    auto const noise = cfar_.rule == Rule::ranked
+                           ? ranked_value(cfar_.rank_among(std::ssize(values_)))
+                       : cfar_.rule == Rule::mean
+                           ? (sums[0] + sums[1]) / values_.size()
+                           : chosen_mean(cfar_.rule, sums[0] / finite[0], sums[1] / finite[1]);
     return cfar_.factor ? screened(*centre, noise, factor) : noise;
   }
 
@@ -220,10 +220,12 @@ private:
     sum_half(noise_.data(), start, row.count, -1);
     sum_half(after_.data(), start, row.count, 1);
     static auto const loops = visit_simd([]<Simd Level>() {
-      return std::array{compiled<Level, average<T, false>>, compiled<Level, average<T, true>>};
+      return std::array{compiled<Level, average<T, Rule::mean>>,
+                        compiled<Level, average<T, Rule::greater_half>>,
+                        compiled<Level, average<T, Rule::smaller_half>>};
     });
     bool has_gaps = false;
-    loops[cfar_.rule == Rule::greater_half](
+    loops[static_cast<std::size_t>(cfar_.rule)](
         row, noise_.data(), after_.data(), {by_column_.shares(0), by_column_.shares(1)}, &has_gaps);
     return !has_gaps;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/pack.hpp"
+#include "ir/primitives/cfar.hpp"
 
 #include <cmath>
 #include <limits>
@@ -9,6 +10,8 @@
 
 namespace vsip::impl::cpu::cfar_loops
 {
+
+using Rule = primitive::Cfar::Rule;
 
 template <typename T>
 inline constexpr T no_hit = std::numeric_limits<T>::infinity();
@@ -19,11 +22,12 @@ T screened(T power, T noise, T factor)
   return power > factor * noise ? noise : no_hit<T>;
 }
 
-/// The mean of an empty half is NaN.
+/// The greater or the smaller mean. That of an empty half is NaN.
 template <typename T>
-T greater_mean(T before, T after)
+T chosen_mean(Rule rule, T before, T after)
 {
-  return std::isnan(after) || before > after ? before : after;
+  bool const prefers_before = rule == Rule::greater_half ? before > after : before < after;
+  return std::isnan(after) || prefers_before ? before : after;
 }
 
 template <typename T>
@@ -36,7 +40,7 @@ struct Row
 };
 
 /// Turns the first halves' sums into the noise levels. A sum that is not finite shows a gap.
-template <typename T, bool Greater>
+template <typename T, Rule R>
 void average(Row<T> row, T* noise, T const* after, std::array<T const*, 2> shares, bool* has_gaps)
 {
   int gaps = 0;
@@ -44,8 +48,8 @@ void average(Row<T> row, T* noise, T const* after, std::array<T const*, 2> share
   {
     auto const sum = noise[i] + after[i];
     gaps |= !std::isfinite(sum);
-    noise[i] = Greater ? greater_mean(noise[i] * shares[0][i], after[i] * shares[1][i])
-                       : sum * shares[0][i];
+    noise[i] = R == Rule::mean ? sum * shares[0][i]
+                               : chosen_mean(R, noise[i] * shares[0][i], after[i] * shares[1][i]);
   }
   if (row.factors)
     for (std::int64_t i = 0; i != row.count; ++i)

@@ -29,5 +29,8 @@ void run(Task const&, primitive::Reduce const&);
 void run(Task const&, primitive::Scatter const&);
 void run(Task const&, primitive::Histogram const&);
 void run(Task const&, primitive::Serial const&);
+void run(Task const&, primitive::Ranking const&);
+void run(Task const&, primitive::Clustering const&);
+void run(Task const&, primitive::Backprojection const&);
 
 } // namespace vsip::impl::cpu

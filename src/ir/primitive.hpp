@@ -1,8 +1,10 @@
 // The primitives: the steps of a task that are not elementwise.
 #pragma once
 
+#include "ir/primitives/backprojection.hpp"
 #include "ir/primitives/bilinear.hpp"
 #include "ir/primitives/cfar.hpp"
+#include "ir/primitives/clustering.hpp"
 #include "ir/primitives/decompose.hpp"
 #include "ir/primitives/fft.hpp"
 #include "ir/primitives/fir.hpp"
@@ -12,6 +14,7 @@
 #include "ir/primitives/interpolation.hpp"
 #include "ir/primitives/maximum.hpp"
 #include "ir/primitives/random.hpp"
+#include "ir/primitives/ranking.hpp"
 #include "ir/primitives/reduce.hpp"
 #include "ir/primitives/scan.hpp"
 #include "ir/primitives/scatter.hpp"
@@ -34,6 +37,7 @@ using Primitive =
            primitive::Maximum, primitive::Sort, primitive::Interpolation, primitive::Bilinear,
            primitive::Cfar, primitive::Solve, primitive::Scan, primitive::Gather, primitive::Random,
            primitive::Reduce, primitive::Scatter, primitive::Histogram, primitive::Serial,
-           primitive::Decompose>;
+           primitive::Decompose, primitive::Ranking, primitive::Clustering,
+           primitive::Backprojection>;
 
 } // namespace vsip::impl

@@ -98,6 +98,13 @@ Stage input_stage(Formula const& formula)
   return stage;
 }
 
+Stage idle_stage(Shape const& shape)
+{
+  Stage stage{shape};
+  stage.feed = stage.constant(Scalar{Type::i32});
+  return stage;
+}
+
 Stage output_stage(Region const& target, double scale)
 {
   auto const type = target.operand.type;

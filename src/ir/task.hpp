@@ -140,6 +140,8 @@ void for_each_stage(Some_task& task, auto&& visit)
 Task map_task(Operand const& target, Formula const&);
 /// The stage that feeds a primitive with the values of a formula.
 Stage input_stage(Formula const&);
+/// The first stage of a primitive that reads only storages of its own. Nothing runs it.
+Stage idle_stage(Shape const&);
 /// The stage that stores a primitive's output, times `scale`.
 Stage output_stage(Region const& target, double scale = 1);
 

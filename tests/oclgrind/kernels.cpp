@@ -9,6 +9,7 @@
 #include <clvsip/filters.hpp>
 #include <clvsip/image.hpp>
 #include <clvsip/linalg.hpp>
+#include <clvsip/sar.hpp>
 #include <vsip/math.hpp>
 #include <vsip/random.hpp>
 #include <vsip/selgen.hpp>
@@ -366,7 +367,7 @@ TEST_CASE("batched loops")
 TEST_CASE("CFAR")
 {
   using enum clvsip::Cfar_rule;
-  for (auto const rule : {cell_averaging, greatest_of, ordered_statistic})
+  for (auto const rule : {cell_averaging, greatest_of, smallest_of, ordered_statistic})
   {
     clvsip::Cfar_options const options{.guard = 1, .train = 1, .threshold_db = 6, .rule = rule};
     check([&] {
@@ -389,6 +390,31 @@ TEST_CASE("CFAR")
       return hits;
     });
   }
+}
+
+TEST_CASE("detections")
+{
+  clvsip::Cfar_detector const detect(Domain<2>(11, 40),
+                                     {.guard = 1, .train = 1, .threshold_db = 6});
+  for (length_type const capacity : {3, 100})
+  {
+    check([&] { return detect.strongest(sq(samples(11, 40)), capacity).range_bin; });
+    check([&] { return detect.strongest(sq(samples<double>(11, 40)), capacity).range_bin; });
+  }
+  check([] { return clvsip::cluster(samples(70, 2), 0.4, 3); });
+}
+
+TEST_CASE("backprojection")
+{
+  using enum clvsip::Range_interpolation;
+  for (auto const interpolation : {linear, cubic})
+    // At the lesser height, the wavefront is too curved for some tiles.
+    for (double const height : {5.0, 5e3})
+      check([&] {
+        Matrix<double> const antenna = height + samples<double>(3, 4);
+        clvsip::Backprojection const project(ramp(1e9, 1e7, 5), {.interpolation = interpolation});
+        return project(samples<Cfloat>(3, 5), antenna, clvsip::ground_grid(19, 0.5));
+      });
 }
 
 TEST_CASE("solves")

@@ -56,6 +56,8 @@ double plain_noise(const_Matrix<float> map, int row, int column, Span doppler, S
     return mean(0, std::ssize(cells));
   if (options.rule == Cfar_rule::greatest_of)
     return std::fmax(mean(0, nearer), mean(nearer, std::ssize(cells)));
+  if (options.rule == Cfar_rule::smallest_of)
+    return std::fmin(mean(0, nearer), mean(nearer, std::ssize(cells)));
   std::ranges::sort(cells);
   return cells[static_cast<std::size_t>(std::ceil(options.quantile * cells.size())) - 1];
 }
@@ -114,8 +116,8 @@ TEST_CASE("detections are those of the definition, strongest first")
 TEST_CASE("each rule follows its definition, with windows of any shape")
 {
   ON_EACH_BACKEND;
-  auto const rule =
-      GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic);
+  auto const rule = GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of,
+                             Cfar_rule::smallest_of, Cfar_rule::ordered_statistic);
   CAPTURE(rule);
   // The lower threshold lists every cell, which is more than a list has room for at first.
   double const threshold_db = GENERATE(1, -200);
@@ -136,8 +138,8 @@ TEST_CASE("each rule follows its definition, with windows of any shape")
 TEST_CASE("where range does not wrap, cells at its ends train on those that exist")
 {
   ON_EACH_BACKEND;
-  auto const rule =
-      GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic);
+  auto const rule = GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of,
+                             Cfar_rule::smallest_of, Cfar_rule::ordered_statistic);
   CAPTURE(rule);
   clvsip::Cfar_options const options{
       .guard = 1, .train = 2, .threshold_db = 0.5, .rule = rule, .range_wraps = false};
@@ -153,8 +155,8 @@ TEST_CASE("where range does not wrap, cells at its ends train on those that exis
 TEST_CASE("cells that are not finite do not train, and hide nothing")
 {
   ON_EACH_BACKEND;
-  auto const rule =
-      GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic);
+  auto const rule = GENERATE(Cfar_rule::cell_averaging, Cfar_rule::greatest_of,
+                             Cfar_rule::smallest_of, Cfar_rule::ordered_statistic);
   bool const range_wraps = GENERATE(true, false);
   CAPTURE(rule, range_wraps);
   clvsip::Cfar_options const options{

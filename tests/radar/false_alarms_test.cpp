@@ -19,7 +19,7 @@ namespace
 {
 
 constexpr std::array every_rule{Cfar_rule::cell_averaging, Cfar_rule::greatest_of,
-                                Cfar_rule::ordered_statistic};
+                                Cfar_rule::smallest_of, Cfar_rule::ordered_statistic};
 
 /// The same on each backend.
 Tensor<Cfloat> white_noise(length_type planes, length_type rows, length_type columns)
@@ -94,8 +94,7 @@ TEST_CASE("on noise, the measured false-alarm rate is the requested one")
   for_each_index(map, [&](index_type r, index_type c) { map.put(r, c, power_of_noise(engine)); });
 
   Matrix<bool> const hits(side, side);
-  for (auto const rule :
-       {Cfar_rule::cell_averaging, Cfar_rule::greatest_of, Cfar_rule::ordered_statistic})
+  for (auto const rule : every_rule)
     for (length_type const doppler_train : {0, 1})
       for (double const rate : {1e-2, 1e-4})
       {
@@ -161,8 +160,8 @@ TEST_CASE("at the ends and beside gaps, the threshold is that for the cells that
     CHECK(!is_hit(cell, gap, 0.995 * factor));
   };
 
-  // The greater of one half is its mean.
-  auto const one_sided = rule == Cfar_rule::greatest_of ? Cfar_rule::cell_averaging : rule;
+  // With one half, there is only its mean.
+  auto const one_sided = rule == Cfar_rule::ordered_statistic ? rule : Cfar_rule::cell_averaging;
   Domain<1> const far_away(100, 1, 1);
   check_factor(0, far_away, train / 2, one_sided);
   check_factor(199, far_away, train / 2, one_sided);

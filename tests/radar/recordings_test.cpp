@@ -6,6 +6,7 @@
 #include <clvsip/arrays.hpp>
 #include <clvsip/files.hpp>
 #include <clvsip/radar.hpp>
+#include <clvsip/sar.hpp>
 #include <clvsip/spectra.hpp>
 
 #include <cstring>
@@ -239,4 +240,26 @@ TEST_CASE("the Sentinel-1 chirp compresses to lag 29")
   REQUIRE(!found.empty());
   CHECK(found[0].range_bin == 29);
   CHECK(found[0].doppler_bin == 0);
+}
+
+TEST_CASE("the Gotcha pass gives its three brightest peaks")
+{
+  auto const path = find_data("sar/history.npy");
+  if (!path)
+    return;
+  ON_EACH_BACKEND;
+  auto const folder = path->parent_path();
+  clvsip::Backprojection const project(
+      clvsip::read_npy<Vector<double>>(folder / "frequencies.npy"));
+  Matrix<float> power = magsq(project(clvsip::read_npy<Matrix<Cfloat>>(*path),
+                                      clvsip::read_npy<Matrix<double>>(folder / "antenna.npy"),
+                                      clvsip::ground_grid(400, 0.25)));
+  for (auto const [x, y, level_db] :
+       {std::array{-15.5, 21.5, 29.26}, {-27.75, 38.75, 24.75}, {14.0, -16.25, 19.46}})
+  {
+    Index<2> peak;
+    check_level(maxval(power, peak), level_db);
+    REQUIRE(peak == Index<2>(200 + 4 * y, 200 + 4 * x));
+    power(Domain<2>({peak[0] - 8, 1, 17}, {peak[1] - 8, 1, 17})) = 0.F;
+  }
 }

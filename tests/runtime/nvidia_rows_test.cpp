@@ -8,6 +8,8 @@
 #include <clvsip/cfar.hpp>
 #include <clvsip/image.hpp>
 #include <clvsip/linalg.hpp>
+#include <clvsip/sar.hpp>
+#include <vsip/selgen.hpp>
 #include <vsip/signal.hpp>
 
 using namespace vsip;
@@ -83,6 +85,11 @@ TEST_CASE("NVIDIA's launch shapes give the CPU's answers")
   agrees("histogram", [&] { return Histogram<const_Matrix, float>(0, 1, 258)(x); });
   agrees("stencil", [&] { return clvsip::Image_filter<float>(x(Domain<2>(7, 7)))(x); });
   agrees("cfar", [&] { return clvsip::Cfar_detector(Domain<2>(37, 4001)).noise(x); });
+  agrees("backprojection", [&] {
+    Matrix<double> const antenna = 1e5 * x(Domain<2>(4, 300)).transpose();
+    return clvsip::Backprojection(ramp(1e9, 1e6, 37))(x(Domain<2>(37, 300)).transpose(), antenna,
+                                                      clvsip::ground_grid(45, 1));
+  });
   agrees("fir", [&] {
     Vector<Cfloat> y(16384);
     Fir<Cfloat>(z.row(0)(Domain<1>(300)), 16384)(z.row(1), y);

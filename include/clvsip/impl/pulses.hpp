@@ -18,6 +18,9 @@ std::vector<complex<double>> complex_values(Formula const&);
 
 void submit_beams(Region const& conjugate_weights, Region const& frame, Operand const& beams);
 
+void submit_cross_ambiguity(Formula const& surveillance, Formula const& reference,
+                            Region const& map);
+
 // The two steps take and give the complex type of the vector that they are made with.
 
 class Matched_filter

@@ -2,6 +2,8 @@
 
 #include "ir/interface.hpp"
 
+#include <algorithm>
+
 namespace vsip::impl::primitive
 {
 
@@ -11,7 +13,7 @@ namespace vsip::impl::primitive
 struct Cfar
 {
   /// The halves of the window are the cells before and after its centre, in column-major order.
-  enum class Rule : std::uint8_t { mean, greater_half, ranked };
+  enum class Rule : std::uint8_t { mean, greater_half, smaller_half, ranked };
 
   /// In cells on each side of the centre. The window is no longer than the axis.
   struct Extent
@@ -90,11 +92,16 @@ struct Cfar
     return (cells * quantile + UINT32_MAX) >> 32;
   }
 
-  /// Each count has a second entry in the corrections, for a `greater_half` with one half empty.
+  bool compares_halves() const { return rule == Rule::greater_half || rule == Rule::smaller_half; }
+
+  /// Each count has a second entry in the corrections, for a comparison with one half empty. The
+  /// half with fewer cells decides how low a `smaller_half` can fall, so it stands for both.
   std::int64_t count_entry(Counts const& cells) const
   {
-    bool const is_lone_half = rule == Rule::greater_half && (cells[0] == 0 || cells[1] == 0);
-    return 2 * (cells[0] + cells[1]) + is_lone_half;
+    auto const fewer = std::min(cells[0], cells[1]);
+    if (rule == Rule::smaller_half && fewer != 0)
+      return 4 * fewer;
+    return 2 * (cells[0] + cells[1]) + (compares_halves() && fewer == 0);
   }
 
   /// Sums of cells up to this cannot overflow. As a power of two, it is exact in `type`.

@@ -3,6 +3,7 @@
 #include "ir/canonicalise.hpp"
 #include "operations/bounded_formula.hpp"
 #include "operations/radar/cfar_thresholds.hpp"
+#include "operations/radar/detections.hpp"
 #include "operations/radar/sidelobes.hpp"
 
 #include <clvsip/cfar.hpp>
@@ -73,15 +74,24 @@ bool range_wraps(Shape const& maps, Cfar_options const& options)
                                            std::cmp_equal(axis->length, line_length(maps))));
 }
 
-primitive::Cfar design(Shape const& maps, Cfar_options const& options)
+primitive::Cfar::Rule rule_of(Cfar_rule rule)
 {
   using enum primitive::Cfar::Rule;
+  switch (rule)
+  {
+  case Cfar_rule::greatest_of: return greater_half;
+  case Cfar_rule::smallest_of: return smaller_half;
+  case Cfar_rule::ordered_statistic: return ranked;
+  default: return mean;
+  }
+}
+
+primitive::Cfar design(Shape const& maps, Cfar_options const& options)
+{
   auto const doppler_guard = options.doppler_guard.value_or(options.guard);
   auto const doppler_train = options.doppler_train.value_or(options.train);
   primitive::Cfar cfar{.type = Type::f32,
-                       .rule = options.rule == Cfar_rule::cell_averaging ? mean
-                               : options.rule == Cfar_rule::greatest_of  ? greater_half
-                                                                         : ranked,
+                       .rule = rule_of(options.rule),
                        .window = {extent_in(lines_per_plane(maps), doppler_guard, doppler_train),
                                   extent_in(line_length(maps), options.guard, options.train)},
                        .range_wraps = range_wraps(maps, options),
@@ -172,14 +182,31 @@ public:
     return found;
   }
 
+  Detections rank(Formula const& power, length_type capacity) const
+  {
+    auto primitive = primitive_for(power);
+    auto const room =
+        std::min(maps_.count(), std::max(static_cast<std::int64_t>(Detections::most_found),
+                                         positive_count(call, "the capacity", capacity)));
+    auto const hits = storage_for(room);
+    primitive.list = {hits.get(), room, peak_reach_};
+    impl::submit(call, {{input_stage(Bounded_formula(call, power))}, {primitive}});
+    return radar::rank_hits(call, primitive, maps_, capacity);
+  }
+
 private:
   /// The whole list is downloaded, so it starts small. A frame that overflows it is searched again.
   static constexpr std::int64_t first_capacity = 1024;
 
+  static Storage_ref storage_for(std::int64_t hits)
+  {
+    return create_temporary_storage(vector_shape(1 + primitive::Cfar::List::entry_size * hits),
+                                    sizeof(std::int64_t));
+  }
+
   void make_room(std::int64_t capacity)
   {
-    hits_ = create_temporary_storage(vector_shape(1 + primitive::Cfar::List::entry_size * capacity),
-                                     sizeof(std::int64_t));
+    hits_ = storage_for(capacity);
     capacity_ = capacity;
   }
 
@@ -243,5 +270,10 @@ void Cfar_detector::submit(Formula const& power, Levels which, Region const& noi
 }
 
 std::vector<Detection> Cfar_detector::list(Formula const& power) { return plan_->list(power); }
+
+Detections Cfar_detector::rank(Formula const& power, length_type capacity) const
+{
+  return plan_->rank(power, capacity);
+}
 
 } // namespace clvsip

@@ -7,6 +7,7 @@
 #include "ir/canonicalise.hpp"
 #include "operations/constant_storage.hpp"
 #include "operations/radar/correlated_cells.hpp"
+#include "operations/radar/falling_root.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -17,6 +18,7 @@ namespace
 {
 
 using namespace vsip::impl;
+using Rule = primitive::Cfar::Rule;
 
 /// The values of a function that is costly, and that changes ever more slowly from index 0 on. They
 /// are interpolated over 1 / (1 + index), in which the logarithm of a threshold is nearly linear.
@@ -72,6 +74,58 @@ private:
   std::vector<double> values_;
 };
 
+primitive::Cfar::Counts halves_of(std::vector<Training_cell> const& cells)
+{
+  auto const before = std::ranges::count_if(cells, &Training_cell::is_before);
+  return {before, std::ssize(cells) - before};
+}
+
+double log_factor_among(primitive::Cfar const& cfar, std::vector<Training_cell> const& cells,
+                        Window_noise const& noise, False_alarms const& wanted)
+{
+  return std::log(threshold_factor(cfar, halves_of(cells), wanted) *
+                  correlation_loss(cfar, cells, noise, wanted).value_or(1));
+}
+
+/// A cell exceeds the smaller half if it exceeds either. So its rate is those of the two halves,
+/// less that of the greater. Near the wanted rate, each of those is a power of the factor.
+double log_factor_of_smaller_half(primitive::Cfar cfar, std::vector<Training_cell> const& cells,
+                                  Window_noise const& noise, False_alarms const& wanted)
+{
+  std::array<std::vector<Training_cell>, 2> halves;
+  for (auto const& cell : cells)
+    halves[cell.is_before()].push_back(cell);
+  cfar.rule = Rule::mean;
+  if (halves[0].empty() || halves[1].empty())
+    return log_factor_among(cfar, cells, noise, wanted);
+
+  struct Power_law
+  {
+    /// The logarithms of the factors for the wanted rate, and for half of it.
+    double whole;
+    double half;
+
+    double share_at(double log_factor) const
+    {
+      return std::exp2((whole - log_factor) / std::max(half - whole, 1e-12));
+    }
+  };
+  auto const law_of = [&](Rule rule, std::vector<Training_cell> const& some) {
+    cfar.rule = rule;
+    return Power_law{log_factor_among(cfar, some, noise, wanted),
+                     log_factor_among(cfar, some, noise, {wanted.rate / 2, wanted.looks})};
+  };
+  auto const first = law_of(Rule::mean, halves[0]);
+  auto const second = law_of(Rule::mean, halves[1]);
+  auto const both = law_of(Rule::greater_half, cells);
+  auto const excess = [&](double log_factor) {
+    auto const [rarer, commoner] =
+        std::minmax({first.share_at(log_factor), second.share_at(log_factor)});
+    return commoner + std::max(rarer - both.share_at(log_factor), 0.0) - 1;
+  };
+  return falling_root(excess, std::max(first.whole, second.whole), 0.1);
+}
+
 class Threshold_design
 {
 public:
@@ -91,7 +145,7 @@ public:
   {
     auto const all = training_at(plain_column_);
     auto const cells = std::ssize(all);
-    bool const has_halves = cfar_.rule == primitive::Cfar::Rule::greater_half;
+    bool const has_halves = cfar_.compares_halves();
     // Up to this, each cell more makes a step of its own.
     constexpr std::int64_t few_cells = 32;
     table.assign(2 * (cells + 1), 1);
@@ -121,8 +175,14 @@ public:
     auto const correction = [&](std::int64_t column) {
       return log_correction(plain_bin_, column, training_at(column));
     };
-    auto const first = curve(head, correction);
-    auto const last = curve(tail, [&](std::int64_t n) { return correction(columns_ - 1 - n); });
+    // A smaller half's threshold leaps where that half gets its first cells.
+    constexpr std::int64_t most_exact_columns = 64;
+    auto const exact = cfar_.rule == Rule::smaller_half
+                           ? std::min(cfar_.window[1].guard + 4, most_exact_columns)
+                           : 1;
+    auto const first = curve(head, correction, exact);
+    auto const last =
+        curve(tail, [&](std::int64_t n) { return correction(columns_ - 1 - n); }, exact);
 
     layout.by_column = std::ssize(table);
     layout.head = head;
@@ -185,7 +245,7 @@ private:
   /// this typical noise level does not.
   double log_level(std::int64_t cells) const
   {
-    return cfar_.rule == primitive::Cfar::Rule::ranked
+    return cfar_.rule == Rule::ranked
                ? std::log(gamma_quantile(wanted_.looks, ranked_share(cfar_, cells)))
                : 0;
   }
@@ -193,16 +253,16 @@ private:
   double log_factor(std::int64_t bin, std::int64_t column,
                     std::vector<Training_cell> const& cells) const
   {
-    auto const before = std::ranges::count_if(cells, &Training_cell::is_before);
-    auto const factor = threshold_factor(cfar_, {before, std::ssize(cells) - before}, wanted_);
     if (!is_correlated_)
-      return std::log(factor);
+      return std::log(threshold_factor(cfar_, halves_of(cells), wanted_));
     auto const [down, across] = cfar_.window;
     auto const [first, last] = columns_at(column);
     Window_noise const noise{
         doppler_.around(bin, -down.reach, down.reach, 2 * down.guard + most_exact_cells),
         range_.around(column, first, last, 2 * across.guard + most_exact_cells)};
-    return std::log(factor * correlation_loss(cfar_, cells, noise, wanted_).value_or(1));
+    return cfar_.rule == Rule::smaller_half
+               ? log_factor_of_smaller_half(cfar_, cells, noise, wanted_)
+               : log_factor_among(cfar_, cells, noise, wanted_);
   }
 
   double log_correction(std::int64_t bin, std::int64_t column,

@@ -32,6 +32,11 @@ double chance_of_noise_below(double level, primitive::Cfar const& cfar,
     return mean_is_below(cells);
   if (cfar.rule == primitive::Cfar::Rule::greater_half)
     return mean_is_below(halves[0]) * mean_is_below(halves[1]);
+  if (cfar.rule == primitive::Cfar::Rule::smaller_half)
+  {
+    auto const [first, second] = std::pair(mean_is_below(halves[0]), mean_is_below(halves[1]));
+    return halves[0] == 0 || halves[1] == 0 ? first * second : first + second - first * second;
+  }
   auto const rank = static_cast<double>(cfar.rank_among(cells));
   return boost::math::ibeta(rank, cells - rank + 1, mean_is_below(1), In_double());
 }

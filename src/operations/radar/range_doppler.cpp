@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <variant>
 
 namespace clvsip
@@ -75,7 +76,8 @@ private:
 
 struct Range_processing
 {
-  std::variant<Beat_spectrum, Pulse_compression<>> step;
+  /// None for range gates.
+  std::optional<std::variant<Beat_spectrum, Pulse_compression<>>> step;
   Map_axis axis;
   /// Those that the map keeps.
   length_type bins;
@@ -120,6 +122,15 @@ static Range_processing plan_range(Domain<3> const& frame, const_Vector<cscalar_
   if (frame.size() == 0)
     impl::reject(class_name, fmt::format("a frame of {} x {} x {} is empty.", frame[0].length(),
                                          frame[1].length(), frame[2].length()));
+  if (options.range_gates && (replica || options.range_window == Window::hann))
+    impl::reject(class_name, "range gates take no replica and no range window.");
+  if (auto const gates = frame[2].length(); options.range_gates)
+    return {std::nullopt,
+            {.kind = Map_axis::Kind::linear_correlation,
+             .length = gates,
+             .weights = {1},
+             .is_real = options.real_samples},
+            gates};
   return replica ? plan_pulses(frame, *replica, options) : plan_sweeps(frame, options);
 }
 
@@ -134,6 +145,7 @@ public:
       kept_(frame[0].length(), frame[1].length(), range_.bins),
       doppler_(kept_, weights(options.doppler_window, frame[1].length())),
       removes_clutter_(options.remove_clutter && frame[1].length() > 1),
+      has_real_samples_(options.real_samples),
       power_(frame[0].length(), frame[1].length(), range_.bins)
   {}
 
@@ -148,21 +160,51 @@ public:
     return Cfar_detector(map_size(), options);
   }
 
+  double gain() const
+  {
+    auto const sum_of = [](Map_axis const& axis) {
+      return std::transform_reduce(axis.weights.begin(), axis.weights.end(), 0.0, std::plus(),
+                                   [](auto weight) { return abs(weight); });
+    };
+    // A real tone leaves half of its amplitude in its mirror image.
+    auto const amplitude =
+        sum_of(range_.axis) * sum_of(doppler_.axis()) / (has_real_samples_ ? 2 : 1);
+    return amplitude * amplitude * static_cast<double>(frame_[0]);
+  }
+
   void run(const_Tensor<cscalar_f> frame, Matrix<scalar_f> map)
   {
     check_sizes(frame, map);
-    if (removes_clutter_)
-      find_power(frame - broadcast<0, 2>(mean_along<1>(frame), frame));
-    else
-      find_power(frame);
+    // As a statement of its own, the power joins the transform, and the cube gets no memory.
+    power_ = magsq(cube_of(frame));
     map = sum_along<0>(power_);
   }
 
-private:
-  void find_power(auto const& echoes)
+  void run(const_Tensor<cscalar_f> frame, Matrix<scalar_f> map, Tensor<cscalar_f> cube)
   {
-    auto const ranges = std::visit([&](auto const& range) { return range(echoes); }, range_.step);
-    power_ = magsq(doppler_(ranges(kept_)));
+    check_sizes(frame, map);
+    if (auto const needed = impl::sizes_of(kept_); cube.impl_sizes() != needed)
+      impl::reject(class_name,
+                   fmt::format("the cube is {}, but must be {} (channels x pulses x range bins).",
+                               to_string(impl::shape_of(cube.impl_sizes())),
+                               to_string(impl::shape_of(needed))));
+    cube = cube_of(frame);
+    map = sum_along<0>(magsq(cube));
+  }
+
+private:
+  impl::Result_view<3, cscalar_f> cube_of(const_Tensor<cscalar_f> frame) const
+  {
+    return removes_clutter_ ? transform(frame - broadcast<0, 2>(mean_along<1>(frame), frame))
+                            : transform(frame);
+  }
+
+  impl::Result_view<3, cscalar_f> transform(auto const& echoes) const
+  {
+    if (!range_.step)
+      return doppler_(echoes);
+    auto const ranges = std::visit([&](auto const& range) { return range(echoes); }, *range_.step);
+    return doppler_(ranges(kept_));
   }
 
   void check_sizes(const_Tensor<cscalar_f> frame, const_Matrix<scalar_f> map) const
@@ -187,6 +229,7 @@ private:
   Domain<3> kept_;
   Doppler_filter<> doppler_;
   bool removes_clutter_;
+  bool has_real_samples_;
   Tensor<scalar_f> power_;
 };
 
@@ -214,5 +257,13 @@ void Range_doppler::operator()(const_Tensor<cscalar_f> frame, Matrix<scalar_f>& 
 {
   plan_->run(frame, map);
 }
+
+void Range_doppler::operator()(const_Tensor<cscalar_f> frame, Matrix<scalar_f>& map,
+                               Tensor<cscalar_f>& cube)
+{
+  plan_->run(frame, map, cube);
+}
+
+double Range_doppler::gain() const { return plan_->gain(); }
 
 } // namespace clvsip
