@@ -4,6 +4,7 @@
 // does not suit the file gives a std::invalid_argument. An output is replaced whole or not at all.
 #pragma once
 
+#include <clvsip/level_scale.hpp>
 #include <clvsip/metadata.hpp>
 #include <vsip/impl/host_array.hpp>
 #include <vsip/tensor.hpp>
@@ -37,6 +38,10 @@ public:
   std::optional<double> sample_rate() const { return metadata().sample_rate; }
   /// That of the first capture, in Hz.
   std::optional<double> frequency() const;
+  /// What the option `centre_unsigned` subtracts from each real value, or else 0.
+  double zero() const;
+  /// The amplitude that fills the ADC: 2^(bits - 1) for integers, and otherwise 1.
+  double full_scale() const;
   /// The kind of file, in words for people.
   std::string const& kind() const;
   /// Whether this is one of the recording's files, under any name.
@@ -58,17 +63,30 @@ public:
   template <vsip::impl::View View>
   vsip::length_type read(View const& samples)
   {
-    static_assert(vsip::impl::Writable<View, View::dim, typename View::value_type>,
-                  "a const_ view or an expression is read-only");
-    return vsip::impl::with_host_array<vsip::dda::inout>(
-        samples, [&](auto const& values) { return read_array(values); });
+    return read_view(samples, true);
+  }
+
+  /// As read(), but without subtracting zero(). So unsigned samples fit a view of their own type.
+  template <vsip::impl::View View>
+  vsip::length_type read_uncentred(View const& samples)
+  {
+    return read_view(samples, false);
   }
 
   /// Passes over samples of each channel, and returns how many there were.
   std::uint64_t skip(std::uint64_t count);
 
 private:
-  vsip::length_type read_array(vsip::impl::Host_array const&);
+  template <vsip::impl::View View>
+  vsip::length_type read_view(View const& samples, bool centres)
+  {
+    static_assert(vsip::impl::Writable<View, View::dim, typename View::value_type>,
+                  "a const_ view or an expression is read-only");
+    return vsip::impl::with_host_array<vsip::dda::inout>(
+        samples, [&](auto const& values) { return read_array(values, centres); });
+  }
+
+  vsip::length_type read_array(vsip::impl::Host_array const&, bool centres);
 
   class Reader;
   std::unique_ptr<Reader> reader_;
@@ -87,6 +105,37 @@ public:
 
   /// Appends a view, shaped as for Recording::read. An integer datatype takes the nearest whole
   /// number, and refuses a value outside its range.
+  template <vsip::impl::View View>
+  void write(View const& samples)
+  {
+    vsip::impl::with_host_array<vsip::dda::in>(samples,
+                                               [&](auto const& values) { write_array(values); });
+  }
+
+  void commit();
+
+private:
+  void write_array(vsip::impl::Host_array const&);
+
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+/// Writes a WAV file of up to 4 GiB, piece by piece. Nothing is replaced until commit().
+class Wav_writer
+{
+public:
+  /// The sample rate is a whole number of Hz.
+  Wav_writer(std::filesystem::path const&, double sample_rate);
+
+  Wav_writer(Wav_writer&&) noexcept;
+  Wav_writer& operator=(Wav_writer&&) noexcept;
+  ~Wav_writer();
+
+  /// Appends a view, shaped as for Recording::read. The first one decides the channels and the
+  /// format: its values are uint8_t, int16_t, int32_t, float or double, and are not scaled. A
+  /// complex channel is two tracks. If the file would grow too large, it throws and appends
+  /// nothing.
   template <vsip::impl::View View>
   void write(View const& samples)
   {
@@ -165,6 +214,9 @@ struct Spectrum_scale
   std::optional<double> centre = std::nullopt;
   /// In seconds.
   std::optional<double> row_interval = std::nullopt;
+  /// The time of the first row's start, in seconds.
+  double start = 0;
+  Level_scale levels = {};
 };
 
 /// Draws power in dB against frequency.

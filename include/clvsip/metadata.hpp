@@ -39,6 +39,14 @@ struct Metadata
 /// Hears what a reader left out, had to guess or did not understand, as "FILE: text".
 using Warning_handler = std::function<void(std::string const&)>;
 
+/// How to read a file that does not say. The members are as those of Recording_options.
+struct Bare_samples
+{
+  std::string format;
+  bool q_first = false;
+  std::optional<std::size_t> adc_bits = std::nullopt;
+};
+
 struct Recording_options
 {
   /// Of a file with no header: a SigMF datatype, an alias such as "cs16", or "dca1000".
@@ -64,6 +72,8 @@ struct Recording_options
   bool centre_unsigned = false;
   /// Gets each of Recording::warnings() as soon as it arises.
   Warning_handler on_warning = {};
+  /// Counts only if the file has no header, and neither `format` nor its extension gives one.
+  std::optional<Bare_samples> if_bare = std::nullopt;
 };
 
 } // namespace clvsip

@@ -93,6 +93,14 @@ void Atomic_file::write(std::string_view bytes)
     fail();
 }
 
+void Atomic_file::rewrite_start(std::string_view bytes)
+{
+  require_open();
+  flush();
+  if (pwrite(file_.get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+    fail();
+}
+
 void Atomic_file::commit()
 {
   sync();

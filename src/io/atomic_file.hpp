@@ -19,6 +19,10 @@ public:
   ~Atomic_file();
 
   void write(std::string_view bytes);
+  /// False for a pipe or a device.
+  bool can_rewrite() const { return !target_.empty(); }
+  /// Writes over the file's first bytes.
+  void rewrite_start(std::string_view bytes);
   /// Makes every later call fail.
   void abandon() { file_ = Descriptor(); }
   void commit();

@@ -2,6 +2,7 @@
 // input, but only with the exceptions that <clvsip/files.hpp> promises.
 
 #include <clvsip/files.hpp>
+#include <clvsip/mmwave.hpp>
 
 #include <png.h>
 #include <zlib.h>
@@ -110,6 +111,11 @@ void read_bare(std::string const& bytes)
                     .samples_per_pulse = static_cast<unsigned char>(bytes[1])});
 }
 
+void read_mmwave(std::string const& bytes)
+{
+  attempt([&] { clvsip::read_mmwave_config(file_holding("a.cfg", bytes), [](auto const&) {}); });
+}
+
 void read_picture(std::string const& bytes)
 {
   attempt([&] { clvsip::read_image(file_holding("picture", bytes), 1, [](auto const&) {}); });
@@ -138,7 +144,7 @@ extern "C" int LLVMFuzzerTestOneInput(char const* data, std::size_t size) // NOL
 {
   static std::map<std::string, void (*)(std::string const&)> const readers{
       {"sigmf", read_sigmf}, {"archive", read_archive}, {"npy", read_npy}, {"wav", read_wav},
-      {"bare", read_bare},   {"pgm", read_picture},     {"png", read_png}};
+      {"bare", read_bare},   {"pgm", read_picture},     {"png", read_png}, {"mmwave", read_mmwave}};
   static char const* const name = std::getenv("READER");
   readers.at(name ? name : "")({data, size});
   return 0;

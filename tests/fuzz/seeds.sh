@@ -61,3 +61,9 @@ seed_png() {
   base64 -d >palette <<<iVBORw0KGgoAAAANSUhEUgAAAAMAAAACAgMAAADgGo6JAAAACVBMVEUAAQIDBAUGBwjZi75sAAAADElEQVR4nGOQYFABAABwAD1/STEzAAAAAElFTkSuQmCC
   base64 -d >interlaced <<<iVBORw0KGgoAAAANSUhEUgAAAAIAAAACEAYAAAFVIeHxAAAAC0lEQVR4nGNgIAgAACMAASi4i5cAAAAASUVORK5CYII=
 }
+
+seed_mmwave() {
+  printf '%s\n' '% Platform:xWR18xx' flushCfg 'dfeDataOutputMode 1' 'channelCfg 15 5 0' 'adcCfg 2 1' \
+    'adcbufCfg -1 0 1 1 1' 'profileCfg 0 77 30 6 40 0 0 50 1 64 2000 0 0 30' 'chirpCfg 0 0 0 0 0 0 0 1' \
+    'chirpCfg 1 1 0 0 0 0 0 4' 'frameCfg 0 1 32 0 50 1 0' 'bpmCfg -1 0 0 1' 'lvdsStreamCfg -1 0 1 0' >turns
+}

@@ -86,9 +86,35 @@ TEST_CASE("a target is drawn and ringed where the axes say, with velocity rising
 
 TEST_CASE("a target survives in a map with more cells than pixels")
 {
-  Matrix<float> const map(1, 10'007, 1.F);
+  Matrix<float> const map(2, 10'007, 1.F);
   map.put(0, GENERATE(0, 5001, 10'006), 1e4);
-  CHECK(Picture(map).find(strongest).count == 512);
+  CHECK(Picture(map).find(strongest).count == 256);
+}
+
+TEST_CASE("a map of one pulse is a range profile, with its target ringed")
+{
+  Matrix<float> const map(1, 100, 1.F);
+  map.put(0, 30, 1e4);
+  Picture const picture(map, {{30, 0, 40, 40}},
+                        {.range = 2, .first_range = 500, .levels = {-20, 60}});
+  auto const ring = picture.find(marker, 124, 24, 880);
+  CHECK(std::abs(ring.x - 0.305) < 0.003);
+  CHECK(std::abs(ring.y - 0.75) < 0.003);
+  constexpr Rgb curve{44, 114, 142};
+  CHECK(std::abs(picture.find(curve, 500, 24, 500).y - 0.25) < 0.003);
+}
+
+TEST_CASE("a colour range decides what is dark and what is bright")
+{
+  Matrix<float> const map(2, 2);
+  set_values(map, {1, 1e2, 1e4, 1e6});
+  constexpr int cell = 768 * 512 / 4;
+  Picture const clipped(map, {}, {.levels = {.low = 20, .high = 40}});
+  CHECK(clipped.find(weakest).count == 2 * cell);
+  CHECK(clipped.find(strongest).count == 2 * cell);
+  CHECK(Picture(map, {}, {.levels = {.high = -40, .full_scale = 1e6}}).find(strongest).count ==
+        3 * cell);
+  CHECK_THROWS_WITH(Picture(map, {}, {.levels = {.low = 3, .high = 3}}), has_text("must rise"));
 }
 
 TEST_CASE("silence is drawn flat, and what cannot be drawn is refused")

@@ -29,7 +29,15 @@ constexpr Colour grid{224, 224, 224};
 constexpr Colour curve{44, 114, 142};
 constexpr Colour marker{255, 48, 48};
 
-constexpr char const* power_label = "Power (dB)";
+char const* label_of(Level_scale const& scale)
+{
+  return scale.full_scale ? "Power (dBFS)" : "Power (dB)";
+}
+
+double level_of(float power, Level_scale const& scale)
+{
+  return 10 * std::log10(power / scale.full_scale.value_or(1));
+}
 
 /// The values along one side of a box.
 struct Interval
@@ -61,6 +69,15 @@ private:
   }
 };
 
+/// An end that is not given keeps clear of one that is.
+Interval with_ends(Interval const& fitted, Level_scale const& scale)
+{
+  constexpr double least_span = 1;
+  auto const low =
+      scale.low.value_or(std::min(fitted.low, scale.high.value_or(HUGE_VAL) - least_span));
+  return {low, scale.high.value_or(std::max(fitted.high, low + least_span))};
+}
+
 struct Axis : Plot_axis
 {
   double value(double bin) const { return bin * scale.value_or(1); }
@@ -83,7 +100,8 @@ struct Axis : Plot_axis
 };
 
 /// The level in dB of each pixel, from the bottom row up.
-std::vector<double> pixel_levels(Power_at const& power_at, Axis const& across, Axis const& up)
+std::vector<double> pixel_levels(Power_at const& power_at, Axis const& across, Axis const& up,
+                                 Level_scale const& scale)
 {
   std::vector<double> levels;
   for (int y = 0; y != plot.height; ++y)
@@ -95,7 +113,7 @@ std::vector<double> pixel_levels(Power_at const& power_at, Axis const& across, A
       for (auto r = first_row; r != end_row; ++r)
         for (auto c = first_column; c != end_column; ++c)
           power = std::max(power, power_at(r, c));
-      levels.push_back(10 * std::log10(power));
+      levels.push_back(level_of(power, scale));
     }
   return levels;
 }
@@ -154,7 +172,7 @@ void draw_y_axis(Canvas& canvas, Interval const& interval, std::vector<double> c
   canvas.upward_text(24, plot.top + plot.height / 2, title, ink);
 }
 
-void draw_colour_bar(Canvas& canvas, Interval const& colours)
+void draw_colour_bar(Canvas& canvas, Interval const& colours, char const* title)
 {
   draw_frame(canvas, bar);
   for (int y = 0; y != bar.height; ++y)
@@ -166,8 +184,10 @@ void draw_colour_bar(Canvas& canvas, Interval const& colours)
     canvas.fill({bar.right(), y, tick_length, 1}, ink);
     canvas.text(bar.right() + label_gap + Canvas::text_width(label) / 2, y, label, ink);
   }
-  canvas.upward_text(picture_width - 28, bar.top + bar.height / 2, power_label, ink);
+  canvas.upward_text(picture_width - 28, bar.top + bar.height / 2, title, ink);
 }
+
+void draw_ring(Canvas& canvas, int x, int y) { canvas.ring(x, y, 8, 10, marker); }
 
 /// All of the curve that single precision can resolve, with a margin.
 Interval curve_interval(std::vector<double> levels)
@@ -232,34 +252,51 @@ void check_axis(char const* call, Plot_axis const& axis)
     vsip::impl::reject(call, "the view is empty.");
   if (axis.scale && !std::isnormal(static_cast<float>(*axis.scale)))
     vsip::impl::reject(call, fmt::format("a bin cannot measure {}.", *axis.scale));
+  // Further out, the cells' edges would round to one number.
+  if (!(std::abs(axis.first_bin) < 0x1p48))
+    vsip::impl::reject(call, fmt::format("an axis cannot start at bin {}.", axis.first_bin));
+}
+
+void check_levels(char const* call, Level_scale const& scale)
+{
+  constexpr double most_db = 1000;
+  auto const low = scale.low.value_or(-most_db);
+  auto const high = scale.high.value_or(most_db);
+  if (!(-most_db <= low && low < high && high <= most_db))
+    vsip::impl::reject(
+        call, fmt::format("the levels run from {} to {} dB, but must rise, within {} of 0.", low,
+                          high, most_db));
+  if (auto const power = scale.full_scale.value_or(1); !(power > 0 && std::isfinite(power)))
+    vsip::impl::reject(call, fmt::format("the full scale is {}, but must be a power.", power));
 }
 
 Canvas plot_cells(Power_at const& power_at, Plot_axis const& x, Plot_axis const& y,
-                  std::span<std::pair<double, double> const> marks)
+                  Level_scale const& scale, Marks marks)
 {
   Axis const across{x};
   Axis const up{y};
-  auto const levels = pixel_levels(power_at, across, up);
-  auto const colours = colour_interval(levels);
+  auto const levels = pixel_levels(power_at, across, up, scale);
+  auto const colours = with_ends(colour_interval(levels), scale);
 
   Canvas canvas(picture_width, picture_height, paper);
   draw_cells(canvas, levels, colours);
   draw_x_axis(canvas, plot, across);
   draw_y_axis(canvas, up.interval(), up.ticks(), up.label);
-  draw_colour_bar(canvas, colours);
-  for (auto const& [x_bin, y_bin] : marks)
-    canvas.ring(across.interval().x(across.value(x_bin), plot),
-                up.interval().y(up.value(y_bin), plot), 8, 10, marker);
+  draw_colour_bar(canvas, colours, label_of(scale));
+  for (auto const& [row, column] : marks)
+    draw_ring(canvas, across.interval().x(across.value(x.first_bin + column), plot),
+              up.interval().y(up.value(y.first_bin + row), plot));
   return canvas;
 }
 
-Canvas plot_curve(Power_at const& power_at, Plot_axis const& x)
+Canvas plot_curve(Power_at const& power_at, Plot_axis const& x, Level_scale const& scale,
+                  Marks marks)
 {
   Axis const across{x};
   std::vector<double> levels(x.cells);
   for (std::size_t cell = 0; cell != x.cells; ++cell)
-    levels[cell] = 10 * std::log10(power_at(0, cell));
-  auto const heights = curve_interval(levels);
+    levels[cell] = level_of(power_at(0, cell), scale);
+  auto const heights = with_ends(curve_interval(levels), scale);
 
   Canvas canvas(picture_width, picture_height, paper);
   auto const& box = wide_plot;
@@ -271,7 +308,11 @@ Canvas plot_curve(Power_at const& power_at, Plot_axis const& x)
     canvas.fill({box.left, heights.y(tick, box), box.width, 1}, grid);
   draw_curve(canvas, levels, across, heights);
   draw_x_axis(canvas, box, across);
-  draw_y_axis(canvas, heights, heights.ticks(), power_label);
+  draw_y_axis(canvas, heights, heights.ticks(), label_of(scale));
+  for (auto const& [row, column] : marks)
+    if (column < static_cast<double>(x.cells))
+      draw_ring(canvas, across.interval().x(across.value(x.first_bin + column), box),
+                heights.y(std::fmax(levels[static_cast<std::size_t>(column)], heights.low), box));
   return canvas;
 }
 

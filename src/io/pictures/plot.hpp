@@ -3,6 +3,8 @@
 
 #include "io/pictures/canvas.hpp"
 
+#include <clvsip/level_scale.hpp>
+
 #include <functional>
 #include <optional>
 #include <span>
@@ -27,14 +29,19 @@ struct Plot_axis
 /// Throws std::invalid_argument for an axis that is empty or has no usable scale.
 void check_axis(char const* call, Plot_axis const&);
 
+/// Likewise for ends that are out of order, or for a full scale that is no power.
+void check_levels(char const* call, Level_scale const&);
+
 using Power_at = std::function<float(std::size_t row, std::size_t column)>;
 
-/// A pixel that covers several cells shows the strongest, so that no target is lost. Each mark is a
-/// bin of x and a bin of y, and gets a ring.
-Canvas plot_cells(Power_at const&, Plot_axis const& x, Plot_axis const& y,
-                  std::span<std::pair<double, double> const> marks = {});
+/// Cells that get a ring, as their row and column.
+using Marks = std::span<std::pair<double, double> const>;
+
+/// A pixel that covers several cells shows the strongest, so that no target is lost.
+Canvas plot_cells(Power_at const&, Plot_axis const& x, Plot_axis const& y, Level_scale const&,
+                  Marks);
 
 /// Of row 0.
-Canvas plot_curve(Power_at const&, Plot_axis const& x);
+Canvas plot_curve(Power_at const&, Plot_axis const& x, Level_scale const&, Marks);
 
 } // namespace clvsip::io

@@ -59,17 +59,29 @@ io::Plot_axis time_axis(length_type rows, Spectrum_scale const& scale)
 {
   if (!scale.row_interval)
     return {rows, 0, std::nullopt, "Row"};
-  auto const unit = unit_for(*scale.row_interval * rows, {{1e-6, "us"}, {1e-3, "ms"}, {1, "s"}});
-  return {rows, 0.5, *scale.row_interval / unit.size, fmt::format("Time ({})", unit.name)};
+  auto const unit =
+      unit_for(scale.start + *scale.row_interval * rows, {{1e-6, "us"}, {1e-3, "ms"}, {1, "s"}});
+  return {rows, 0.5 + scale.start / *scale.row_interval, *scale.row_interval / unit.size,
+          fmt::format("Time ({})", unit.name)};
 }
 
 void write_cells(char const* call, fs::path const& path, const_Matrix<scalar_f> power,
-                 io::Plot_axis const& x, io::Plot_axis const& y,
-                 std::span<std::pair<double, double> const> marks = {})
+                 io::Plot_axis const& x, io::Plot_axis const& y, Level_scale const& levels,
+                 io::Marks marks = {})
 {
   io::check_axis(call, x);
   io::check_axis(call, y);
-  io::plot_cells([&](index_type r, index_type c) { return power.get(r, c); }, x, y, marks)
+  io::check_levels(call, levels);
+  io::plot_cells([&](index_type r, index_type c) { return power.get(r, c); }, x, y, levels, marks)
+      .save(path);
+}
+
+void write_curve(char const* call, fs::path const& path, const_Vector<scalar_f> power,
+                 io::Plot_axis const& x, Level_scale const& levels, io::Marks marks = {})
+{
+  io::check_axis(call, x);
+  io::check_levels(call, levels);
+  io::plot_curve([&](index_type, index_type bin) { return power.get(bin); }, x, levels, marks)
       .save(path);
 }
 
@@ -118,30 +130,33 @@ void write_png(fs::path const& path, const_Matrix<scalar_f> values, Png_options 
 void write_spectrum_png(fs::path const& path, const_Vector<scalar_f> power,
                         Spectrum_scale const& scale)
 {
-  auto const axis = frequency_axis(power.size(), scale);
-  io::check_axis("clvsip::write_spectrum_png", axis);
-  io::plot_curve([&](index_type, index_type bin) { return power.get(bin); }, axis).save(path);
+  write_curve("clvsip::write_spectrum_png", path, power, frequency_axis(power.size(), scale),
+              scale.levels);
 }
 
 void write_spectrogram_png(fs::path const& path, const_Matrix<scalar_f> power,
                            Spectrum_scale const& scale)
 {
   write_cells("clvsip::write_spectrogram_png", path, power, frequency_axis(power.size(1), scale),
-              time_axis(power.size(0), scale));
+              time_axis(power.size(0), scale), scale.levels);
 }
 
 void write_map_png(fs::path const& path, const_Matrix<scalar_f> map,
                    std::span<Detection const> detections, Map_scale const& scale)
 {
+  char const* const call = "clvsip::write_map_png";
+  auto const zero_doppler = static_cast<index_difference_type>(map.size(0) / 2);
   std::vector<std::pair<double, double>> marks;
   for (auto const& detection : detections)
-    marks.emplace_back(detection.range_bin, detection.doppler_bin);
-  auto const zero_doppler = map.size(0) / 2;
-  write_cells("clvsip::write_map_png", path, map,
-              {map.size(1), 0, scale.range, scale.range ? "Range (m)" : "Range bin"},
+    marks.emplace_back(zero_doppler + detection.doppler_bin, detection.range_bin);
+  io::Plot_axis const ranges{map.size(1), scale.range ? scale.first_range / *scale.range : 0,
+                             scale.range, scale.range ? "Range (m)" : "Range bin"};
+  if (map.size(0) == 1)
+    return write_curve(call, path, map.row(0), ranges, scale.levels, marks);
+  write_cells(call, path, map, ranges,
               {map.size(0), -static_cast<double>(zero_doppler), scale.velocity,
                scale.velocity ? "Velocity (m/s)" : "Doppler bin"},
-              marks);
+              scale.levels, marks);
 }
 
 } // namespace clvsip

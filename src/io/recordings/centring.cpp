@@ -19,14 +19,14 @@ long double middle_of_range(std::size_t bits)
 
 } // namespace
 
-Centring::Centring(Dataset const& dataset, std::optional<std::size_t> adc_bits)
+Centring::Centring(Dataset const& dataset)
   : input_(dataset.inputs.back()),
     zero_(dataset.silence ? *dataset.silence
-                          : middle_of_range(adc_bits.value_or(8 * dataset.format.width))),
+                          : middle_of_range(dataset.bits.value_or(8 * dataset.format.width))),
     to_check_(dataset.silence ? 0 : samples_to_check)
 {}
 
-void Centring::apply(Line& line, std::size_t count)
+void Centring::check(Line const& line, std::size_t count)
 {
   if (auto const taken = std::min(count, to_check_); taken != 0)
   {
@@ -42,7 +42,6 @@ void Centring::apply(Line& line, std::size_t count)
                    "{}; give the bits that the ADC has (--adc-bits)",
                    static_cast<double>(zero_), greatest_);
   }
-  line.zero = zero_;
 }
 
 } // namespace clvsip::io

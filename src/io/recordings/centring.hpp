@@ -9,10 +9,12 @@ namespace clvsip::io
 class Centring
 {
 public:
-  Centring(Dataset const&, std::optional<std::size_t> adc_bits);
+  explicit Centring(Dataset const&);
 
-  /// Sets the zero of a line of `count` samples. Warns if the first samples lie far from it.
-  void apply(Line&, std::size_t count);
+  long double zero() const { return zero_; }
+
+  /// Takes the next `count` samples, and warns if the first ones lie far from the zero.
+  void check(Line const&, std::size_t count);
 
 private:
   Shared_input input_;

@@ -83,7 +83,8 @@ std::optional<std::string> format_by_extension(fs::path const& path)
   return format && format->complex ? std::optional(name) : std::nullopt;
 }
 
-Dataset open_any(fs::path path, Recording_options const& options)
+/// If it goes by `if_bare`, it adds that to the other options.
+Dataset open_any(fs::path path, Recording_options& options)
 {
   if (path.extension() == ".sigmf-collection")
     reject_file(path, "it is a SigMF collection; name one of its recordings");
@@ -104,7 +105,7 @@ Dataset open_any(fs::path path, Recording_options const& options)
   if (signature && signature->open)
     return signature->open(input, options);
   // Samples may well begin with such a signature, so a format that is given outweighs it.
-  if (signature && (!options.format ||
+  if (signature && (!(options.format || options.if_bare) ||
                     std::ranges::count(compressed_extensions, path.extension().string()) != 0))
     reject_file(input->name(), "its format is {}; {}", signature->name, signature->cure);
   if (signature)
@@ -112,6 +113,12 @@ Dataset open_any(fs::path path, Recording_options const& options)
                 signature->name, signature->cure);
   if (auto const format = options.format ? options.format : format_by_extension(path))
     return open_headerless(input, *format, options);
+  if (auto const& bare = options.if_bare)
+  {
+    options.q_first |= bare->q_first;
+    options.adc_bits = options.adc_bits ? options.adc_bits : bare->adc_bits;
+    return open_headerless(input, bare->format, options);
+  }
   if (input->text(0, 1) == "{")
     reject_file(input->name(), "it looks like JSON; SigMF must be named by its files, or come as "
                                "an archive, and bare samples need a format (--format)");
@@ -134,7 +141,7 @@ void check_unsigned_bits(fs::path const& name, Dataset const& dataset, std::size
 
 } // namespace
 
-Dataset open_dataset(fs::path const& path, Recording_options const& options)
+Dataset open_dataset(fs::path const& path, Recording_options options)
 {
   if (options.channels && (options.channels == 0 || options.channels > max_channels))
     reject_file(path, "the number of channels is given as {}, but must be from 1 to {}",
@@ -149,6 +156,9 @@ Dataset open_dataset(fs::path const& path, Recording_options const& options)
     reject_file(name, "its samples are real, so Q cannot come first (--q-first)");
   if (options.adc_bits && !dataset.kind.starts_with("DCA1000"))
     check_unsigned_bits(name, dataset, *options.adc_bits);
+  if (options.adc_bits)
+    dataset.bits = options.adc_bits;
+  dataset.q_first = options.q_first;
   dataset.metadata.datatype = dataset.format.name();
   return dataset;
 }

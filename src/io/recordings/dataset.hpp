@@ -24,10 +24,13 @@ struct Dataset
   std::unique_ptr<Sample_source> source;
   /// The unsigned sample that stands for 0, if the kind of file defines it.
   std::optional<double> silence = std::nullopt;
+  /// Of an integer, if the ADC fills only so many.
+  std::optional<std::size_t> bits = std::nullopt;
+  bool q_first = false;
 };
 
 /// Finds the format from the name, the first bytes and the options.
-Dataset open_dataset(std::filesystem::path const&, Recording_options const&);
+Dataset open_dataset(std::filesystem::path const&, Recording_options);
 
 /// `named` is what the user called the recording.
 Dataset open_sigmf(std::filesystem::path const& metadata, std::filesystem::path const& named,

@@ -134,12 +134,14 @@ std::optional<Dataset> open_dca1000(Shared_input const& input, std::string const
     beat.emplace(input, layout.channels, options);
   auto stored =
       block_source(input, format, layout.channels, layout.length, layout.words, layout.order);
-  return Dataset{
-      std::move(kind),
-      {input},
-      format,
-      {.channels = layout.channels},
-      std::make_unique<Dca1000_source>(std::move(stored), std::move(words), std::move(beat))};
+  auto const bits = words.bits();
+  return Dataset{.kind = std::move(kind),
+                 .inputs = {input},
+                 .format = format,
+                 .metadata = {.channels = layout.channels},
+                 .source = std::make_unique<Dca1000_source>(std::move(stored), std::move(words),
+                                                            std::move(beat)),
+                 .bits = bits};
 }
 
 } // namespace clvsip::io

@@ -7,6 +7,7 @@
 #include <clvsip/files.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace clvsip
 {
@@ -19,27 +20,29 @@ class Recording::Reader
 public:
   Reader(fs::path const& path, Recording_options const& options)
     : dataset_(io::open_dataset(path, keeping_warnings(options))),
-      name_(dataset_.inputs.back()->name()), q_first_(options.q_first)
+      name_(dataset_.inputs.back()->name())
   {
     if (options.centre_unsigned && dataset_.format.kind == 'u')
-      centring_.emplace(dataset_, options.adc_bits);
+      centring_.emplace(dataset_);
   }
 
   io::Dataset const& dataset() const { return dataset_; }
   std::vector<std::string> const& warnings() const { return warnings_; }
   std::uint64_t length() const { return dataset_.source->length().value_or(position_); }
 
-  length_type read(io::Host_array const& frame)
+  long double zero() const { return centring_ ? centring_->zero() : 0; }
+
+  length_type read(io::Host_array const& frame, long double zero)
   {
     io::require_channels(call, name_, dataset_.metadata.channels, frame);
     io::require_room(call, name_, dataset_.format, frame);
-    if (centring_ && !dataset_.silence && frame.kind != 'f')
+    if (zero != std::floor(zero) && frame.kind != 'f')
       io::reject_view(
           call, "{} is centred between two whole numbers, so the view must be of float or double",
           name_);
     length_type done = 0;
     for (index_type pulse = 0; pulse != frame.size[1]; ++pulse)
-      done += read_pulse(frame, pulse);
+      done += read_pulse(frame, pulse, zero);
     return done;
   }
 
@@ -69,21 +72,22 @@ private:
     return options;
   }
 
-  io::Line line_of(io::Piece const& piece, index_type channel)
+  io::Line line_of(io::Piece const& piece, index_type channel, long double zero)
   {
     io::Line line{dataset_.format, piece.first + channel * piece.channel_step, piece.step,
                   piece.part_step};
-    if (q_first_)
+    if (dataset_.q_first)
     {
       line.first += line.part_step;
       line.part_step = -line.part_step;
     }
     if (centring_)
-      centring_->apply(line, piece.length);
+      centring_->check(line, piece.length);
+    line.zero = zero;
     return line;
   }
 
-  length_type read_pulse(io::Host_array const& frame, index_type pulse)
+  length_type read_pulse(io::Host_array const& frame, index_type pulse, long double zero)
   {
     length_type done = 0;
     while (done != frame.size[2])
@@ -93,7 +97,7 @@ private:
         break;
       position_ += piece.length;
       for (index_type channel = 0; channel != frame.size[0]; ++channel)
-        io::convert_or_reject(call, name_, line_of(piece, channel),
+        io::convert_or_reject(call, name_, line_of(piece, channel, zero),
                               io::line_at(frame, channel, pulse, done), piece.length);
       done += piece.length;
     }
@@ -104,7 +108,6 @@ private:
   std::vector<std::string> warnings_;
   io::Dataset dataset_;
   std::string name_;
-  bool q_first_;
   std::optional<io::Centring> centring_;
   std::uint64_t position_ = 0;
 };
@@ -136,9 +139,20 @@ bool Recording::reads_from(fs::path const& path) const
                              [&](auto const& input) { return input->is(path); });
 }
 
-length_type Recording::read_array(impl::Host_array const& view)
+double Recording::zero() const { return static_cast<double>(reader_->zero()); }
+
+double Recording::full_scale() const
 {
-  return reader_->read(io::as_frame(view));
+  auto const& dataset = reader_->dataset();
+  auto const& format = dataset.format;
+  if (format.kind == 'f' || format.kind == 'b')
+    return 1;
+  return std::ldexp(0.5, static_cast<int>(dataset.bits.value_or(8 * format.width)));
+}
+
+length_type Recording::read_array(impl::Host_array const& view, bool centres)
+{
+  return reader_->read(io::as_frame(view), centres ? reader_->zero() : 0);
 }
 
 } // namespace clvsip

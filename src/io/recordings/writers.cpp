@@ -1,8 +1,7 @@
-// The public classes that write piece by piece.
+// Output_file and Sigmf_writer.
 
-#include "io/atomic_file.hpp"
+#include "io/recordings/interleaving.hpp"
 #include "io/recordings/sigmf_metadata.hpp"
-#include "io/view_lines.hpp"
 
 #include <clvsip/files.hpp>
 
@@ -34,24 +33,13 @@ public:
       data_(fs::path(name_).replace_extension(".sigmf-data")), metadata_(name_)
   {
     metadata_.write(io::sigmf_json(metadata, format_));
-    chunk_.resize(std::max<std::size_t>(1 << 17, channels_ * format_.bytes()));
   }
 
   void write(io::Host_array const& frame)
   {
     io::require_channels(call, name_, channels_, frame);
-    if (frame.complex && !format_.complex)
-      io::reject_view(call, "{} holds {}, so the view must be real", name_, format_.name());
-    try
-    {
-      for (index_type pulse = 0; pulse != frame.size[1]; ++pulse)
-        write_pulse(frame, pulse);
-    }
-    catch (...)
-    {
-      data_.abandon();
-      throw;
-    }
+    io::write_interleaved(call, name_, frame, format_, data_);
+    length_ += frame.size[1] * frame.size[2];
   }
 
   void commit()
@@ -86,23 +74,6 @@ private:
     return *format;
   }
 
-  void write_pulse(io::Host_array const& frame, index_type pulse)
-  {
-    auto const step = channels_ * format_.bytes();
-    for (index_type done = 0; done != frame.size[2];)
-    {
-      auto const count = std::min(frame.size[2] - done, chunk_.size() / step);
-      for (index_type channel = 0; channel != channels_; ++channel)
-        io::convert_or_reject(
-            call, name_, io::line_at(frame, channel, pulse, done),
-            {format_, &chunk_[channel * format_.bytes()], static_cast<std::ptrdiff_t>(step)},
-            count);
-      data_.write({reinterpret_cast<char const*>(chunk_.data()), count * step});
-      done += count;
-      length_ += count;
-    }
-  }
-
   std::string name_;
   io::Sample_format format_;
   std::size_t channels_;
@@ -110,7 +81,6 @@ private:
   std::uint64_t length_ = 0;
   io::Atomic_file data_;
   io::Atomic_file metadata_;
-  std::vector<std::byte> chunk_;
 };
 
 Sigmf_writer::Sigmf_writer(fs::path const& path, Metadata const& metadata)
