@@ -1,92 +1,7 @@
-#include "files/samples.hpp"
-
-#include <sstream>
+#include "radar/workspace.hpp"
 
 using namespace test;
 namespace fs = std::filesystem;
-
-namespace
-{
-
-using Words = std::vector<std::string>;
-
-constexpr std::size_t pulses = 16;
-constexpr std::size_t samples = 64;
-constexpr char const* header = "frame,range_bin,doppler_bin,power_db,snr_db";
-
-Words split(std::string const& text, char separator)
-{
-  Words parts;
-  std::istringstream in(text);
-  for (std::string part; std::getline(in, part, separator);)
-    parts.push_back(part);
-  return parts;
-}
-
-/// A recording in a scratch folder, and the tool run on it.
-class Workspace
-{
-public:
-  /// `echo` gives a sample from its frame, pulse and position. Weak noise is added.
-  Workspace(std::size_t length, auto const& echo)
-  {
-    auto values = random_values(length, true, -1e-3, 1e-3);
-    for (std::size_t i = 0; i != length; ++i)
-      values[i] += echo(i / samples / pulses, i / samples % pulses, i % samples);
-    write_sigmf(path("r"), R"("core:datatype": "cf32_le", "core:sample_rate": 1e6)",
-                cf32_bytes(values));
-  }
-
-  std::string path(std::string const& name) const { return scratch_.path() / name; }
-
-  /// In `options`, a word that starts with @ is a file in the scratch folder.
-  Outcome run(std::string const& options, Words const& environment = {}, Streams streams = {}) const
-  {
-    Words command{"clvsip"};
-    for (auto const& word : split(options, ' '))
-      command.push_back(word.starts_with('@') ? path(word.substr(1)) : word);
-    return run_program(command, environment, streams);
-  }
-
-  Outcome radar(std::string const& options, Words const& environment = {}) const
-  {
-    return run("radar " + options, environment);
-  }
-
-  Outcome run_with_input(std::string const& options, std::string const& bytes) const
-  {
-    Source const source(bytes, true);
-    int const pipe = open(source.path().c_str(), O_RDONLY | O_NONBLOCK);
-    auto outcome = run(options, {}, {.in = pipe});
-    close(pipe);
-    return outcome;
-  }
-
-private:
-  Scratch_directory scratch_;
-};
-
-/// A tone in range bin 10 + frame and Doppler bin -3.
-Value beat(std::size_t frame, std::size_t pulse, std::size_t n)
-{
-  return phasor((10.0 + frame) * n / samples - 3.0 * pulse / pulses);
-}
-
-std::string fmcw(std::string const& more)
-{
-  return "@r --mode fmcw --pulses 16 --samples 64 " + more;
-}
-
-void check_refusal(Outcome const& outcome, std::string const& cause)
-{
-  CAPTURE(outcome.err);
-  CHECK((outcome.status == 1 || outcome.status == 2));
-  CHECK(outcome.out.empty());
-  CHECK(std::ranges::count(outcome.err, '\n') == 1);
-  CHECK_THAT(outcome.err, has_text(cause));
-}
-
-} // namespace
 
 TEST_CASE("--csv - prints each frame's detections and nothing else")
 {
@@ -151,7 +66,7 @@ TEST_CASE("clutter removal and the windows can be turned off")
 TEST_CASE("each CFAR rule finds the target at a false-alarm rate")
 {
   Workspace const workspace(pulses * samples, beat);
-  std::string const rule = GENERATE("ca", "go", "os");
+  std::string const rule = GENERATE("ca", "go", "so", "os");
   CHECK_THAT(workspace.radar(fmcw("--csv - --pfa 1e-6 --cfar " + rule)).out,
              has_text("\n0,10,-3,47.47,"));
 }

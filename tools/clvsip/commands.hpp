@@ -20,12 +20,23 @@ struct Input_arguments
 {
   std::string path;
   clvsip::Recording_options options;
+  // In seconds.
+  std::optional<double> start;
+  std::optional<double> duration;
+};
+
+struct Level_arguments
+{
+  bool dbfs = false;
+  /// Without its full scale, which depends on the recording.
+  clvsip::Level_scale scale;
 };
 
 struct Info_arguments
 {
   Input_arguments recording;
   bool levels = false;
+  bool dbfs = false;
 };
 
 void run_info(Info_arguments const&);
@@ -46,6 +57,7 @@ struct Spectrum_arguments
   std::optional<std::size_t> rows;
   std::optional<double> sample_rate;
 
+  Level_arguments levels;
   std::optional<std::string> png;
   std::optional<std::string> csv;
   std::optional<std::string> npy;
@@ -53,12 +65,14 @@ struct Spectrum_arguments
 
 void run_spectrum(Spectrum_arguments const&);
 
-enum class Mode : std::uint8_t { fmcw, pulse };
+enum class Mode : std::uint8_t { fmcw, pulse, gates };
 
 struct Radar_arguments
 {
   Input_arguments recording;
+  std::optional<std::string> config;
   Mode mode = Mode::fmcw;
+  // Each is 0 unless it is given.
   std::size_t pulses = 0;
   std::size_t samples = 0;
   std::optional<std::string> replica;
@@ -71,10 +85,16 @@ struct Radar_arguments
   std::optional<double> slope;
   std::optional<double> carrier;
   std::optional<double> pulse_interval;
+  std::optional<double> gate_spacing;
+  double first_gate = 0;
 
+  std::optional<std::string> antennas;
+  std::optional<std::size_t> transmitters;
+
+  Level_arguments levels;
   std::optional<std::string> csv;
   std::optional<std::string> map;
-  std::uint64_t map_frame = 0;
+  std::optional<std::uint64_t> map_frame;
 };
 
 void run_radar(Radar_arguments const&);

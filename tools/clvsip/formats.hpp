@@ -1,5 +1,7 @@
-// What the name of an output promises about its contents.
+// What the names of formats and of outputs say.
 #pragma once
+
+#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +25,11 @@ inline std::optional<std::string> format_named_by(std::filesystem::path const& p
   for (auto& letter : name)
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return std::ranges::count(formats, name) != 0 ? std::optional(name) : std::nullopt;
+}
+
+inline bool names_dca1000(std::optional<std::string> const& format)
+{
+  return strncasecmp(format.value_or("").c_str(), "dca1000", 7) == 0;
 }
 
 } // namespace tool

@@ -35,15 +35,18 @@ struct Levels
     peak_power = std::max(peak_power, power);
   }
 
-  std::string text(clvsip::Recording const& recording) const
+  std::string text(clvsip::Recording const& recording, bool dbfs) const
   {
     if (count == 0)
       return "no finite samples";
     auto const mean = sum / static_cast<double>(count);
     auto const rest = recording.length() - count;
-    return fmt::format("power {:.2f} dB, RMS {:.6g}, peak {:.6g}, mean {:.4g}{}{}",
-                       10 * std::log10(energy / count), std::sqrt(energy / count),
-                       std::sqrt(peak_power), mean.real(),
+    // A real tone that fills the ADC has half the power of a complex one.
+    auto const reference =
+        dbfs ? std::pow(recording.full_scale(), 2) / (recording.is_complex() ? 1 : 2) : 1;
+    return fmt::format("power {:.2f} {}, RMS {:.6g}, peak {:.6g}, mean {:.4g}{}{}",
+                       10 * std::log10(energy / count / reference), dbfs ? "dBFS" : "dB",
+                       std::sqrt(energy / count), std::sqrt(peak_power), mean.real(),
                        recording.is_complex() ? fmt::format("{:+.4g}j", mean.imag()) : "",
                        rest == 0 ? "" : ", without " + counted(rest, "non-finite sample"));
   }
@@ -82,6 +85,7 @@ void run_info(Info_arguments const& arguments)
 {
   auto options = arguments.recording.options;
   options.describe_only = !arguments.levels;
+  options.centre_unsigned = arguments.dbfs;
   clvsip::Recording recording(arguments.recording.path, options);
   auto const levels = arguments.levels ? measure(recording) : std::vector<Levels>();
   for (Progress progress(recording); !recording.length_known();)
@@ -106,7 +110,7 @@ void run_info(Info_arguments const& arguments)
   if (metadata.captures.size() > most_captures)
     print_field("", "and " + counted(metadata.captures.size() - most_captures, "more capture"));
   for (std::size_t i = 0; i != levels.size(); ++i)
-    print_field(fmt::format("Channel {}", i), levels[i].text(recording));
+    print_field(fmt::format("Channel {}", i), levels[i].text(recording, arguments.dbfs));
   if (recording.truncated())
     warn(arguments.recording, "the data is cut short");
 }

@@ -3,11 +3,13 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "formats.hpp"
 
 #include <clvsip/files.hpp>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 namespace tool
 {
@@ -28,9 +30,32 @@ inline void warn(Input_arguments const& input, std::string const& text)
   complain(fmt::format("warning: {}: {}", input_name(input.path), text));
 }
 
-/// Refuses an output that is one of the recording's files, or that is another output.
-inline void check_outputs(clvsip::Recording const& recording,
-                          std::initializer_list<std::optional<std::string>> outputs)
+/// Samples or frames, from `first` up to `end`.
+struct Stretch
+{
+  static constexpr std::uint64_t endless = std::uint64_t{1} << 62;
+
+  std::uint64_t first = 0;
+  std::uint64_t end = endless;
+};
+
+/// Those that start within --start and --duration. `interval()` gives the seconds between two.
+Stretch stretch_of(Input_arguments const& input, auto const& interval)
+{
+  auto const first_from = [&](double seconds) {
+    // A time that was meant to be a start may have rounded to just after it.
+    auto const count = std::ceil(seconds / interval() * (1 - 1e-14));
+    return static_cast<std::uint64_t>(std::min<double>(count, Stretch::endless));
+  };
+  return {input.start ? first_from(*input.start) : 0,
+          input.duration ? first_from(input.start.value_or(0) + *input.duration)
+                         : Stretch::endless};
+}
+
+using Paths = std::initializer_list<std::optional<std::string>>;
+
+/// Refuses an output that is one of the recording's files, another input, or another output.
+inline void check_outputs(clvsip::Recording const& recording, Paths outputs, Paths inputs = {})
 {
   namespace fs = std::filesystem;
   std::vector<fs::path> files;
@@ -39,7 +64,10 @@ inline void check_outputs(clvsip::Recording const& recording,
     std::error_code reported_on_opening;
     if (!output || output == "-" || fs::is_other(*output, reported_on_opening))
       continue;
-    if (recording.reads_from(*output))
+    auto const is_output = [&](auto const& input) {
+      return input && fs::equivalent(*input, *output, reported_on_opening);
+    };
+    if (recording.reads_from(*output) || std::ranges::any_of(inputs, is_output))
       fail("{}: it is an input, and would be overwritten; choose another name", *output);
     auto file = fs::weakly_canonical(fs::absolute(*output), reported_on_opening);
     if (!file.empty() && std::ranges::find(files, file) != files.end())
@@ -69,8 +97,12 @@ inline void warn_of_breaks(Input_arguments const& input, clvsip::Recording const
 class Progress
 {
 public:
-  explicit Progress(clvsip::Recording const& recording)
-    : total_(recording.length_known() ? recording.length() : 0)
+  /// The stretch counts `unit` samples at a time.
+  explicit Progress(clvsip::Recording const& recording, Stretch const& stretch = {},
+                    std::uint64_t unit = 1)
+    : total_(recording.length_known()
+                 ? (std::min(recording.length() / unit, stretch.end) - stretch.first) * unit
+                 : 0)
   {}
 
   void advance(std::uint64_t samples)

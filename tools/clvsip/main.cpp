@@ -8,7 +8,6 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/ranges.h>
-#include <strings.h>
 
 #include <charconv>
 #include <cmath>
@@ -61,6 +60,29 @@ CLI::Option* add_quantity(CLI::App& app, std::string const& name, std::optional<
   return add_parsed(app, name, target, help, "a positive number, as in 2.5e6",
                     number_from(std::numeric_limits<double>::min()))
       ->type_name(unit);
+}
+
+/// Values from `least` up to `most` are refused, as likely to be in another unit.
+struct Slip
+{
+  double least;
+  double most;
+  char const* unit;
+  char const* exponent;
+};
+
+CLI::Option* add_radar_quantity(CLI::App& app, std::string const& name,
+                                std::optional<double>& target, char const* type, char const* unit,
+                                std::vector<Slip> const& slips, std::string const& help)
+{
+  auto const check = [=](std::string const& text) {
+    auto const value = number_from(std::numeric_limits<double>::min())(text);
+    for (auto const& slip : slips)
+      if (value && *value >= slip.least && *value < slip.most)
+        throw CLI::ValidationError(fmt::format("{} {} is implausible; if you mean {} {}, give {}{}",
+                                               text, unit, text, slip.unit, *value, slip.exponent));
+  };
+  return add_quantity(app, name, target, type, help)->each(check);
 }
 
 template <typename T>
@@ -135,17 +157,43 @@ void add_stream(CLI::App& app, tool::Input_arguments& to)
   add_count(app, "--samples", to.options.samples_per_pulse, 1, "In a chirp of a DCA1000 file")
       ->group("Input");
   app.callback([&options = to.options] {
-    if (options.samples_per_pulse &&
-        strncasecmp(options.format.value_or("").c_str(), "dca1000", 7) != 0)
+    if (options.samples_per_pulse && !tool::names_dca1000(options.format))
       throw CLI::ValidationError(
           "--samples is for the chirps of --format dca1000; a spectrum's length is --size");
   });
 }
 
+void add_times(CLI::App& app, tool::Input_arguments& to)
+{
+  add_parsed(app, "--start", to.start, "Leave out the seconds before this", "a number from 0 up",
+             number_from(0.0))
+      ->type_name("S")
+      ->group("Input");
+  add_quantity(app, "--duration", to.duration, "S", "Take only so many seconds")->group("Input");
+}
+
+void add_levels(CLI::App& app, tool::Level_arguments& to)
+{
+  app.add_flag("--dbfs", to.dbfs, "Give levels over that of a tone which fills the ADC");
+  auto const store = [&to](std::pair<std::string, std::string> const& ends) {
+    auto const level = number_from(-1000.0, 1000.0);
+    to.scale = {level(ends.first), level(ends.second)};
+    if (!to.scale.low || !to.scale.high || to.scale.low >= to.scale.high)
+      throw CLI::ValidationError("--colour-range must be two levels that rise, as in -90 -20");
+  };
+  app.add_option_function<std::pair<std::string, std::string>>(
+         "--colour-range,--color-range", store, "The levels at the ends of a picture's scale")
+      ->type_name("LOW HIGH")
+      ->delimiter(',');
+}
+
 void declare_info(CLI::App& app, tool::Info_arguments& to)
 {
   add_stream(app, to.recording);
-  app.add_flag("--levels", to.levels, "Read the samples, and give each channel's levels");
+  auto* const levels =
+      app.add_flag("--levels", to.levels, "Read the samples, and give each channel's levels");
+  app.add_flag("--dbfs", to.dbfs, "Give the power over that of a tone which fills the ADC")
+      ->needs(levels);
 }
 
 void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
@@ -154,6 +202,7 @@ void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
   constexpr auto most = tool::Spectrum_arguments::greatest_size;
 
   add_stream(app, to.recording);
+  add_times(app, to.recording);
   to.recording.options.centre_unsigned = true;
   app.option_defaults()->group("Input");
   add_quantity(app, "--sample-rate", to.sample_rate, "HZ", "Default: the recording's");
@@ -176,6 +225,29 @@ void declare_spectrum(CLI::App& app, tool::Spectrum_arguments& to)
   add_output(app, "png", to.png, "Draw the levels");
   add_output(app, "csv", to.csv, "Write the levels; - prints them in place of the summary");
   add_output(app, "npy", to.npy, "Write the levels as a NumPy array");
+  add_levels(app, to.levels);
+}
+
+void add_radar_parameters(CLI::App& app, tool::Radar_arguments& to)
+{
+  app.option_defaults()->group("Radar parameters, for metres, m/s and angles");
+  add_radar_quantity(app, "--slope", to.slope, "HZ/S", "Hz/s", {{0, 1e3, "MHz/us", "e12"}},
+                     "Of an FMCW sweep");
+  add_radar_quantity(app, "--sample-rate", to.sample_rate, "HZ", "Hz", {{0, 1e3, "MHz", "e6"}},
+                     "Default: the recording's");
+  add_radar_quantity(app, "--pulse-interval", to.pulse_interval, "S", "s",
+                     {{2, 10, "ms", "e-3"}, {10, HUGE_VAL, "us", "e-6"}},
+                     "From one pulse or sweep to the next");
+  add_radar_quantity(app, "--carrier", to.carrier, "HZ", "Hz",
+                     {{0, 400, "GHz", "e9"}, {400, 1e6, "MHz", "e6"}}, "Default: the recording's");
+  auto* const spacing =
+      add_quantity(app, "--gate-spacing", to.gate_spacing, "M", "From one range gate to the next");
+  add_parsed(app, "--first-gate", to.first_gate, "The range of gate 0 (default 0)", "a number",
+             number_from(-1e9, 1e9))
+      ->type_name("M")
+      ->needs(spacing);
+  add_file(app, "--antennas", to.antennas, "A .npy of each channel's x, y and z, in wavelengths");
+  add_count(app, "--transmitters", to.transmitters, 1, "That take turns (default 1)");
 }
 
 void declare_radar(CLI::App& app, tool::Radar_arguments& to)
@@ -187,11 +259,20 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   add_recording(app, to.recording);
   to.recording.options.centre_unsigned = true;
   to.replica_options = {.centre_unsigned = true, .on_warning = print_warning};
-  add_choice<Mode>(app, "--mode", to.mode, {{"fmcw", Mode::fmcw}, {"pulse", Mode::pulse}},
-                   "Range by FFT, or by pulse compression")
-      ->required();
-  add_count(app, "--pulses", to.pulses, 1, "Pulses or sweeps in a frame")->required();
-  add_count(app, "--samples", to.samples, 1, "Samples in a pulse or sweep")->required();
+  add_times(app, to.recording);
+  add_file(app, "--config", to.config,
+           "TI's mmWave configuration, in place of the options that it gives");
+  add_choice<Mode>(app, "--mode", to.mode,
+                   {{"fmcw", Mode::fmcw}, {"pulse", Mode::pulse}, {"gates", Mode::gates}},
+                   "Range by FFT, by pulse compression, or as it is");
+  add_count(app, "--pulses", to.pulses, 1, "Pulses or sweeps in a frame");
+  add_count(app, "--samples", to.samples, 1,
+            "Samples in a pulse or sweep; leave out if the channels are gates");
+  app.callback([&app, &to] {
+    for (std::string const name : {"--mode", "--pulses", "--samples"})
+      if (!to.config && app.count(name) == 0 && (name != "--samples" || to.mode != Mode::gates))
+        throw CLI::RequiredError(name);
+  });
   auto* const replica =
       add_file(app, "--replica", to.replica, "The transmitted pulse, as a recording");
 
@@ -222,8 +303,9 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
   add_choice<Cfar_rule>(app, "--cfar", to.cfar.rule,
                         {{"ca", Cfar_rule::cell_averaging},
                          {"go", Cfar_rule::greatest_of},
+                         {"so", Cfar_rule::smallest_of},
                          {"os", Cfar_rule::ordered_statistic}},
-                        "Cell-averaging (default), greatest-of or ordered-statistic");
+                        "Cell-averaging (default), greatest-of, smallest-of or ordered-statistic");
   auto* const threshold = add_parsed(app, "--threshold-db", to.cfar.threshold_db,
                                      "Over the training cells (default 20)", "a number",
                                      number_from(std::numeric_limits<double>::lowest()))
@@ -234,18 +316,15 @@ void declare_radar(CLI::App& app, tool::Radar_arguments& to)
       ->type_name("RATE")
       ->excludes(threshold);
 
-  app.option_defaults()->group("Radar parameters, for metres and m/s");
-  add_quantity(app, "--slope", to.slope, "HZ/S", "Of an FMCW sweep");
-  add_quantity(app, "--sample-rate", to.sample_rate, "HZ", "Default: the recording's");
-  auto* const interval = add_quantity(app, "--pulse-interval", to.pulse_interval, "S",
-                                      "From one pulse or sweep to the next");
-  add_quantity(app, "--carrier", to.carrier, "HZ", "Default: the recording's")->needs(interval);
+  add_radar_parameters(app, to);
 
   app.option_defaults()->group("Output");
   add_output(app, "csv", to.csv, "Write the detections; - prints them in place of the table");
   auto* const map = add_file(app, "--map", to.map,
                              "One frame's map: FILE.png is a picture, and FILE.npy the numbers");
-  add_count(app, "--map-frame", to.map_frame, 0, "The frame of the map (default 0)")->needs(map);
+  add_count(app, "--map-frame", to.map_frame, 0, "The frame of the map (default: the first)")
+      ->needs(map);
+  add_levels(app, to.levels);
 }
 
 void add_max_size(CLI::App& app, std::size_t& target)

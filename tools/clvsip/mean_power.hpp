@@ -21,10 +21,10 @@ public:
     : means_(std::move(means)), hop_(hop), sums_(means_[0].bins())
   {}
 
-  /// Takes the next channels x samples.
-  void add(auto const& block)
+  /// Takes the next channels x samples. Unless they are known to be finite, the host reads them.
+  void add(auto const& block, bool is_finite)
   {
-    auto const bad = bad_columns(block);
+    auto const bad = is_finite ? std::vector<char>(block.size(1)) : bad_columns(block);
     auto const take_up_to = [&](vsip::index_type end) {
       if (next_ >= position_ + end)
         return;

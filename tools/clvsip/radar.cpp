@@ -1,8 +1,6 @@
 // clvsip radar
 
-#include "commands.hpp"
-#include "console.hpp"
-#include "input.hpp"
+#include "frames.hpp"
 #include "interrupt.hpp"
 #include "radar_outputs.hpp"
 
@@ -18,57 +16,7 @@ namespace
 
 using namespace vsip;
 
-constexpr double speed_of_light = 299'792'458;
 constexpr length_type longest_replica = 1 << 24;
-constexpr std::uint64_t largest_frame = std::uint64_t{1} << 32;
-
-void check_mode(Radar_arguments const& arguments)
-{
-  bool const pulsed = arguments.mode == Mode::pulse;
-  if (pulsed && !arguments.replica)
-    fail("--mode pulse needs --replica FILE, the transmitted pulse");
-  if (!pulsed && arguments.replica)
-    fail("--replica is for --mode pulse");
-  if (arguments.replica == "-" && arguments.recording.path == "-")
-    fail("standard input cannot be both the recording and the replica");
-  if (pulsed && arguments.slope)
-    fail("--slope is for --mode fmcw");
-  if (!pulsed && arguments.sample_rate && !arguments.slope)
-    fail("--sample-rate gives the range in --mode fmcw only with --slope");
-}
-
-double option_or_metadata(char const* option, std::optional<double> given, char const* field,
-                          std::optional<double> recorded)
-{
-  if (!given && recorded.value_or(0) <= 0)
-    fail("{} is needed, because the recording gives no positive {}", option, field);
-  return given ? *given : *recorded;
-}
-
-/// Metadata completes the options, but alone it adds no column.
-clvsip::Map_scale scale_of(Radar_arguments const& arguments, clvsip::Recording const& recording)
-{
-  auto const sample_rate = [&] {
-    return option_or_metadata("--sample-rate", arguments.sample_rate, "sample rate",
-                              recording.sample_rate());
-  };
-  bool const pulsed = arguments.mode == Mode::pulse;
-
-  clvsip::Map_scale scale;
-  if (arguments.slope)
-    scale.range = speed_of_light * sample_rate() / (2 * *arguments.slope * arguments.samples);
-  if (pulsed && (arguments.sample_rate || (arguments.pulse_interval && recording.sample_rate())))
-    scale.range = speed_of_light / (2 * sample_rate());
-  if (arguments.pulse_interval)
-  {
-    auto const wavelength = speed_of_light / option_or_metadata("--carrier", arguments.carrier,
-                                                                "frequency", recording.frequency());
-    // As a target recedes, the phase of its echo falls and that of its beat signal rises.
-    scale.velocity =
-        (pulsed ? -1 : 1) * wavelength / (2 * *arguments.pulse_interval * arguments.pulses);
-  }
-  return scale;
-}
 
 Vector<cscalar_f> read_replica(Radar_arguments const& arguments)
 {
@@ -100,43 +48,19 @@ Vector<cscalar_f> read_replica(Radar_arguments const& arguments)
   return replica;
 }
 
-/// The recording's length must be known.
-void check_length(Radar_arguments const& arguments, clvsip::Recording const& recording)
+void warn_of_leftovers(Radar_setup const& setup)
 {
-  auto const frames = recording.length() / arguments.pulses / arguments.samples;
-  if (frames == 0)
-    fail("{}: it has {} samples in {}{}, too few for one frame of {} pulses x {} samples",
-         input_name(arguments.recording.path), recording.length(),
-         counted(recording.channels(), "channel"), recording.truncated() ? " and is cut short" : "",
-         arguments.pulses, arguments.samples);
-  if (arguments.map_frame >= frames)
-    fail("--map-frame is {}, but the last frame is {}", arguments.map_frame, frames - 1);
-}
-
-clvsip::Recording open_recording(Radar_arguments const& arguments)
-{
-  auto options = arguments.recording.options;
-  options.samples_per_pulse = arguments.samples;
-  options.pulses_per_frame = arguments.pulses;
-  clvsip::Recording recording(arguments.recording.path, options);
-  check_outputs(recording, {arguments.csv, arguments.map});
-  if (recording.length_known())
-    check_length(arguments, recording);
-  if (arguments.pulses > largest_frame / recording.channels() / arguments.samples)
-    fail("a frame of {} x {} pulses x {} samples is over the limit of 2^32 values",
-         counted(recording.channels(), "channel"), arguments.pulses, arguments.samples);
-  return recording;
-}
-
-void warn_of_leftovers(Radar_arguments const& arguments, clvsip::Recording const& recording)
-{
-  auto const frame_length = arguments.pulses * arguments.samples;
-  if (auto const left = recording.length() % frame_length; left == 0 && recording.truncated())
-    warn(arguments.recording, "the data is cut short after its last whole frame");
+  auto const& recording = setup.recording;
+  if (recording.length() / setup.frame_length() >= setup.frames.end)
+    return;
+  if (auto const left = recording.length() % setup.frame_length();
+      left == 0 && recording.truncated())
+    warn(setup.arguments.recording, "the data is cut short after its last whole frame");
   else if (left != 0)
-    warn(arguments.recording,
+    warn(setup.arguments.recording,
          fmt::format("{}the last frame has {} of {} samples and is left out",
-                     recording.truncated() ? "the data is cut short; " : "", left, frame_length));
+                     recording.truncated() ? "the data is cut short; " : "", left,
+                     setup.frame_length()));
 }
 
 /// None if the map is not finite.
@@ -151,40 +75,60 @@ catch (computation_error const&)
   return std::nullopt;
 }
 
-void process_frames(Radar_arguments const& arguments, clvsip::Recording& recording,
-                    const_Vector<cscalar_f> replica, Radar_outputs& outputs)
+clvsip::Range_doppler plan_maps(Radar_setup const& setup, const_Vector<cscalar_f> replica)
 {
-  Domain<3> const size(recording.channels(), arguments.pulses, arguments.samples);
-  auto processing = arguments.processing;
-  processing.real_samples = !recording.is_complex();
-  auto range_doppler = arguments.replica ? clvsip::Range_doppler(size, replica, processing)
-                                         : clvsip::Range_doppler(size, processing);
-  auto detect = range_doppler.detector(arguments.cfar);
-  Tensor<cscalar_f> frame(recording.channels(), arguments.pulses, arguments.samples);
-  Matrix<scalar_f> map(arguments.pulses, range_doppler.map_size()[1].length());
+  auto const& arguments = setup.arguments;
+  auto options = arguments.processing;
+  options.real_samples = !setup.recording.is_complex();
+  options.range_gates = arguments.mode == Mode::gates;
+  return arguments.replica ? clvsip::Range_doppler(setup.frame_size(), replica, options)
+                           : clvsip::Range_doppler(setup.frame_size(), options);
+}
 
-  for (std::uint64_t n = 0;
-       !Interrupt::requested() && recording.read(frame) == arguments.pulses * arguments.samples;
+void process_frames(Radar_setup& setup, const_Vector<cscalar_f> replica, Radar_outputs& outputs)
+{
+  auto const& arguments = setup.arguments;
+  auto& recording = setup.recording;
+  auto range_doppler = plan_maps(setup, replica);
+  auto detect = range_doppler.detector(arguments.cfar);
+  if (arguments.levels.dbfs)
+    setup.scale.levels.full_scale = range_doppler.gain() * std::pow(recording.full_scale(), 2);
+  auto const ranges = range_doppler.map_size()[1].length();
+  Matrix<scalar_f> map(arguments.pulses, ranges);
+  Tensor<cscalar_f> cube(setup.finds_angles() ? recording.channels() : 0, arguments.pulses, ranges);
+  auto const find_directions =
+      setup.finds_angles() ? std::optional(Direction_finder(setup.array)) : std::nullopt;
+
+  Frame_reader reader(recording, arguments.pulses, arguments.samples);
+  auto const [first, end] = setup.frames;
+  recording.skip(std::min(first, Stretch::endless / setup.frame_length()) * setup.frame_length());
+  for (auto n = first; n != end && !Interrupt::requested() && reader.read() == setup.frame_length();
        ++n)
   {
-    range_doppler(frame, map);
-    if (auto const detections = search(detect, map))
-      outputs.add(n, map, *detections);
+    if (setup.has_gates_for_channels)
+      range_doppler(reader.frame().transpose<2, 1, 0>(), map);
+    else if (find_directions)
+      range_doppler(reader.frame(), map, cube);
+    else
+      range_doppler(reader.frame(), map);
+    if (auto const found = search(detect, map))
+      outputs.add(n, map, *found,
+                  find_directions ? (*find_directions)(cube, *found) : std::vector<Direction>());
     else
       outputs.skip(n);
   }
 }
 
-/// Fails unless the whole recording gave all that was asked for.
-void check_results(Radar_arguments const& arguments, clvsip::Recording const& recording,
-                   Radar_outputs const& outputs)
+/// Fails unless the recording gave all that was asked for.
+void check_results(Radar_setup const& setup, Radar_outputs const& outputs)
 {
-  check_length(arguments, recording);
+  setup.check_length();
   if (outputs.frames() == 0)
-    fail("{}: every frame was skipped; is the format right?", input_name(arguments.recording.path));
+    fail("{}: every frame was skipped; is the format right?",
+         input_name(setup.arguments.recording.path));
   if (outputs.lacks_map())
     fail("{} is not written, because frame {} was skipped; choose another with --map-frame",
-         *arguments.map, arguments.map_frame);
+         *setup.arguments.map, setup.map_frame);
 }
 
 /// A signal may break the output or the input, and is then the cause to report.
@@ -200,21 +144,22 @@ void end_if_interrupted(Radar_arguments const& arguments, Radar_outputs const& o
 
 } // namespace
 
-void run_radar(Radar_arguments const& arguments)
+void run_radar(Radar_arguments const& given)
 {
   // Whatever can be wrong with the arguments is found before the slow step of planning.
-  check_mode(arguments);
+  Radar_setup setup(given);
   clvsip::chosen_device(); // small frames would never notice a device that is not there
-  auto recording = open_recording(arguments);
-  Radar_outputs outputs(arguments, recording, scale_of(arguments, recording));
+  auto const& arguments = setup.arguments;
+  auto& recording = setup.recording;
+  Radar_outputs outputs(setup);
   auto const replica = arguments.replica ? read_replica(arguments) : Vector<cscalar_f>(0);
 
   Interrupt const interrupt(recording);
   try
   {
-    process_frames(arguments, recording, replica, outputs);
+    process_frames(setup, replica, outputs);
     if (!Interrupt::requested())
-      check_results(arguments, recording, outputs);
+      check_results(setup, outputs);
   }
   catch (std::exception const& error)
   {
@@ -228,7 +173,7 @@ void run_radar(Radar_arguments const& arguments)
   warn_of_breaks(arguments.recording, recording);
   end_if_interrupted(arguments, outputs);
   outputs.print_summary();
-  warn_of_leftovers(arguments, recording);
+  warn_of_leftovers(setup);
 }
 
 } // namespace tool

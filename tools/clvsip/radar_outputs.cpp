@@ -1,7 +1,5 @@
 #include "radar_outputs.hpp"
 
-#include "formats.hpp"
-
 #include <vsip/math.hpp>
 
 namespace tool
@@ -19,32 +17,32 @@ void check_map_name(std::string const& name)
 
 } // namespace
 
-Radar_outputs::Radar_outputs(Radar_arguments const& arguments, clvsip::Recording const& recording,
-                             clvsip::Map_scale const& scale)
-  : arguments_(arguments), channels_(recording.channels()), scale_(scale),
-    csv_(Report::Style::csv, scale),
-    shown_(arguments.csv == "-" ? Report::Style::csv : Report::Style::table, scale),
-    progress_(recording)
+Radar_outputs::Radar_outputs(Radar_setup const& setup)
+  : setup_(setup), csv_(Report::Style::csv, setup),
+    shown_(arguments_.csv == "-" ? Report::Style::csv : Report::Style::table, setup),
+    progress_(std::in_place, setup.recording, setup.frames, setup.frame_length())
 {
-  if (arguments.map)
-    check_map_name(*arguments.map);
-  if (arguments.csv && arguments.csv != "-")
-    csv_file_.emplace(*arguments.csv);
+  if (arguments_.map)
+    check_map_name(*arguments_.map);
+  if (arguments_.csv && arguments_.csv != "-")
+    csv_file_.emplace(*arguments_.csv);
 }
 
 void Radar_outputs::add(std::uint64_t frame, vsip::const_Matrix<float> map,
-                        std::span<clvsip::Detection const> detections)
+                        std::span<clvsip::Detection const> detections,
+                        std::span<Direction const> directions)
 {
-  if (arguments_.map && frame == arguments_.map_frame)
+  if (arguments_.map && frame == setup_.map_frame)
   {
+    float const reference = std::log10(setup_.scale.levels.full_scale.value_or(1));
     if (format_named_by(*arguments_.map) == "npy")
-      clvsip::write_npy(*arguments_.map, 10.F * vsip::log10(map));
+      clvsip::write_npy(*arguments_.map, 10.F * (vsip::log10(map) - reference));
     else
-      clvsip::write_map_png(*arguments_.map, map, detections, scale_);
+      clvsip::write_map_png(*arguments_.map, map, detections, setup_.scale);
     has_map_ = true;
   }
   auto const text = [&, is_first = frames_ == 0](Report const& report) {
-    return (is_first ? report.header() : "") + report.rows(frame, detections);
+    return (is_first ? report.header() : "") + report.rows(frame, detections, directions);
   };
   // A file that fails is gone, and there is nothing to commit.
   if (auto file = std::exchange(csv_file_, std::nullopt))
@@ -55,13 +53,13 @@ void Radar_outputs::add(std::uint64_t frame, vsip::const_Matrix<float> map,
   ++frames_;
   detections_ += detections.size();
   progress_->print_above(text(shown_));
-  progress_->advance(arguments_.pulses * arguments_.samples);
+  progress_->advance(setup_.frame_length());
 }
 
 void Radar_outputs::skip(std::uint64_t frame)
 {
   ++skipped_;
-  progress_->advance(arguments_.pulses * arguments_.samples);
+  progress_->advance(setup_.frame_length());
   warn(arguments_.recording,
        fmt::format("frame {} is skipped, because a sample is NaN, infinite or too large", frame));
 }
@@ -86,7 +84,7 @@ void Radar_outputs::print_summary() const
 {
   if (arguments_.csv != "-")
     print(fmt::format("{} in {}{}{}\n", counted(detections_, "detection"),
-                      counted(frames_, "frame"), of_channels(channels_),
+                      counted(frames_, "frame"), of_channels(setup_.frame_size()[0].length()),
                       skipped_ == 0 ? "" : fmt::format("; {} skipped", skipped_)));
 }
 

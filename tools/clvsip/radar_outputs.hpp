@@ -1,7 +1,6 @@
 // What `clvsip radar` prints and writes.
 #pragma once
 
-#include "input.hpp"
 #include "report.hpp"
 
 namespace tool
@@ -11,9 +10,10 @@ class Radar_outputs
 {
 public:
   /// Fails if an output cannot be what its name says.
-  Radar_outputs(Radar_arguments const&, clvsip::Recording const&, clvsip::Map_scale const&);
+  explicit Radar_outputs(Radar_setup const&);
 
-  void add(std::uint64_t frame, vsip::const_Matrix<float> map, std::span<clvsip::Detection const>);
+  void add(std::uint64_t frame, vsip::const_Matrix<float> map, std::span<clvsip::Detection const>,
+           std::span<Direction const>);
   void skip(std::uint64_t frame);
 
   std::uint64_t frames() const { return frames_; }
@@ -26,9 +26,8 @@ public:
   void print_summary() const;
 
 private:
-  Radar_arguments const& arguments_;
-  std::size_t channels_;
-  clvsip::Map_scale scale_;
+  Radar_setup const& setup_;
+  Radar_arguments const& arguments_ = setup_.arguments;
   Report csv_;
   Report shown_;
   std::optional<clvsip::Output_file> csv_file_;

@@ -11,41 +11,50 @@ namespace
 
 constexpr std::size_t least_table_width = 9;
 
-std::string measure(double bin, double bin_size)
+std::string measure(double bin, double bin_size, double first = 0)
 {
-  // Adding zero turns -0 into 0.
-  return fmt::format("{:.3f}", bin * bin_size + 0.0);
+  // Adding zero also turns -0 into 0.
+  return fmt::format("{:.3f}", bin * bin_size + first);
 }
 
 } // namespace
 
 std::string Report::header() const
 {
-  auto names = cells(0, {});
+  auto names = cells(0, {}, {});
   for (auto& cell : names)
     cell.value = cell.column;
   return line(names);
 }
 
-std::string Report::rows(std::uint64_t frame, std::span<clvsip::Detection const> detections) const
+std::string Report::rows(std::uint64_t frame, std::span<clvsip::Detection const> detections,
+                         std::span<Direction const> directions) const
 {
   std::string text;
-  for (auto const& detection : detections)
-    text += line(cells(frame, detection));
+  for (std::size_t n = 0; n != detections.size(); ++n)
+    text += line(cells(frame, detections[n], directions.empty() ? Direction() : directions[n]));
   return text;
 }
 
-std::vector<Report::Cell> Report::cells(std::uint64_t frame, clvsip::Detection const& found) const
+std::vector<Report::Cell> Report::cells(std::uint64_t frame, clvsip::Detection const& found,
+                                        Direction const& direction) const
 {
-  std::vector<Cell> cells{{"frame", std::to_string(frame)},
-                          {"range_bin", std::to_string(found.range_bin)},
-                          {"doppler_bin", std::to_string(found.doppler_bin)},
-                          {"power_db", fmt::format("{:.2f}", found.power_db)},
-                          {"snr_db", fmt::format("{:.2f}", found.snr_db)}};
-  if (scale_.range)
-    cells.push_back({"range_m", measure(found.range_bin, *scale_.range)});
-  if (scale_.velocity)
-    cells.push_back({"velocity_m_s", measure(found.doppler_bin, *scale_.velocity)});
+  auto const& scale = setup_.scale;
+  auto const level = found.power_db - 10 * std::log10(scale.levels.full_scale.value_or(1));
+  std::vector<Cell> cells{
+      {"frame", std::to_string(frame)},
+      {"range_bin", std::to_string(found.range_bin)},
+      {"doppler_bin", std::to_string(found.doppler_bin)},
+      {scale.levels.full_scale ? "power_dbfs" : "power_db", fmt::format("{:.2f}", level)},
+      {"snr_db", fmt::format("{:.2f}", found.snr_db)}};
+  if (scale.range)
+    cells.push_back({"range_m", measure(found.range_bin, *scale.range, scale.first_range)});
+  if (scale.velocity)
+    cells.push_back({"velocity_m_s", measure(found.doppler_bin, *scale.velocity)});
+  if (setup_.array.has_width())
+    cells.push_back({"azimuth_deg", fmt::format("{:.1f}", direction.azimuth)});
+  if (setup_.array.has_height())
+    cells.push_back({"elevation_deg", fmt::format("{:.1f}", direction.elevation)});
   return cells;
 }
 

@@ -1,5 +1,6 @@
 // clvsip spectrum
 
+#include "frames.hpp"
 #include "input.hpp"
 #include "interrupt.hpp"
 #include "mean_power.hpp"
@@ -35,7 +36,11 @@ struct Plan
   index_difference_type first_bin;
   length_type bins;
   std::optional<double> sample_rate;
+  Stretch samples;
+  /// The power that is 0 dBFS, if levels are in that unit.
+  std::optional<double> full_scale;
 
+  char const* unit() const { return full_scale ? "dBFS" : "dB"; }
   index_difference_type bin(index_type column) const
   {
     return first_bin + static_cast<index_difference_type>(column);
@@ -44,11 +49,38 @@ struct Plan
   double hertz(index_type column) const { return bin(column) * *sample_rate / size; }
 };
 
-void check_length(Spectrum_arguments const& arguments, clvsip::Recording const& recording)
+/// The recording's length must be known, or reach the end of the stretch.
+void check_length(Spectrum_arguments const& arguments, Stretch const& samples,
+                  clvsip::Recording const& recording)
 {
-  if (recording.length_known() && recording.length() < arguments.size)
-    fail("{}: it has {} samples in each channel, too few for one segment of {}; lower --size",
-         input_name(arguments.recording.path), recording.length(), arguments.size);
+  auto const& input = arguments.recording;
+  if (input.start && samples.first >= recording.length())
+    fail("{}: --start comes to sample {}, but it has only {}", input_name(input.path),
+         samples.first, recording.length());
+  if (auto const count = std::min(samples.end, recording.length()) - samples.first;
+      count < arguments.size)
+    fail("{}: it has {} samples in each channel{}, too few for one segment of {}; lower --size",
+         input_name(input.path), count, input.start || input.duration ? " in that time" : "",
+         arguments.size);
+}
+
+const_Vector<scalar_f> window_of(Spectrum_arguments const& arguments)
+{
+  switch (arguments.window)
+  {
+  case Taper::hann: return clvsip::hann(arguments.size);
+  case Taper::hamming: return clvsip::hamming(arguments.size);
+  default: return Vector<scalar_f>(arguments.size, 1.F);
+  }
+}
+
+/// That of a tone in the middle of a bin, which fills the ADC of every channel.
+double full_scale_of(Spectrum_arguments const& arguments, clvsip::Recording const& recording,
+                     length_type channels)
+{
+  auto const amplitude =
+      recording.full_scale() * sumval(window_of(arguments)) / (recording.is_complex() ? 1 : 2);
+  return amplitude * amplitude * static_cast<double>(channels);
 }
 
 Plan plan_of(Spectrum_arguments const& arguments, clvsip::Recording const& recording)
@@ -69,9 +101,16 @@ Plan plan_of(Spectrum_arguments const& arguments, clvsip::Recording const& recor
     fail("--rows is {}, but the limit at this --size is {}", rows, most_cells / size);
   if (arguments.png == "-" || arguments.npy == "-")
     fail("only --csv takes - for standard output");
-  check_length(arguments, recording);
 
   auto const recorded = recording.sample_rate() > 0 ? recording.sample_rate() : std::nullopt;
+  auto const sample_rate = arguments.sample_rate ? arguments.sample_rate : recorded;
+  auto const samples = stretch_of(arguments.recording, [&] {
+    if (!sample_rate)
+      fail("--start and --duration need --sample-rate, because the recording gives none");
+    return 1 / *sample_rate;
+  });
+  if (recording.length_known())
+    check_length(arguments, samples, recording);
   bool const complex = recording.is_complex();
   return {.size = size,
           .hop = size - overlap,
@@ -80,17 +119,11 @@ Plan plan_of(Spectrum_arguments const& arguments, clvsip::Recording const& recor
           .most_rows = rows,
           .first_bin = complex ? -static_cast<index_difference_type>(size / 2) : 0,
           .bins = complex ? size : size / 2 + 1,
-          .sample_rate = arguments.sample_rate ? arguments.sample_rate : recorded};
-}
-
-const_Vector<scalar_f> window_of(Spectrum_arguments const& arguments)
-{
-  switch (arguments.window)
-  {
-  case Taper::hann: return clvsip::hann(arguments.size);
-  case Taper::hamming: return clvsip::hamming(arguments.size);
-  default: return Vector<scalar_f>(arguments.size, 1.F);
-  }
+          .sample_rate = sample_rate,
+          .samples = samples,
+          .full_scale = arguments.levels.dbfs
+                            ? std::optional(full_scale_of(arguments, recording, channels))
+                            : std::nullopt};
 }
 
 /// One for each channel, since each carries its own stream over from block to block.
@@ -105,10 +138,10 @@ std::vector<Transform> transforms_of(Spectrum_arguments const& arguments, Plan c
   return transforms;
 }
 
-length_type read_until_interrupt(clvsip::Recording& recording, Matrix<cscalar_f> const& block)
+length_type read_until_interrupt(Frame_reader& reader, std::uint64_t most)
 try
 {
-  return Interrupt::requested() ? 0 : recording.read(block);
+  return Interrupt::requested() ? 0 : reader.read(most);
 }
 catch (std::runtime_error const&)
 {
@@ -118,26 +151,29 @@ catch (std::runtime_error const&)
   return 0;
 }
 
-/// Calls `use` with each block of the chosen channels x samples. Returns how many segments they
-/// hold.
+/// Calls `use` with each block of the chosen channels x samples, and with whether they are sure to
+/// be finite. Returns how many segments they hold.
 std::uint64_t for_each_block(Spectrum_arguments const& arguments, Plan const& plan,
                              clvsip::Recording& recording, auto const& use)
 {
   auto const segments = std::max<length_type>(batch_cells / plan.size, 1);
-  Matrix<cscalar_f> block(recording.channels(),
-                          std::min(segments * plan.hop, most_cells / 4 / recording.channels()));
-  Progress progress(recording);
+  Frame_reader reader(recording, 1,
+                      std::min(segments * plan.hop, most_cells / 4 / recording.channels()));
+  recording.skip(plan.samples.first);
+  Progress progress(recording, plan.samples);
   std::uint64_t length = 0;
-  while (auto const count = read_until_interrupt(recording, block))
+  while (auto const count =
+             read_until_interrupt(reader, plan.samples.end - plan.samples.first - length))
   {
-    use(block(Domain<2>(Domain<1>(plan.first_channel, 1, plan.channels), count)));
+    use(reader.frame(count)(Domain<1>(plan.first_channel, 1, plan.channels), 0, whole_domain),
+        reader.has_integers());
     progress.advance(count);
     length += count;
   }
   // An interrupt before the first segment leaves nothing to keep.
   if (length < plan.size)
     Interrupt::pass_on();
-  check_length(arguments, recording);
+  check_length(arguments, plan.samples, recording);
   return (length - plan.size) / plan.hop + 1;
 }
 
@@ -157,7 +193,8 @@ Spectra mean_spectrum(Spectrum_arguments const& arguments, Plan const& plan,
 {
   Mean_power mean(transforms_of<clvsip::Welch<>>(arguments, plan), plan.hop);
   auto const segments =
-      for_each_block(arguments, plan, recording, [&](auto const& block) { mean.add(block); });
+      for_each_block(arguments, plan, recording,
+                     [&](auto const& block, bool is_finite) { mean.add(block, is_finite); });
   auto const sums = mean.finish();
   Matrix<scalar_f> power(1, plan.bins);
   for (index_type column = 0; column != plan.bins; ++column)
@@ -170,7 +207,7 @@ Spectra spectrogram(Spectrum_arguments const& arguments, Plan const& plan,
 {
   auto transforms = transforms_of<clvsip::Stft<>>(arguments, plan);
   Waterfall waterfall(plan.most_rows, plan.size);
-  auto const segments = for_each_block(arguments, plan, recording, [&](auto const& block) {
+  auto const segments = for_each_block(arguments, plan, recording, [&](auto const& block, bool) {
     Matrix<scalar_f> sum(transforms[0].output_count(block.size(1)), plan.size, 0.F);
     for (index_type channel = 0; channel != plan.channels; ++channel)
       sum += magsq(transforms[channel](block.row(channel)));
@@ -186,7 +223,8 @@ Spectra spectrogram(Spectrum_arguments const& arguments, Plan const& plan,
 }
 
 /// A row whose segments were all left out is NaN.
-Matrix<scalar_f> decibels_of(Spectrum_arguments const& arguments, Spectra const& spectra)
+Matrix<scalar_f> decibels_of(Spectrum_arguments const& arguments, Plan const& plan,
+                             Spectra const& spectra)
 {
   auto const& power = spectra.power;
   Matrix<scalar_f> levels(power.size(0), power.size(1));
@@ -196,7 +234,8 @@ Matrix<scalar_f> decibels_of(Spectrum_arguments const& arguments, Spectra const&
       if (spectra.left_out == spectra.segments ||
           (!arguments.spectrogram && !std::isfinite(power.get(row, column))))
         fail("{}: its samples are {}", input_name(arguments.recording.path), not_finite);
-      levels.put(row, column, 10 * std::log10(power.get(row, column)));
+      levels.put(row, column,
+                 10 * std::log10(power.get(row, column) / plan.full_scale.value_or(1)));
     }
   return levels;
 }
@@ -206,11 +245,12 @@ void write_csv(Spectrum_arguments const& arguments, Plan const& plan, std::uint6
 {
   auto const rate = plan.sample_rate;
   char const* const when = !arguments.spectrogram ? "" : rate ? "sample,time_s," : "sample,";
-  write(fmt::format("{}bin,{}power_db\n", when, rate ? "frequency_hz," : ""));
+  write(fmt::format("{}bin,{}power_db{}\n", when, rate ? "frequency_hz," : "",
+                    plan.full_scale ? "fs" : ""));
   for (index_type row = 0; row != levels.size(0); ++row)
   {
     std::string start;
-    if (auto const sample = row * row_samples; arguments.spectrogram)
+    if (auto const sample = plan.samples.first + row * row_samples; arguments.spectrogram)
       start =
           rate ? fmt::format("{},{:.12g},", sample, sample / *rate) : fmt::format("{},", sample);
     std::string lines;
@@ -225,11 +265,14 @@ void write_csv(Spectrum_arguments const& arguments, Plan const& plan, std::uint6
 void draw(Spectrum_arguments const& arguments, Plan const& plan, Spectra const& spectra,
           std::optional<double> centre)
 {
-  clvsip::Spectrum_scale scale{.first_bin = plan.first_bin, .centre = centre};
+  clvsip::Spectrum_scale scale{
+      .first_bin = plan.first_bin, .centre = centre, .levels = arguments.levels.scale};
+  scale.levels.full_scale = plan.full_scale;
   if (plan.sample_rate)
   {
     scale.bin_width = *plan.sample_rate / plan.size;
     scale.row_interval = spectra.group * plan.hop / *plan.sample_rate;
+    scale.start = plan.samples.first / *plan.sample_rate;
   }
   if (arguments.spectrogram)
     clvsip::write_spectrogram_png(*arguments.png, spectra.power, scale);
@@ -259,8 +302,8 @@ std::string summary_of(Spectrum_arguments const& arguments, Plan const& plan,
     extent += fmt::format(", in {} of {}", counted(levels.size(0), "row"), spectra.group);
     place += fmt::format(" of row {}", peak_row);
   }
-  return fmt::format("{}\nThe peak is {:.2f} dB, in {}\n", extent, levels.get(peak_row, peak),
-                     place);
+  return fmt::format("{}\nThe peak is {:.2f} {}, in {}\n", extent, levels.get(peak_row, peak),
+                     plan.unit(), place);
 }
 
 } // namespace
@@ -279,7 +322,7 @@ void run_spectrum(Spectrum_arguments const& arguments)
   std::optional<Interrupt> interrupt(recording);
   auto const spectra = arguments.spectrogram ? spectrogram(arguments, plan, recording)
                                              : mean_spectrum(arguments, plan, recording);
-  auto const levels = decibels_of(arguments, spectra);
+  auto const levels = decibels_of(arguments, plan, spectra);
   auto const row_samples = spectra.group * plan.hop;
   if (arguments.png)
     draw(arguments, plan, spectra, recording.frequency());
@@ -306,7 +349,7 @@ void run_spectrum(Spectrum_arguments const& arguments)
                      counted(spectra.segments, "segment"), not_finite));
   if (Interrupt::requested())
     warn(arguments.recording, "interrupted; the results cover what had been read");
-  else if (recording.truncated())
+  else if (recording.truncated() && recording.length() < plan.samples.end)
     warn(arguments.recording, "the data is cut short");
   Interrupt::pass_on();
 }
