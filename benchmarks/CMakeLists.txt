@@ -31,6 +31,10 @@ target_include_directories(sweep PRIVATE .)
 target_link_libraries(sweep PRIVATE clvsip_measure)
 target_compile_options(sweep PRIVATE -O1)
 
+add_executable(sar_speed sar/main.cpp)
+target_link_libraries(sar_speed PRIVATE clvsip_measure)
+target_compile_options(sar_speed PRIVATE -O1)
+
 add_executable(growth growth/main.cpp)
 target_link_libraries(growth PRIVATE clvsip::clvsip)
 

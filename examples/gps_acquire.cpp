@@ -3,16 +3,13 @@
 //   gps_acquire RECORDING [--if HZ]   prints the CSV prn,delay,doppler_hz,ratio_db
 //   gps_acquire                       searches a simulated signal, and checks the answer
 
+#include "command_line.hpp"
+
 #include <clvsip/arrays.hpp>
 #include <clvsip/control.hpp>
 #include <clvsip/files.hpp>
 #include <clvsip/pulses.hpp>
-#include <vsip/initfin.hpp>
 #include <vsip/random.hpp>
-
-#include <algorithm>
-#include <charconv>
-#include <cstdio>
 
 namespace
 {
@@ -88,13 +85,13 @@ std::vector<Satellite> acquire(const_Matrix<cscalar_f> signal, double sample_rat
   std::puts("prn,delay,doppler_hz,ratio_db");
   for (auto const& s : found)
     std::printf("%d,%zu,%d,%.2f\n", s.prn, s.delay, s.doppler_hz, s.ratio_db);
-  if (std::fflush(stdout) != 0)
-    throw std::runtime_error("cannot write to standard output");
   return found;
 }
 
-void search_recording(std::string const& path, std::optional<double> if_hz)
+void search_recording(example::Command_line& words)
 {
+  auto const if_hz = words.number("--if");
+  auto const& path = words.files(1)[0];
   clvsip::Recording recording(path);
   auto const sample_rate = recording.sample_rate().value_or(0);
   if (!(sample_rate >= 1.023e6 && sample_rate <= 1e9))
@@ -130,37 +127,11 @@ bool finds_simulated_satellites()
   });
 }
 
-double parse_hertz(std::string const& text)
-{
-  double value = 0;
-  auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || *end != '\0' || !std::isfinite(value))
-    throw std::runtime_error("--if is \"" + text + "\", but must be a number, as in 3e6");
-  return value;
-}
-
 } // namespace
 
 int main(int argc, char** argv)
-try
 {
-  vsipl const library;
-  std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.empty())
-    return finds_simulated_satellites() ? 0 : 1;
-
-  std::optional<double> if_hz;
-  if (auto const option = std::ranges::find(words, "--if"); words.end() - option >= 2)
-  {
-    if_hz = parse_hertz(option[1]);
-    words.erase(option, option + 2);
-  }
-  if (words.size() != 1 || words[0].starts_with("--"))
-    throw std::runtime_error("usage: gps_acquire [RECORDING [--if HZ]]");
-  search_recording(words[0], if_hz);
-}
-catch (std::exception const& error)
-{
-  std::fprintf(stderr, "gps_acquire: %s\n", error.what());
-  return 1;
+  return example::run(
+      argc, argv,
+      {"gps_acquire", "RECORDING [--if HZ]", search_recording, finds_simulated_satellites});
 }
