@@ -41,7 +41,8 @@ public:
     if (!word)
       return std::nullopt;
     double value = 0;
-    auto const [end, error] = std::from_chars(word->data(), word->data() + word->size(), value);
+    auto const* const first = word->data() + (word->starts_with('+') ? 1 : 0);
+    auto const [end, error] = std::from_chars(first, word->data() + word->size(), value);
     if (error != std::errc() || *end != '\0' || !std::isfinite(value))
       throw std::invalid_argument(option + " is \"" + *word +
                                   "\", but must be a number, as in 3e6");

@@ -4,6 +4,7 @@
 //   fm_receiver     receives a simulated tone beside a stronger station, and checks it
 //
 // The samples are cu8, as from rtl_sdr. --offset is the station's distance from the centre.
+// The name - stands for standard input or output.
 
 #include "command_line.hpp"
 
@@ -43,11 +44,20 @@ Matrix<double> audio_filter(double deemphasis_us)
   return sections;
 }
 
+/// Its ratio is the simplest within 10 ppm, because the exact one could need millions of taps.
+clvsip::Resampler<cscalar_f> channel_filter(length_type sample_rate)
+{
+  for (length_type up = 1;; ++up)
+    if (auto const down = static_cast<double>(up * sample_rate) / channel_rate;
+        std::abs(std::round(down) / down - 1) < 1e-5)
+      return {up, static_cast<length_type>(std::round(down))};
+}
+
 class Receiver
 {
 public:
   Receiver(length_type sample_rate, double offset_hz, double deemphasis_us)
-    : tuner_(-offset_hz, static_cast<double>(sample_rate)), channel_(channel_rate, sample_rate),
+    : tuner_(-offset_hz, static_cast<double>(sample_rate)), channel_(channel_filter(sample_rate)),
       audio_(audio_filter(deemphasis_us), block), to_audio_rate_(audio_rate, channel_rate)
   {}
 
@@ -98,7 +108,7 @@ void process(example::Command_line& words)
     throw std::invalid_argument(files[1] + ": it is the recording, and would be overwritten");
 
   Receiver receiver(static_cast<length_type>(rate), offset_hz, deemphasis_us);
-  clvsip::Wav_writer audio(files[1], audio_rate);
+  clvsip::Wav_writer audio(files[1] == "-" ? "/dev/stdout" : files[1], audio_rate);
   Vector<Sample> const samples(block);
   while (auto const count = recording.read(samples))
     audio.write(receiver(samples(Domain<1>(count))));

@@ -40,7 +40,8 @@ Lines<T> random_lines(unsigned stream, Layout layout)
 }
 
 /// `actual` and `expected` take a line, and a place along it that is below `length`.
-std::function<double()> sampled(std::size_t lines, std::size_t length, auto actual, auto expected)
+std::function<double()> sampled(std::size_t lines, std::size_t length, auto const& actual,
+                                auto const& expected)
 {
   return [=] {
     double error = 0;
@@ -60,7 +61,7 @@ std::function<double()> sampled(std::size_t lines, std::size_t length, auto actu
 
 /// For work that gives a line for each line. `expected` takes the input too.
 template <typename T = float>
-Trial line_to_line(Layout layout, auto work, auto expected)
+Trial line_to_line(Layout layout, auto&& work, auto const& expected)
 {
   auto const x = random_lines<T>(1, layout);
   auto y = random_lines<T>(2, layout);
@@ -71,7 +72,7 @@ Trial line_to_line(Layout layout, auto work, auto expected)
 }
 
 /// For work that gives a value for each line.
-Trial line_to_value(Layout layout, std::size_t other_inputs, auto work, auto expected)
+Trial line_to_value(Layout layout, std::size_t other_inputs, auto const& work, auto const& expected)
 {
   auto const x = random_lines<float>(1, layout);
   Vector<float> y(layout.lines);

@@ -35,6 +35,12 @@ struct Detections
   /// Cfar_detector::strongest chooses among this many, or among its capacity if that is more.
   static constexpr vsip::length_type most_found = 65536;
 
+  /// With unspecified entries.
+  Detections(vsip::Domain<2> const& map_size, vsip::length_type capacity);
+  /// A copy shares the views, and so does an assignment.
+  Detections(Detections const&) = default;
+  Detections& operator=(Detections) noexcept;
+
   /// From a list that was found in maps of that size. Throws if a bin lies outside them.
   static Detections from_list(std::span<Detection const>, vsip::Domain<2> const& map_size);
 

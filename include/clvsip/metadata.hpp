@@ -64,8 +64,8 @@ struct Recording_options
   bool describe_only = false;
   /// Each complex sample is stored with its Q before its I.
   bool q_first = false;
-  /// How many low bits of a word the ADC fills, in a DCA1000 file or in unsigned samples. By
-  /// default a DCA1000 file's words decide, and unsigned samples fill their type.
+  /// How many low bits of a word the ADC fills, in any file of integers but WAV. By default a
+  /// DCA1000 file's words decide, and other samples fill their type.
   std::optional<std::size_t> adc_bits = std::nullopt;
   /// Subtracts from unsigned samples the value that stands for zero: 128 in an 8-bit WAV file, and
   /// elsewhere the middle of their range, such as 127.5.

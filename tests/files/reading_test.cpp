@@ -168,7 +168,7 @@ TEST_CASE("unsigned samples are centred on request")
   CHECK_THAT(centred(twelve_bits, "uint16").warnings, has_text("--adc-bits"));
   CHECK_THAT(centred(twelve_bits, "uint16", 10).warnings, has_text("--adc-bits"));
   CHECK_THROWS_WITH(centred(twelve_bits, "uint16", 17), has_text("from 1 to 16"));
-  CHECK_THROWS_WITH(centred(twelve_bits, "int16", 12), has_text("--adc-bits"));
+  CHECK_THROWS_WITH(centred(twelve_bits, "int16", 17), has_text("--adc-bits"));
 
   Source const source("\x80", false);
   CHECK_THROWS_WITH(

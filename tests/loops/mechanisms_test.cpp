@@ -194,7 +194,10 @@ TEST_CASE("an admitted array that is refilled for each row is read at each call"
   block.admit();
   Matrix<float> y(rows, line_size);
   // Until it has seen a loop, a device keeps its first upload. So the first rows have one value.
-  auto const value = [](index_type r) { return static_cast<float>(r / 20); };
+  auto const value = [](index_type r) {
+    auto const group = r / 20;
+    return static_cast<float>(group);
+  };
   for (index_type r = 0; r != rows; ++r)
   {
     std::ranges::fill(memory, value(r));

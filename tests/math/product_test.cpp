@@ -225,8 +225,8 @@ TEST_CASE("an infinity in a thin product reaches only its own row and column")
   ON_EACH_BACKEND;
   Matrix<float> a(19, 1001, 1.F);
   a.put(18, 1000, std::numeric_limits<float>::infinity());
-  check_each(values_of(is_nan(prodt(a, a))), Values(19 * 19, 0));
-  check_each(values_of(prodt(a, a)(Domain<2>(18, 18))), Values(18 * 18, 1001));
+  check_each(values_of(is_nan(prodt(a, a))), Values(19UL * 19, 0));
+  check_each(values_of(prodt(a, a)(Domain<2>(18, 18))), Values(18UL * 18, 1001));
 }
 
 TEST_CASE("a long product of equal terms does not stall")

@@ -79,6 +79,19 @@ TEMPLATE_TEST_CASE("the strongest detections are the start of the list, and noth
   }
 }
 
+TEST_CASE("detections can be kept from frame to frame")
+{
+  auto const at = [](index_type bin, std::size_t count) {
+    return Detections::from_list(std::vector<Detection>(count, {.range_bin = bin}),
+                                 Domain<2>(4, 8));
+  };
+  auto current = at(3, 1);
+  auto const previous = current;
+  current = at(5, 2);
+  check_each(values_of(current.range_bin), {5, 5});
+  check_each(values_of(previous.range_bin), {3});
+}
+
 TEST_CASE("a faulty map, or a flood of hits, shows in the views and in their list")
 {
   ON_EACH_BACKEND;

@@ -57,7 +57,9 @@ TEST_CASE("fm_receiver turns a bare cu8 recording into a WAV file of its tone")
   check_refusal(run_program({"fm_receiver", radio, audio}), "--sample-rate");
   check_refusal(run_program({"fm_receiver", radio, radio, "--sample-rate", "1.2e6"}),
                 "would be overwritten");
-  REQUIRE(run_program({"fm_receiver", radio, audio, "--sample-rate", "1.2e6", "--offset", "-120e3"},
+  // As after a correction of the receiver's clock.
+  std::string const rate = GENERATE("1.2e6", "+1200001");
+  REQUIRE(run_program({"fm_receiver", radio, audio, "--sample-rate", rate, "--offset", "-120e3"},
                       backend)
               .status == 0);
 

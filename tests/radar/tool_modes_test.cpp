@@ -103,6 +103,8 @@ TEST_CASE("--antennas gives angles for any array")
   clvsip::write_npy(workspace.path("a.npy"), antennas);
   CHECK_THAT(workspace.radar(fmcw("--csv - --antennas @a.npy")).out,
              has_text("snr_db,azimuth_deg\n") && has_text(",30.0\n"));
+  clvsip::write_npy(workspace.path("metres.npy"), 0.004 * antennas);
+  CHECK_THAT(workspace.radar(fmcw("--antennas @metres.npy")).err, has_text("not in metres"));
 }
 
 TEST_CASE("what contradicts a configuration, or is in the wrong unit, is refused")
@@ -194,6 +196,7 @@ TEST_CASE("a tone at half of any format's full scale is -6 dBFS")
        {std::pair("ci16_le", integer_beats<std::int16_t>(16384, 0, true)),
         {"cu8", integer_beats<std::uint8_t>(64, 127.5, true)},
         {"ri8", integer_beats<std::int8_t>(64, 0, false)},
+        {"ci16_le --adc-bits 12", integer_beats<std::int16_t>(1024, 0, true)},
         {"ru16_le --adc-bits 12", integer_beats<std::uint16_t>(1024, 2047.5, false)}})
   {
     CAPTURE(format);

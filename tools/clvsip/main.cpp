@@ -146,7 +146,7 @@ void add_recording(CLI::App& app, tool::Input_arguments& to)
   app.add_flag("--q-first", to.options.q_first, "Complex samples are stored with Q before I")
       ->group(group);
   add_count(app, "--adc-bits", to.options.adc_bits, 1,
-            "Of DCA1000 words (default: as they show) or of unsigned samples")
+            "Of DCA1000 words (default: as they show) or of other integers")
       ->group(group);
 }
 

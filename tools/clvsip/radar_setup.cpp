@@ -158,6 +158,15 @@ std::vector<std::array<double, 3>> read_antennas(std::string const& path, std::s
          table.size(1), counted(channels, "channel"));
   if (!alltrue(is_finite(table)))
     fail("{}: a position is NaN or infinite", path);
+  double aperture = 0;
+  for (vsip::index_type axis = 0; axis != 3; ++axis)
+  {
+    vsip::Index<1> at;
+    aperture = std::max(aperture, maxval(table.col(axis), at) - minval(table.col(axis), at));
+  }
+  if (aperture > 0 && aperture < 0.1)
+    fail("{}: the antennas span only {:.3g} wavelengths; give them in wavelengths, not in metres",
+         path, aperture);
   std::vector<std::array<double, 3>> antennas;
   antennas.reserve(channels);
   for (std::size_t n = 0; n != channels; ++n)

@@ -129,10 +129,10 @@ Dataset open_any(fs::path path, Recording_options& options)
               "cut short; for bare samples give a format, as in --format ci16_le");
 }
 
-void check_unsigned_bits(fs::path const& name, Dataset const& dataset, std::size_t bits)
+void check_adc_bits(fs::path const& name, Dataset const& dataset, std::size_t bits)
 {
-  if (dataset.format.kind != 'u' || dataset.silence)
-    reject_file(name, "the ADC's bits (--adc-bits) are for DCA1000 files, and for unsigned samples "
+  if ((dataset.format.kind != 'u' && dataset.format.kind != 'i') || dataset.kind.starts_with("WAV"))
+    reject_file(name, "the ADC's bits (--adc-bits) are for DCA1000 files, and for integer samples "
                       "in formats other than WAV");
   if (bits == 0 || bits > 8 * dataset.format.width)
     reject_file(name, "the ADC's bits (--adc-bits) are {}, but must be from 1 to {}", bits,
@@ -155,7 +155,7 @@ Dataset open_dataset(fs::path const& path, Recording_options options)
   if (options.q_first && !dataset.format.complex)
     reject_file(name, "its samples are real, so Q cannot come first (--q-first)");
   if (options.adc_bits && !dataset.kind.starts_with("DCA1000"))
-    check_unsigned_bits(name, dataset, *options.adc_bits);
+    check_adc_bits(name, dataset, *options.adc_bits);
   if (options.adc_bits)
     dataset.bits = options.adc_bits;
   dataset.q_first = options.q_first;

@@ -59,17 +59,6 @@ Stage fields_stage(Detections const& fields, Type real, double greatest_power)
   return stage;
 }
 
-Detections new_detections(Domain<2> const& map_size, length_type capacity)
-{
-  return {map_size,
-          Vector<length_type>(1),
-          Vector<index_type>(capacity),
-          Vector<index_difference_type>(capacity),
-          Vector<scalar_f>(capacity),
-          Vector<scalar_f>(capacity),
-          Vector<index_type>(capacity)};
-}
-
 } // namespace
 
 Detections radar::rank_hits(char const* call, primitive::Cfar const& cfar, Shape const& maps,
@@ -77,7 +66,7 @@ Detections radar::rank_hits(char const* call, primitive::Cfar const& cfar, Shape
 {
   auto const rows = lines_per_plane(maps);
   auto const columns = line_length(maps);
-  auto detections = new_detections(Domain<2>(rows, columns), capacity);
+  auto detections = Detections(Domain<2>(rows, columns), capacity);
   auto last = fields_stage(detections, cfar.type, cfar.greatest_power());
   primitive::Ranking const ranking{.type = complex_type(cfar.type),
                                    .hits = cfar.list.value().storage,
@@ -88,10 +77,24 @@ Detections radar::rank_hits(char const* call, primitive::Cfar const& cfar, Shape
   return detections;
 }
 
+Detections::Detections(Domain<2> const& size, length_type capacity)
+  : map_size(size), found(Vector<length_type>(1)), range_bin(Vector<index_type>(capacity)),
+    doppler_bin(Vector<index_difference_type>(capacity)), power_db(Vector<scalar_f>(capacity)),
+    snr_db(Vector<scalar_f>(capacity)), channel(Vector<index_type>(capacity))
+{}
+
+Detections& Detections::operator=(Detections other) noexcept
+{
+  // Assigning a view would copy its values.
+  std::destroy_at(this);
+  std::construct_at(this, other);
+  return *this;
+}
+
 Detections Detections::from_list(std::span<Detection const> list, Domain<2> const& map_size)
 {
   auto const rows = map_size[0].length();
-  auto detections = new_detections(map_size, list.size());
+  auto detections = Detections(map_size, list.size());
   detections.found.block().put(0, list.size());
   for (index_type n = 0; auto const& each : list)
   {

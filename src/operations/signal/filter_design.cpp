@@ -1,5 +1,5 @@
 #include <clvsip/impl/design.hpp>
-#include <vsip/impl/signal/windows.hpp>
+#include <clvsip/windows.hpp>
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ constexpr std::int64_t largest_factor = 1 << 20;
 
 // The default resampling filter, which is that of SciPy's resample_poly.
 constexpr length_type zero_crossings = 10;
-constexpr float kaiser_beta = 5;
+constexpr double kaiser_beta = 5;
 
 /// `turns` is between -1 and 1.
 std::uint64_t fixed_point(double turns)
@@ -136,7 +136,7 @@ Default_resampling default_resampling(length_type up, length_type down)
   Packed<1, double> const taps({delay * down + half + 1});
   std::ranges::fill(taps.values(), 0);
   auto const filter = taps.values().last(2 * half + 1);
-  auto const window = kaiser(filter.size(), kaiser_beta);
+  auto const window = clvsip::kaiser<double>(filter.size(), kaiser_beta);
   for (index_type i = 0; i != filter.size(); ++i)
     filter[i] = window.get(i);
   if (factor != 1)
