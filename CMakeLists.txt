@@ -31,6 +31,7 @@ add_compile_options($<$<COMPILE_LANGUAGE:C>:-pedantic-errors>)
 include(GNUInstallDirs)
 option(BUILD_SHARED_LIBS "Build a shared library, not a static one" ON)
 option(BUILD_TESTING "Build the tests" ON)
+option(CLVSIP_BUILD_PYTHON "Build the Python package, for use in the build directory" OFF)
 option(CLVSIP_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -45,8 +46,20 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+# For pip, the library is a static part of the package's one module.
+if(SKBUILD)
+  set(BUILD_SHARED_LIBS OFF)
+  set(CLVSIP_WITH_MPI OFF)
+  add_subdirectory(src)
+  add_subdirectory(python)
+  return()
+endif()
+
 add_subdirectory(src)
 add_subdirectory(tools)
+if(CLVSIP_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 include(cmake/install.cmake)
 include(cmake/package.cmake)
 

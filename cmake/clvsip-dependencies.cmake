@@ -1,8 +1,31 @@
+# Sets `result` to a message that names the missing libraries, and their packages.
+function(clvsip_missing_message result)
+  set(Boost libboost-dev)
+  set(clblast libclblast-dev)
+  set(Eigen3 libeigen3-dev)
+  set(fmt libfmt-dev)
+  set(LAPACK libopenblas-dev)
+  set(nlohmann_json nlohmann-json3-dev)
+  set(OpenCL ocl-icd-opencl-dev)
+  set(OpenCL_bindings opencl-clhpp-headers)
+  set(PkgConfig pkg-config)
+  set(PNG libpng-dev)
+  set(Threads libc6-dev)
+  set(packages "")
+  foreach(library IN LISTS ARGN)
+    string(APPEND packages " ${${library}}")
+  endforeach()
+  list(JOIN ARGN ", " libraries)
+  set(${result} "clVSIP needs the development files of: ${libraries}. On Debian or Ubuntu:\n  sudo apt install${packages}"
+    PARENT_SCOPE)
+endfunction()
+
 # Finds the libraries that clVSIP links, for its own build and for users of the static library.
 # Defines clvsip::dependencies, or else sets clvsip_NOT_FOUND_MESSAGE.
 # The cache may be another project's, so the entries that we name begin with CLVSIP_.
+# Its arguments are other libraries that are known to be missing.
 function(clvsip_find_dependencies)
-  set(missing "")
+  set(missing "${ARGN}")
   set(libraries fmt::fmt OpenCL::OpenCL PNG::PNG Threads::Threads PkgConfig::CLVSIP_clblast
                 ${CMAKE_DL_LIBS} "$<$<LINK_LANGUAGE:C>:stdc++;m>")
   set(BLA_SIZEOF_INTEGER 4)
@@ -40,8 +63,8 @@ function(clvsip_find_dependencies)
 
   unset(clvsip_NOT_FOUND_MESSAGE PARENT_SCOPE)
   if(missing)
-    list(JOIN missing ", " missing)
-    set(clvsip_NOT_FOUND_MESSAGE "clVSIP needs the development files of: ${missing}" PARENT_SCOPE)
+    clvsip_missing_message(message ${missing})
+    set(clvsip_NOT_FOUND_MESSAGE "${message}" PARENT_SCOPE)
   elseif(NOT TARGET clvsip::dependencies)
     add_library(clvsip::dependencies INTERFACE IMPORTED)
     target_link_libraries(clvsip::dependencies INTERFACE ${libraries})

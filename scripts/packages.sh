@@ -8,11 +8,13 @@ build_packages=(
   libopenblas-dev libopenmpi-dev openmpi-bin
 )
 test_packages=(
-  catch2 clang-19 dpkg-dev file git python3 libfftw3-dev libvkfft-dev 'libvolk-dev|libvolk2-dev'
+  catch2 clang-19 dpkg-dev file git python3 python3-dev python3-venv
+  libfftw3-dev libvkfft-dev 'libvolk-dev|libvolk2-dev'
 )
+python_test_packages=(nanobind==3.1.0 numpy==2.4.6 pytest==9.2.0 scipy==1.17.1)
 # clang-tidy 22 skips system headers, which halves its time. Ubuntu 24.04 does not have it.
 lint_packages=(clang-format-19 'clang-tidy-22|clang-tidy-19' python3-venv)
-python_lint_packages=(mypy==2.5.0 ruff==0.17.8)
+python_lint_packages=(mypy==2.5.0 numpy==2.4.6 ruff==0.17.8)
 docs_packages=(cpp doxygen python3)
 
 # Installs those of the named packages that are missing, and says which. Of A|B, either serves.

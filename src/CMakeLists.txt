@@ -1,13 +1,22 @@
 include(../cmake/clvsip-dependencies.cmake)
-clvsip_find_dependencies()
+# These are headers only, so a static library's users do not need them.
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+find_package(nlohmann_json QUIET)
+find_path(CLVSIP_BOOST_INCLUDE_DIR boost/version.hpp)
+find_path(CLVSIP_OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIR})
+mark_as_advanced(CLVSIP_BOOST_INCLUDE_DIR CLVSIP_OPENCL_HPP_INCLUDE_DIR)
+set(names Eigen3 nlohmann_json Boost OpenCL_bindings)
+set(results Eigen3_FOUND nlohmann_json_FOUND CLVSIP_BOOST_INCLUDE_DIR CLVSIP_OPENCL_HPP_INCLUDE_DIR)
+set(missing "")
+foreach(name result IN ZIP_LISTS names results)
+  if(NOT ${result})
+    list(APPEND missing ${name})
+  endif()
+endforeach()
+clvsip_find_dependencies(${missing})
 if(clvsip_NOT_FOUND_MESSAGE)
   message(FATAL_ERROR "${clvsip_NOT_FOUND_MESSAGE}")
 endif()
-# These are headers only, so a static library's users do not need them.
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(nlohmann_json REQUIRED)
-find_path(CLVSIP_BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
-mark_as_advanced(CLVSIP_BOOST_INCLUDE_DIR)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
 add_custom_command(
@@ -27,7 +36,7 @@ target_compile_features(clvsip PUBLIC cxx_std_20)
 target_include_directories(clvsip
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(clvsip SYSTEM PRIVATE "${CLVSIP_BOOST_INCLUDE_DIR}")
+target_include_directories(clvsip SYSTEM PRIVATE "${CLVSIP_BOOST_INCLUDE_DIR}" "${CLVSIP_OPENCL_HPP_INCLUDE_DIR}")
 target_link_libraries(clvsip PRIVATE
   clvsip::dependencies "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json>")
 

@@ -171,6 +171,12 @@ set_property(TEST
 
 add_subdirectory(install)
 
+if(CLVSIP_BUILD_PYTHON)
+  get_directory_property(python DIRECTORY ../python DEFINITION Python_EXECUTABLE)
+  add_test(NAME python COMMAND "${python}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/python")
+  set_tests_properties(python PROPERTIES ENVIRONMENT "${kernel_cache};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
+
 foreach(check layers links)
   add_test(NAME compile/${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/${check}")
 endforeach()

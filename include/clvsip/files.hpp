@@ -109,14 +109,14 @@ public:
   void write(View const& samples)
   {
     vsip::impl::with_host_array<vsip::dda::in>(samples,
-                                               [&](auto const& values) { write_array(values); });
+                                               [&](auto const& values) { impl_write(values); });
   }
 
   void commit();
 
-private:
-  void write_array(vsip::impl::Host_array const&);
+  void impl_write(vsip::impl::Host_array const&);
 
+private:
   class Writer;
   std::unique_ptr<Writer> writer_;
 };
@@ -140,14 +140,14 @@ public:
   void write(View const& samples)
   {
     vsip::impl::with_host_array<vsip::dda::in>(samples,
-                                               [&](auto const& values) { write_array(values); });
+                                               [&](auto const& values) { impl_write(values); });
   }
 
   void commit();
 
-private:
-  void write_array(vsip::impl::Host_array const&);
+  void impl_write(vsip::impl::Host_array const&);
 
+private:
   class Writer;
   std::unique_ptr<Writer> writer_;
 };

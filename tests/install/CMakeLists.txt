@@ -4,7 +4,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
 endif()
 
 set_property(TARGET clvsip PROPERTY EXPORT_COMPILE_COMMANDS ON)
-foreach(check package prefix static subproject)
+foreach(check package prefix python static subproject)
   add_test(NAME install/${check}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${check}" "${PROJECT_BINARY_DIR}")
   set_tests_properties(install/${check} PROPERTIES

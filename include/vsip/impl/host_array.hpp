@@ -19,25 +19,33 @@ struct Host_array
   bool complex;
   dimension_type dim;
   void* values;
-  /// Axis_set past `dim` have size 1.
+  /// Axes past `dim` have size 1.
   std::array<length_type, 3> size{1, 1, 1};
   /// In values.
   std::array<stride_type, 3> stride{};
+
+  /// With no values yet.
+  template <typename T>
+  static Host_array of(dimension_type dim)
+  {
+    using Real = Real_of<T>;
+    static_assert(std::is_arithmetic_v<Real>, "a file holds numbers or bool");
+    constexpr char kind = std::is_floating_point_v<Real> ? 'f'
+                          : std::is_same_v<Real, bool>   ? 'b'
+                          : std::is_signed_v<Real>       ? 'i'
+                                                         : 'u';
+    return {kind, sizeof(Real), Complex<T>, dim, nullptr};
+  }
 };
 
 template <dda::sync_policy Sync, typename View>
 auto with_host_array(View const& view, auto const& use)
 {
   using T = typename View::value_type;
-  using Real = Real_of<T>;
-  static_assert(std::is_arithmetic_v<Real>, "a file holds numbers or bool");
-  constexpr char kind = std::is_floating_point_v<Real> ? 'f'
-                        : std::is_same_v<Real, bool>   ? 'b'
-                        : std::is_signed_v<Real>       ? 'i'
-                                                       : 'u';
   using Any = Layout<View::dim, any_order_type, any_packing, array>;
   dda::Data<typename View::block_type, Sync, Any> data(view.block());
-  Host_array host{kind, sizeof(Real), Complex<T>, View::dim, const_cast<T*>(data.ptr())};
+  auto host = Host_array::of<T>(View::dim);
+  host.values = const_cast<T*>(data.ptr());
   for (dimension_type d = 0; d != View::dim; ++d)
   {
     host.size[d] = data.size(d);

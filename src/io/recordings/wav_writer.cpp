@@ -122,7 +122,7 @@ Wav_writer::Wav_writer(Wav_writer&&) noexcept = default;
 Wav_writer& Wav_writer::operator=(Wav_writer&&) noexcept = default;
 Wav_writer::~Wav_writer() = default;
 
-void Wav_writer::write_array(vsip::impl::Host_array const& view)
+void Wav_writer::impl_write(vsip::impl::Host_array const& view)
 {
   writer_->write(io::as_frame(view));
 }

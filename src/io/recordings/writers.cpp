@@ -90,7 +90,7 @@ Sigmf_writer::Sigmf_writer(Sigmf_writer&&) noexcept = default;
 Sigmf_writer& Sigmf_writer::operator=(Sigmf_writer&&) noexcept = default;
 Sigmf_writer::~Sigmf_writer() = default;
 
-void Sigmf_writer::write_array(impl::Host_array const& view) { writer_->write(io::as_frame(view)); }
+void Sigmf_writer::impl_write(impl::Host_array const& view) { writer_->write(io::as_frame(view)); }
 void Sigmf_writer::commit() { writer_->commit(); }
 
 } // namespace clvsip
