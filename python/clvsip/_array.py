@@ -35,13 +35,15 @@ class Array:
     `numpy.asarray(x)` waits, and gives the values.
     """
 
-    __slots__ = ("_is_shared", "_is_writable", "_view", "dtype")
+    __slots__ = ("_is_borrowed", "_is_writable", "_view", "dtype")
 
-    def __init__(self, view: _core.View, is_writable: bool = True, is_shared: bool = False) -> None:
+    def __init__(
+        self, view: _core.View, is_writable: bool = True, is_borrowed: bool = False
+    ) -> None:
         self._view = view
         self._is_writable = is_writable
         # Whether the memory is NumPy's, so that another Array may overlap it unseen.
-        self._is_shared = is_shared
+        self._is_borrowed = is_borrowed
         self.dtype: DType = DTYPES[view.type]
 
     def _term(self, dtype: DTypeLike | None = None) -> _core.Term:
@@ -51,7 +53,8 @@ class Array:
     def _assign(self, term: _core.Term, *inputs: object) -> None:
         if not self._is_writable:
             raise ValueError("assignment destination is read-only")
-        if self._is_shared and any(isinstance(x, Array) and x._is_shared for x in inputs):
+        others = (x for x in inputs if isinstance(x, Array) and x is not self)
+        if any(self._is_borrowed or x._is_borrowed for x in others):
             term = _core.Term(term.evaluate())
         term.assign_to(self._view)
 
@@ -59,14 +62,14 @@ class Array:
         """Other elements of the same memory. The offset is from this array's first element."""
         own = self._view
         view = own.relaid(own.type, own.offset + offset, shape, strides)
-        return Array(view, self._is_writable, self._is_shared)
+        return Array(view, self._is_writable, self._is_borrowed)
 
     def _part(self, number: int) -> Array:
         own = self._view
         strides = [2 * stride for stride in own.strides]
         part = type_of(real_part(self.dtype))
         view = own.relaid(part, 2 * own.offset + number, own.shape, strides)
-        return Array(view, self._is_writable, self._is_shared)
+        return Array(view, self._is_writable, self._is_borrowed)
 
     @property
     def shape(self) -> Shape:

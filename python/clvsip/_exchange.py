@@ -27,11 +27,9 @@ def _host_view(view: _core.View, access: _core.Access) -> NDArray[Any]:
 def to_numpy(x: Array, dtype: DTypeLike | None, copy: bool | None) -> NDArray[Any]:
     if copy is not False:
         return np.array(_host_view(x._view, _core.Access.read), dtype, order="C")
-    # Nothing writes NumPy's read-only memory, so there is nothing to keep in step.
-    is_constant = x._is_shared and not x._is_writable
-    shared = _host_view(x._view, _core.Access.read if is_constant else _core.Access.share)
+    # NumPy's own memory is always kept in step.
+    shared = _host_view(x._view, _core.Access.read if x._is_borrowed else _core.Access.share)
     shared.flags.writeable = x._is_writable
-    x._is_shared = True
     return np.asarray(shared, dtype, copy=False)
 
 

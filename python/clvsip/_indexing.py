@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._array import Array, ArrayLike
+from ._creation import empty
 from ._dtypes import constant
 from ._exchange import asarray
-from ._shapes import broadcast_to, ravel, reshape
+from ._shapes import ravel, reshape
 
 
 def _is_basic(part: Any) -> bool:
@@ -126,7 +127,8 @@ def put(a: Array, key: Any, value: ArrayLike) -> None:
     if not a._is_writable:
         raise ValueError("assignment destination is read-only")
     memory, places = _numbered(a, key)
-    values = ravel(broadcast_to(Array(term.evaluate()), places.shape))
+    values = empty(places.shape, a.dtype)
+    values._assign(term)
     # Of several values for one place, the last counts.
     distinct, from_end = np.unique(places.ravel()[::-1], return_index=True)
     chosen = take(values, places.size - 1 - from_end, mode="clip")

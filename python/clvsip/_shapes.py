@@ -28,7 +28,7 @@ def reshape(a: ArrayLike, shape: ShapeLike) -> Array:
     if math.prod(sizes) != a.size or min(sizes, default=0) < 0:
         raise ValueError(f"cannot reshape array of size {a.size} into shape {shape_from(shape)}")
     if view := a._view.reshaped(sizes):
-        return Array(view, a._is_writable, a._is_shared)
+        return Array(view, a._is_writable, a._is_borrowed)
     result = empty(sizes, a.dtype)
     reshape(result, a.shape)[...] = a
     return result

@@ -50,6 +50,10 @@ def test_two_arrays_over_the_same_memory_may_overlap(backend):
     later += clvsip.from_dlpack(a[:-1])
     np.testing.assert_array_equal(a, expected)
 
+    x = clvsip.arange(100_000, dtype=np.float32)
+    x[1:] += clvsip.from_dlpack(np.from_dlpack(x[:-1]))
+    check(x, expected, eps=0, dtype=np.float32)
+
 
 def test_memory_that_cannot_change_is_not_copied(on_cpu, tmp_path):
     np.save(tmp_path / "a.npy", np.arange(6.0))
