@@ -39,7 +39,7 @@ struct Detections
   Detections(vsip::Domain<2> const& map_size, vsip::length_type capacity);
   /// A copy shares the views, and so does an assignment.
   Detections(Detections const&) = default;
-  Detections& operator=(Detections) noexcept;
+  Detections& operator=(Detections const&) noexcept;
 
   /// From a list that was found in maps of that size. Throws if a bin lies outside them.
   static Detections from_list(std::span<Detection const>, vsip::Domain<2> const& map_size);

@@ -106,7 +106,7 @@ from ._elementwise import (
     where,
 )
 from ._exchange import array, asarray, asnumpy, from_dlpack
-from ._indexing import take
+from ._indexing import nonzero, take
 from ._reductions import (
     all,
     any,
@@ -254,6 +254,7 @@ __all__ = [
     "nanmin",
     "negative",
     "newaxis",
+    "nonzero",
     "not_equal",
     "ones",
     "ones_like",

@@ -25,7 +25,10 @@ def _operators(name: str) -> tuple[_Operator, _Operator, _Operator]:
             return NotImplemented
         return _elementwise.UFUNCS[name](a, b, out=out)
 
-    return (lambda a, b: apply(a, b), lambda a, b: apply(b, a), lambda a, b: apply(a, b, a))
+    def in_place(a: Array, b: Any) -> Any:
+        return apply(a, b, None if a._is_scalar and not a.shape else a)
+
+    return (lambda a, b: apply(a, b), lambda a, b: apply(b, a), in_place)
 
 
 class Array:
@@ -35,15 +38,21 @@ class Array:
     `numpy.asarray(x)` waits, and gives the values.
     """
 
-    __slots__ = ("_is_borrowed", "_is_writable", "_view", "dtype")
+    __slots__ = ("_is_borrowed", "_is_scalar", "_is_writable", "_view", "dtype")
 
     def __init__(
-        self, view: _core.View, is_writable: bool = True, is_borrowed: bool = False
+        self,
+        view: _core.View,
+        is_writable: bool = True,
+        is_borrowed: bool = False,
+        is_scalar: bool = True,
     ) -> None:
         self._view = view
         self._is_writable = is_writable
         # Whether the memory is NumPy's, so that another Array may overlap it unseen.
         self._is_borrowed = is_borrowed
+        # Whether, with no dimensions, it stands for NumPy's scalar, which `+=` does not change.
+        self._is_scalar = is_scalar
         self.dtype: DType = DTYPES[view.type]
 
     def _term(self, dtype: DTypeLike | None = None) -> _core.Term:
@@ -62,14 +71,14 @@ class Array:
         """Other elements of the same memory. The offset is from this array's first element."""
         own = self._view
         view = own.relaid(own.type, own.offset + offset, shape, strides)
-        return Array(view, self._is_writable, self._is_borrowed)
+        return Array(view, self._is_writable, self._is_borrowed, is_scalar=False)
 
     def _part(self, number: int) -> Array:
         own = self._view
         strides = [2 * stride for stride in own.strides]
         part = type_of(real_part(self.dtype))
         view = own.relaid(part, 2 * own.offset + number, own.shape, strides)
-        return Array(view, self._is_writable, self._is_borrowed)
+        return Array(view, self._is_writable, self._is_borrowed, self._is_scalar)
 
     @property
     def shape(self) -> Shape:
@@ -211,6 +220,9 @@ class Array:
     __hash__ = None  # type: ignore[assignment]
     del _
 
+    def __divmod__(self, other: ArrayLike) -> tuple[Array, Array]:
+        return self // other, self % other
+
     def __matmul__(self, other: ArrayLike) -> Array:
         return linalg.matmul(self, other)
 
@@ -244,6 +256,24 @@ class Array:
         if self.dtype.kind == "c":
             np.empty(0, self.dtype).astype(dtype)  # for NumPy's warning about imaginary parts
         return Array(self._term(dtype).evaluate())
+
+    def view(self, dtype: DTypeLike) -> Array:
+        """The same bytes in another dtype, as when pairs of float32 are complex64."""
+        own, size = self._view, np.dtype(dtype).itemsize
+        shape = list(own.shape)
+        offset, *steps = (n * self.itemsize for n in (own.offset, *own.strides))
+        if size != self.itemsize:
+            if not shape or own.strides[-1] != 1 or shape[-1] * self.itemsize % size:
+                raise ValueError("the last axis must be contiguous, and hold whole values")
+            shape[-1], steps[-1] = shape[-1] * self.itemsize // size, size
+        if any(
+            step % size for n, step in zip((0, *shape), (offset, *steps), strict=True) if n != 1
+        ):
+            raise ValueError(f"the values are not aligned for {np.dtype(dtype)}; copy them first")
+        if np.dtype(dtype).kind == "b" or not np.dtype(dtype).isnative:
+            raise TypeError(f"clvsip has no view as {np.dtype(dtype)}; use astype")
+        view = own.relaid(type_of(dtype), offset // size, shape, [step // size for step in steps])
+        return Array(view, self._is_writable, self._is_borrowed, self._is_scalar)
 
     def copy(self) -> Array:
         return self.astype(self.dtype)
@@ -283,6 +313,13 @@ class Array:
 
     def squeeze(self, axis: Axes = None) -> Array:
         return _shapes.squeeze(self, axis)
+
+    def argsort(self, axis: int | None = -1, **how: Any) -> Array:
+        """It is always stable, so NumPy's choices of method change nothing."""
+        return _reductions.argsort(self, axis)
+
+    def nonzero(self) -> tuple[Array, ...]:
+        return _indexing.nonzero(self)
 
     def dot(self, other: ArrayLike) -> Array:
         return linalg.dot(self, other)

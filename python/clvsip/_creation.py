@@ -15,7 +15,7 @@ from ._exchange import asarray
 
 def empty(shape: ShapeLike, dtype: DTypeLike | None = None) -> Array:
     """An array whose values are unspecified."""
-    return Array(_core.View(type_of(np.dtype(dtype)), shape_from(shape)))
+    return Array(_core.View(type_of(np.dtype(dtype)), shape_from(shape)), is_scalar=False)
 
 
 def full(shape: ShapeLike, fill_value: ArrayLike, dtype: DTypeLike | None = None) -> Array:
@@ -66,9 +66,11 @@ def arange(
     """The values from `start` up to `stop`, or from 0 up to `start`."""
     if stop is None:
         start, stop = 0, start
+    # A narrow integer of NumPy's would wrap.
+    start, stop, step = (np.asarray(each).item() for each in (start, stop, step))
     wide = np.result_type(np.int64, start, stop, step)
     count = -int((start - stop) // step) if wide.kind == "i" else math.ceil((stop - start) / step)
-    values = Array(_core.indices(max(count, 0)).evaluate()) * step + start
+    values: Array = Array(_core.indices(max(count, 0)).evaluate()) * step + start
     return values.astype(wide if dtype is None else dtype, copy=False)
 
 

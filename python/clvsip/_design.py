@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
@@ -43,9 +44,11 @@ def get_window(window: Window, Nx: int, fftbins: bool = True) -> Floats:
     name, *parameters = (window,) if isinstance(window, str) else window
     if name not in _WINDOWS:
         raise ValueError(f"the window is {name!r}, but must be one of {', '.join(_WINDOWS)}")
-    if Nx <= 1:
+    if (Nx := operator.index(Nx)) <= 1:
         return np.ones(Nx)
-    return np.asarray(Array(_WINDOWS[name](Nx + fftbins, *parameters)))[:Nx]
+    weights: Floats = np.asarray(Array(_WINDOWS[name](Nx + fftbins, *parameters)))
+    # A long Chebyshev window is greatest at its ends, which SciPy scales to 1.
+    return weights[:Nx] / float(weights.max() if name == "chebwin" else 1)
 
 
 def _edges(cutoff: Cutoff, band: str) -> tuple[list[float], bool]:

@@ -256,16 +256,16 @@ def where(condition: ArrayLike, x: ArrayLike, y: ArrayLike) -> Array:
     return Array(_core.select(asarray(condition)._term(), *terms).evaluate())
 
 
-def clip(a: ArrayLike, min: ArrayLike | None = None, max: ArrayLike | None = None) -> Array:
+def clip(a: ArrayLike, a_min: ArrayLike | None = None, a_max: ArrayLike | None = None) -> Array:
     """The values, kept within those limits that are given."""
     result = asarray(a)
     if result.dtype.kind in "iu":
         # A Python int that the dtype cannot hold limits nothing.
         limits = np.iinfo(result.dtype)
-        min = None if type(min) is int and min <= limits.min else min
-        max = None if type(max) is int and max >= limits.max else max
-    result = result.copy() if min is None else maximum(result, min)
-    return result if max is None else minimum(result, max)
+        a_min = None if type(a_min) is int and a_min <= limits.min else a_min
+        a_max = None if type(a_max) is int and a_max >= limits.max else a_max
+    result = result.copy() if a_min is None else maximum(result, a_min)
+    return result if a_max is None else minimum(result, a_max)
 
 
 def round(a: ArrayLike, decimals: int = 0) -> Array:

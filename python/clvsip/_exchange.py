@@ -34,8 +34,8 @@ def to_numpy(x: Array, dtype: DTypeLike | None, copy: bool | None) -> NDArray[An
 
 
 def _is_constant(a: object) -> bool:
-    """Whether nothing can write the memory. An array's own flag is not enough: it can be undone."""
-    while isinstance(a, np.ndarray):
+    """Whether the memory itself is read-only. An array's flag is not enough: it can be undone."""
+    while isinstance(a, np.ndarray) and not a.flags.writeable:
         a = a.base
     if isinstance(a, memoryview):
         a = a.obj
@@ -53,14 +53,19 @@ def _borrowed(a: NDArray[Any]) -> Array:
     memory = as_strided(np.ascontiguousarray(lowest).view(np.uint8), (end - first,), (1,))
     offset = (a.ctypes.data - first) // a.itemsize
     strides = [stride // a.itemsize for stride in a.strides]
-    view = _core.borrow(memory, not _is_constant(a))
-    return Array(view.relaid(type_of(a.dtype), offset, a.shape, strides), a.flags.writeable, True)
+    view = _core.borrow(memory)
+    return Array(
+        view.relaid(type_of(a.dtype), offset, a.shape, strides),
+        a.flags.writeable,
+        is_borrowed=True,
+        is_scalar=False,
+    )
 
 
 def asarray(a: ArrayLike, dtype: DTypeLike | None = None, *, copy: bool | None = None) -> Array:
     """An Array with these values.
 
-    By default a NumPy array is copied, unless it is over `bytes` or a read-only memory map. With
+    By default a NumPy array is copied, unless its memory is read-only, as a file's may be. With
     `copy=False` the two share their memory, and each sees the other's writes. A statement on such
     memory always takes the values that it has at the call.
     """
@@ -77,7 +82,7 @@ def asarray(a: ArrayLike, dtype: DTypeLike | None = None, *, copy: bool | None =
         raise ValueError("the memory is not aligned, or in another byte order, so it needs a copy")
     view = _core.View(own_type, values.shape)
     np.copyto(_host_view(view, _core.Access.write), values)
-    return Array(view)
+    return Array(view, is_scalar=False)
 
 
 def array(a: ArrayLike, dtype: DTypeLike | None = None) -> Array:

@@ -79,14 +79,29 @@ def take(
     if mode not in ("raise", "wrap", "clip"):
         raise ValueError(f"mode is {mode!r}, but must be 'raise', 'wrap' or 'clip'")
     axis = normalize_axis_index(axis or 0, a.ndim)
-    places = reshape(indices, indices.shape or 1)
+    places = reshape(indices if indices.size else indices.astype(np.int64), indices.shape or 1)
     rule = _core.OutOfRange["error" if mode == "raise" else mode]
     result = Array(_core.take(a._view, places._view, axis, rule))
     return reshape(result, a.shape[:axis] + indices.shape + a.shape[axis + 1 :])
 
 
+def nonzero(a: ArrayLike) -> tuple[Array, ...]:
+    """Wait for the values, and give the indices along each axis of those that are not zero."""
+    return tuple(map(asarray, np.nonzero(np.asarray(a))))
+
+
+def _parts(key: Any) -> tuple[Any, ...]:
+    """An integer with no dimensions, as from `argmax`, selects a view as any other does."""
+    return tuple(
+        int(part)
+        if isinstance(part, (Array, np.ndarray)) and not part.shape and part.dtype.kind in "iu"
+        else part
+        for part in (key if isinstance(key, tuple) else (key,))
+    )
+
+
 def get(a: Array, key: Any) -> Array:
-    key = key if isinstance(key, tuple) else (key,)
+    key = _parts(key)
     if all(map(_is_basic, key)):
         view = _sliced(a, key)
         # NumPy gives a scalar, which later writes do not change.
@@ -109,7 +124,7 @@ def _values_for(a: Array, value: ArrayLike) -> _core.Term:
 
 
 def put(a: Array, key: Any, value: ArrayLike) -> None:
-    key = key if isinstance(key, tuple) else (key,)
+    key = _parts(key)
     term = _values_for(a, value)
     if all(map(_is_basic, key)):
         target = _sliced(a, key)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,9 +36,10 @@ def reshape(a: ArrayLike, shape: ShapeLike) -> Array:
 
 
 def ravel(a: ArrayLike) -> Array:
-    """The elements in row-major order, in one dimension."""
+    """The elements in row-major order, in one dimension: a view only if they lie together."""
     a = asarray(a)
-    return reshape(a, a.size)
+    line = reshape(a, a.size)
+    return line if a.size < 2 or line._view.strides == (1,) else line.copy()
 
 
 def transpose(a: ArrayLike, axes: Sequence[int] | None = None) -> Array:
@@ -59,13 +61,11 @@ def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
     return transpose(a, order)
 
 
-def moveaxis(a: ArrayLike, source: int, destination: int) -> Array:
-    """A view with one axis in another place."""
+def moveaxis(a: ArrayLike, source: int | Sequence[int], destination: int | Sequence[int]) -> Array:
+    """A view with those axes in other places."""
     a = asarray(a)
-    order = list(range(a.ndim))
-    moved = order.pop(normalize_axis_index(source, a.ndim))
-    order.insert(normalize_axis_index(destination, a.ndim), moved)
-    return transpose(a, order)
+    numbered = np.empty(range(a.ndim))
+    return transpose(a, np.moveaxis(numbered, source, destination).shape)
 
 
 def expand_dims(a: ArrayLike, axis: int | Sequence[int]) -> Array:
@@ -110,7 +110,7 @@ def sliding_window_view(a: ArrayLike, window_shape: int, axis: int = -1) -> Arra
     """A read-only view of every window along an axis. A new last axis runs along each."""
     a = asarray(a)
     axis = normalize_axis_index(axis, a.ndim)
-    shape, strides = list(a.shape), a._view.strides
+    shape, strides, window_shape = list(a.shape), a._view.strides, operator.index(window_shape)
     if not 0 <= window_shape <= shape[axis]:
         raise ValueError(f"a window of {window_shape} does not fit an axis of {shape[axis]}")
     shape[axis] -= window_shape - 1

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from . import _core
-from ._array import Array, ArrayLike
+from ._array import Array, ArrayLike, shape_from
 from ._dtypes import Axes, inexact, real_part, type_of
 from ._exchange import asarray
 from ._shapes import axes_of, roll
@@ -93,6 +93,7 @@ def _transform_all(
     a: ArrayLike, s: Lengths, axes: Lengths, norm: Norm, forward: bool, real: bool
 ) -> Array:
     a = asarray(a)
+    s = None if s is None else shape_from(s)
     axes = range(-len(s or a.shape), 0) if axes is None else axes
     if s is not None and len(s) != len(axes):
         raise ValueError("Shape and axes have different lengths.")

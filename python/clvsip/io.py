@@ -11,7 +11,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from . import _core
-from ._array import Array, ArrayLike
+from ._array import Array, ArrayLike, shape_from
 from ._core import MmwaveConfig
 from ._exchange import asarray
 from ._shapes import concatenate, reshape
@@ -39,7 +39,8 @@ class Recording:
     """A SigMF, NumPy or WAV file, or bare samples of the given `format`. "-" is standard input.
 
     Samples keep their stored values. They come in single precision, unless that would lose digits.
-    With a `config`, a file that has no header is read as that radar's DCA1000 capture.
+    With a `config`, a file that has no header is read as that radar's DCA1000 capture. The two
+    tracks of a WAV file are I and Q, unless `channels` is 2.
     """
 
     def __init__(
@@ -113,6 +114,7 @@ class Recording:
 
     def frames(self, pulses: int, samples: int) -> Iterator[Array]:
         """Each whole frame that is left, as channels x pulses x samples."""
+        pulses, samples = shape_from((pulses, samples))
         if min(pulses, samples) < 1:
             raise ValueError("a frame needs at least one pulse and one sample")
         while (frame := self._read(pulses, samples))[1] == pulses * samples:
@@ -133,6 +135,7 @@ class _Writer:
 
     def __init__(self, file: _core.SigmfWriter | _core.WavWriter) -> None:
         self._file = file
+        self._is_committed = False
         self._lock = threading.Lock()
 
     def write(self, samples: ArrayLike) -> None:
@@ -145,7 +148,9 @@ class _Writer:
 
     def commit(self) -> None:
         with self._lock:
-            self._file.commit()
+            if not self._is_committed:
+                self._file.commit()
+            self._is_committed = True
 
     def __enter__(self) -> Self:
         return self

@@ -70,7 +70,8 @@ def dot(a: ArrayLike, b: ArrayLike) -> Array:
 
 def vdot(a: ArrayLike, b: ArrayLike) -> Array:
     """The sum of conj(a) b over all elements."""
-    return ravel(a).conj() @ ravel(b)
+    line = ravel(a)
+    return (line.conj() if line.dtype.kind == "c" else line) @ ravel(b)
 
 
 def outer(a: ArrayLike, b: ArrayLike) -> Array:

@@ -230,6 +230,8 @@ def snapshots(
 
     If `transmitters` take turns, the phase that a target's motion adds between them is taken out.
     """
+    if not isinstance(found, Detections):
+        raise TypeError("the detections must be those of Cfar.strongest")
     return Array(_core.snapshots(_complex(cube), found._found, reach, transmitters))
 
 
@@ -296,7 +298,7 @@ class Backprojection:
 
     def ground(self, history: ArrayLike, antenna: ArrayLike, size: int, spacing: float) -> Array:
         """The image of a square at z = 0 around the origin, with x along the rows."""
-        first = -(size // 2) * spacing
+        first = -(int(size) // 2) * spacing
         return self(
             history, antenna, (size, size), (first, first, 0), (0, spacing, 0), (spacing, 0, 0)
         )

@@ -7,6 +7,7 @@ keeps its state from call to call.
 from __future__ import annotations
 
 import math
+import operator
 import threading
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
@@ -23,6 +24,7 @@ from ._dtypes import DType, inexact, type_of
 from ._elementwise import rint
 from ._exchange import asarray
 from ._shapes import concatenate, flip, moveaxis, reshape
+from .linalg import norm
 
 __all__ = [
     "Fir",
@@ -128,16 +130,21 @@ def lfilter(b: ArrayLike, a: ArrayLike, x: ArrayLike, axis: int = -1) -> Array:
     return sosfilt(np.concatenate([np.pad(c, (0, 3 - len(c))) for c in (above, below)]), x, axis)
 
 
+def _padded(x: Array, length: int) -> Array:
+    """With zeros after the samples, to at least that length along the last axis."""
+    return concatenate([x, zeros((*x.shape[:-1], max(length - x.shape[-1], 0)), x.dtype)], -1)
+
+
 def _resampled(h: Array, x: Array, up: int, down: int, first: int, count: int) -> Array:
-    """Those outputs along the last axis, with zeros after the samples."""
+    """Those outputs along the last axis."""
     needed = (first + count) * down // up + 1
-    padding = zeros((*x.shape[:-1], max(needed - x.shape[-1], 0)), x.dtype)
-    return Fir(h, up, down)(concatenate([x, padding], -1))[..., first : first + count]
+    return Fir(h, up, down)(_padded(x, needed))[..., first : first + count]
 
 
 def upfirdn(h: ArrayLike, x: ArrayLike, up: int = 1, down: int = 1, axis: int = -1) -> Array:
     """Put zeros between the samples, filter them, and keep each `down`th output."""
     h, x = asarray(h), moveaxis(x, axis, -1)
+    up, down = operator.index(up), operator.index(down)
     if min(up, down) < 1:
         raise ValueError("up and down must be at least 1")
     count = ((x.shape[-1] - 1) * up + h.size - 1) // down + 1
@@ -160,6 +167,9 @@ def convolve(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full") -> Array:
         raise ValueError(f"mode is {mode!r}, but must be 'full', 'same' or 'valid'")
     a, b = asarray(in1), asarray(in2)
     dtype = np.result_type(a.dtype, b.dtype)
+    # Below this, rounding in float64 stays far under one half.
+    if dtype.kind in "iu" and norm(a) * norm(b) > 2.0**46:
+        raise ValueError("the integers are too large for an exact result; convert them to float64")
     values, kernel = (a, b) if a.size >= b.size else (b, a)
     y = Array(_core.convolve(values._term(inexact(dtype)), kernel._term(), mode != "valid"))
     if mode == "same":
@@ -183,12 +193,16 @@ def correlate(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full") -> Array:
     return convolve(in1, reference.conj() if reference.dtype.kind == "c" else reference, mode)
 
 
-def hilbert(x: ArrayLike, axis: int = -1) -> Array:
-    """The analytic signal: the real values, with their Hilbert transform for imaginary parts."""
+def hilbert(x: ArrayLike, N: int | None = None, axis: int = -1) -> Array:
+    """The analytic signal of real values, which are cropped or padded with zeros to `N`."""
     x = asarray(x)
     if x.dtype.kind == "c":
         raise ValueError("x must be real.")
     axis = normalize_axis_index(axis, x.ndim)
+    if N is not None:
+        if N < 1:
+            raise ValueError("N must be positive.")
+        x = moveaxis(_padded(moveaxis(x, axis, -1), operator.index(N))[..., :N], -1, axis)
     return Array(_core.analytic_signal(x._term(inexact(x.dtype)), axis))
 
 

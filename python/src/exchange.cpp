@@ -15,20 +15,19 @@ using Bytes = nb::ndarray<std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::c
 class Borrowed_memory final : public Memory
 {
 public:
-  Borrowed_memory(Bytes bytes, bool is_writable)
+  explicit Borrowed_memory(Bytes bytes)
     : Memory(impl::create_user_storage()), bytes_(std::move(bytes))
   {
     auto const shape = impl::vector_shape(static_cast<std::int64_t>(bytes_.size()));
     bind_storage(*storage, impl::Host_memory::users, const_cast<std::uint8_t*>(bytes_.data()),
                  shape, 1);
     admit_storage(*storage);
-    if (is_writable)
-      pin_.emplace(Region{packed_operand(storage.get(), Type::u8, shape), shape}, 1);
+    pin_.emplace(Region{packed_operand(storage.get(), Type::u8, shape), shape}, 1);
   }
 
   ~Borrowed_memory() override
   {
-    std::optional<nb::gil_scoped_release> released;
+    std::optional<Released_gil> released;
     if (PyGILState_Check() != 0)
       released.emplace();
     pin_.reset();
@@ -44,10 +43,10 @@ private:
   std::optional<impl::Host_pin> pin_;
 };
 
-View borrow(Bytes bytes, bool is_writable)
+View borrow(Bytes bytes)
 {
   auto const shape = impl::vector_shape(static_cast<std::int64_t>(bytes.size()));
-  auto memory = std::make_shared<Borrowed_memory>(std::move(bytes), is_writable);
+  auto memory = std::make_shared<Borrowed_memory>(std::move(bytes));
   Region const region{packed_operand(memory->storage.get(), Type::u8, shape), shape};
   return {std::move(memory), region};
 }
@@ -72,7 +71,7 @@ nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>> lend(View const& view, Host_ac
   auto lent = std::make_unique<Lent_memory>(view.memory);
   auto& storage = *view.memory->storage;
   {
-    nb::gil_scoped_release const released;
+    Released_gil const released;
     auto const size = size_of(view.type());
     if (access == Host_access::read)
       acquire_for_reading(view.whole(), size);
@@ -95,7 +94,7 @@ void bind_exchange(nb::module_& module)
       .value("read", Host_access::read)
       .value("write", Host_access::write)
       .value("share", Host_access::share);
-  module.def("borrow", &borrow, "bytes"_a.noconvert(), "is_writable"_a, Without_gil());
+  module.def("borrow", &borrow, "bytes"_a.noconvert(), Without_gil());
   module.def("lend", &lend, "view"_a, "access"_a);
 }
 

@@ -78,6 +78,8 @@ void bind_control(nb::module_& module)
 NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param)
 {
   using namespace clvsip::python;
+  // A daemon thread still holds its arrays at exit.
+  nanobind::set_leak_warnings(false);
   module.attr("version") =
       fmt::format("{}.{}.{}", CLVSIP_VERSION_MAJOR, CLVSIP_VERSION_MINOR, CLVSIP_VERSION_PATCH);
   bind_stats(module);

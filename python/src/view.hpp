@@ -17,6 +17,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <unistd.h>
+
 #include <memory>
 
 namespace clvsip::python
@@ -29,8 +31,33 @@ using impl::Region;
 using impl::Shape;
 using impl::Type;
 
+class Released_gil
+{
+public:
+  Released_gil() = default;
+  Released_gil(Released_gil const&) = delete;
+  Released_gil& operator=(Released_gil const&) = delete;
+
+  ~Released_gil()
+  {
+    try
+    {
+      PyEval_RestoreThread(state_);
+    }
+    catch (...)
+    {
+      // At exit, Python before 3.14 ends a daemon thread by unwinding it, which would abort.
+      for (;;)
+        pause();
+    }
+  }
+
+private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 /// Any call that records a statement may have to wait.
-using Without_gil = nb::call_guard<nb::gil_scoped_release>;
+using Without_gil = nb::call_guard<Released_gil>;
 
 using Sizes = std::vector<std::int64_t>;
 

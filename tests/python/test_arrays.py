@@ -136,6 +136,8 @@ def test_arrays_print_and_pickle(on_cpu):
         ("clvsip.zeros((2**40, 2**40))", ValueError, "too large"),
         ("clvsip.zeros(2**50).sum().item()", MemoryError, None),
         ("clvsip.broadcast_to(x, (2, 2, 3))[0] = 1", ValueError, "read-only"),
+        ("clvsip.signal.convolve([2**30], [2**30])", ValueError, "exact"),
+        ("clvsip.signal.get_window(('chebwin', 50), 2**63 - 1)", (MemoryError, ValueError), None),
         ("clvsip.fft.fft(x, 0)", ValueError, "points"),
         ("clvsip.linalg.inv(clvsip.zeros((2, 2)))", np.linalg.LinAlgError, "Singular"),
         ("clvsip.io.Recording('absent.sigmf-meta')", RuntimeError, "absent"),
@@ -146,3 +148,41 @@ def test_errors_are_exceptions(on_cpu, statement, error, words):
     with pytest.raises(error, match=words):
         exec(statement, {"x": x, "clvsip": clvsip})
     check(x + x, np.full((2, 3), 2.0))
+
+
+def test_a_result_with_no_dimensions_acts_as_a_scalar(on_cpu):
+    m, v = clvsip.zeros((3, 4)), clvsip.asarray([0.0, 5, 1])
+    m[v.argmax()][2] = 1
+    assert divmod(m.argmax(), 4) == (1, 2)
+    assert [each.tolist() for each in m.nonzero()] == [[1], [2]]
+    before = total = v.sum()
+    total += 1
+    element = v[0, ...]
+    element += 2
+    assert (total - before, v[0]) == (1, 2)
+
+
+def test_only_elements_that_lie_together_ravel_to_a_view(on_cpu):
+    m = clvsip.zeros((3, 4))
+    m[:, 0].ravel()[:] = 9
+    m[1:].ravel()[:] = 1
+    assert m.sum() == 8
+
+
+def test_a_view_in_another_dtype(backend):
+    a = np.arange(24, dtype=np.float32).reshape(3, 8)
+    x = clvsip.asarray(a)
+    for each in (a, x):
+        each += 1
+        each[1:, 2:].view(np.complex64)[...] *= 1j
+        each.view(np.uint8)[0, 3::4] ^= 128
+        each *= 2
+    check(x, a)
+    with pytest.raises(ValueError, match="aligned"):
+        x[:, 1:3].view(np.complex64)
+
+
+def test_sizes_in_narrow_integers_do_not_wrap(on_cpu):
+    check(clvsip.arange(np.uint16(512)), np.arange(512))
+    check(clvsip.eye(np.uint8(3)), np.eye(3))
+    assert clvsip.signal.upfirdn([1.0], np.ones(200), np.int8(2)).shape == (399,)

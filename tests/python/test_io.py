@@ -38,6 +38,7 @@ def test_a_file_is_replaced_only_if_all_went_well(tmp_path):
     sound = noise(np.random.default_rng(2), (2, 50), "int16")
     with io.WavWriter(path, 8000) as writer:
         writer.write(sound)
+        writer.commit()
     with pytest.raises(KeyError), io.WavWriter(path, 100) as writer:
         writer.write(sound[0])
         raise KeyError

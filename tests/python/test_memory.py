@@ -1,6 +1,7 @@
 """What is shared with NumPy, what is fused, and what other threads may do meanwhile."""
 
 import gc
+import pickle
 import subprocess
 import sys
 import threading
@@ -61,6 +62,23 @@ def test_memory_that_cannot_change_is_not_copied(on_cpu, tmp_path):
         x = clvsip.asarray(a)
         assert np.shares_memory(np.asarray(x, copy=False), a)
         check(x + 1, a + 1)
+
+
+def test_an_unpickled_array_is_copied_though_it_lies_in_bytes(on_cpu):
+    a = pickle.loads(pickle.dumps(np.ones(1 << 16), 4))
+    x = clvsip.asarray(a)
+    a[:] = 5
+    assert x[0] == 1
+
+
+def test_choices_of_backend_may_end_in_any_order(on_cpu):
+    first, second = clvsip.backend("opencl"), clvsip.backend("opencl")
+    first.__enter__()
+    second.__enter__()
+    first.__exit__(None, None, None)
+    assert clvsip.chosen_device() is not None
+    second.__exit__(None, None, None)
+    assert clvsip.chosen_device() is None
 
 
 def test_odd_layouts_are_copied(on_cpu):
@@ -134,7 +152,19 @@ def test_a_wait_lets_other_threads_run(on_cpu):
     assert saw_wait == [True]
 
 
-def test_a_program_ends_quietly_with_work_pending():
-    program = "import clvsip as c, numpy; x = c.asarray(numpy.ones(9), copy=False); y = x + 2"
+def test_a_program_ends_quietly_with_work_pending_and_a_daemon_at_work():
+    program = """
+import threading, clvsip, numpy
+
+def work():
+    while True:
+        float(abs(clvsip.fft.fft(clvsip.ones((16, 256), "complex64"))).sum())
+        has_worked.set()
+
+has_worked = threading.Event()
+threading.Thread(target=work, daemon=True).start()
+has_worked.wait()
+pending = clvsip.asarray(numpy.ones(9), copy=False) + 2
+"""
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
     assert result.stdout + result.stderr == b""

@@ -21,6 +21,7 @@ def test_design():
             "boxcar",
             ("kaiser", 8),
             ("chebwin", 60),
+            ("chebwin", 15),
             ("taylor", 5, 35),
         ],
         [False, True],
@@ -52,7 +53,7 @@ def check_filters(dtype, axis):
         ("lfilter", taps, [1, -0.5], x),
         ("upfirdn", taps, x, 3, 2),
         ("resample_poly", x, 4, 6),
-        *([("hilbert", x)] if x.dtype.kind == "f" else []),
+        *([("hilbert", x), ("hilbert", x, 45)] if x.dtype.kind == "f" else []),
     ]:
         ours, theirs = (
             getattr(each, name)(*arguments, axis=axis) for each in (signal, scipy.signal)

@@ -83,11 +83,14 @@ Detections::Detections(Domain<2> const& size, length_type capacity)
     snr_db(Vector<scalar_f>(capacity)), channel(Vector<index_type>(capacity))
 {}
 
-Detections& Detections::operator=(Detections other) noexcept
+Detections& Detections::operator=(Detections const& other) noexcept
 {
-  // Assigning a view would copy its values.
-  std::destroy_at(this);
-  std::construct_at(this, other);
+  if (this != &other)
+  {
+    // Assigning a view would copy its values.
+    std::destroy_at(this);
+    std::construct_at(this, other);
+  }
   return *this;
 }
 

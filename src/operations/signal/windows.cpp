@@ -93,20 +93,20 @@ const_Vector<T> cheby(length_type length, double ripple)
   auto const n = static_cast<double>(length);
   auto const beta = std::cosh(std::acosh(1 + std::pow(10.0, ripple / 20.0)) / (n - 1));
 
-  impl::Aligned_buffer spectrum(length * sizeof(complex<double>));
-  impl::Aligned_buffer weights(length * sizeof(complex<double>));
+  impl::Packed<1, complex<double>> const spectrum({length});
+  impl::Aligned_buffer weights(spectrum.values().size_bytes());
   for (index_type k = 0; k != length; ++k)
   {
     auto const angle = pi * static_cast<double>(k) / n;
     // An even window is centred between two samples.
-    spectrum.as<complex<double>>()[k] = chebyshev_polynomial(length - 1, beta * std::cos(angle)) *
-                                        std::polar(1.0, length % 2 == 0 ? -angle : 0.0);
+    spectrum.values()[k] = chebyshev_polynomial(length - 1, beta * std::cos(angle)) *
+                           std::polar(1.0, length % 2 == 0 ? -angle : 0.0);
   }
   impl::primitive::Fft const fft{impl::primitive::Fft::Kind::forward, impl::Type::cf64, 0,
                                  static_cast<std::int64_t>(length)};
   auto const transform = impl::cpu::line_transform(fft);
   impl::Aligned_buffer const scratch(transform->scratch_bytes());
-  transform->run(spectrum.data(), weights.data(), 1, {scratch.data()});
+  transform->run(spectrum.values().data(), weights.data(), 1, {scratch.data()});
 
   auto const* centred_at_zero = weights.as<complex<double>>();
   return window<T>(length, [&](double k) {
