@@ -293,3 +293,17 @@ TEST_CASE("an entry is for one driver, device, library and set of options")
                            std::string("-cl-std=")})
     CHECK_THAT(key_start, has_text(part));
 }
+
+TEST_CASE("a variable that steers the driver's compiler makes another entry")
+{
+  Scratch_directory const cache;
+  auto const builds_with = [&](std::string const& flags) {
+    return run_program({"probe", "scalar"},
+                       {"CLVSIP_BACKEND=opencl", "POCL_EXTRA_BUILD_FLAGS=" + flags,
+                        "CLVSIP_CACHE_DIR=" + cache.path().string()})
+        .out;
+  };
+  CHECK_THAT(builds_with("-DFIRST"), has_text("builds=1"));
+  CHECK_THAT(builds_with("-DSECOND"), has_text("builds=1"));
+  CHECK_THAT(builds_with("-DFIRST"), has_text("builds=0"));
+}

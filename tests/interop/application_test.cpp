@@ -45,10 +45,14 @@ struct Application
   cl::CommandQueue queue{context, device};
   cl::Program program{context,
                       "__kernel void triple(__global float* data, long offset, long stride)"
-                      "{ data[offset + (long)get_global_id(0) * stride] *= 3; }",
-                      true};
+                      "{ data[offset + (long)get_global_id(0) * stride] *= 3; }"};
 
-  Application() { interop::use_context(context(), device()); }
+  Application()
+  {
+    // The bindings would ask for OpenCL C 2.0, which not every driver has.
+    program.build("-cl-std=CL1.2");
+    interop::use_context(context(), device());
+  }
 
   void triple(cl_mem memory, stride_type offset, stride_type stride, length_type count) const
   {

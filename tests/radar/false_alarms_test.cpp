@@ -257,7 +257,7 @@ TEST_CASE("an axis that is not the map's is refused")
   CHECK_THROWS_WITH(
       Cfar_detector(Domain<1>(12), {.range_axis = clvsip::fft_axis(clvsip::hann(16), 12)}),
       has_text("16 weights"));
-  clvsip::Pulse_compression<> const compress(Domain<1>(32), Vector<Cfloat>(3));
+  clvsip::Pulse_compression<> const compress(Domain<1>(32), Vector<Cfloat>(3, 1.F));
   CHECK_THROWS_WITH(Cfar_detector(Domain<2>(32, 32), {.doppler_axis = compress.axis()}),
                     has_text("swapped"));
 }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 
 namespace vsip::impl::opencl
 {
@@ -23,16 +24,40 @@ std::string options_for(cl::Device const& device)
          (can_round ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }
 
+/// The variables by which a user changes what a driver's compiler makes.
+std::string compiler_settings()
+{
+  std::string all;
+  for (char const* name :
+       {"POCL_WORK_GROUP_METHOD", "POCL_EXTRA_BUILD_FLAGS", "POCL_LLVM_CPU_NAME",
+        "POCL_KERNELLIB_NAME", "CL_CONFIG_CPU_TARGET_ARCH", "CL_CONFIG_CPU_VECTORIZER_MODE",
+        "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "RUSTICL_FEATURES"})
+    if (char const* const value = std::getenv(name))
+      all += fmt::format("; {}={}", name, value);
+  return all;
+}
+
+/// PoCL 7.1's default way to run a work-group gets scans and eigenvalues wrong, and crashes in
+/// filters. Only this variable chooses another.
+void avoid_miscompilation(clvsip::Device_info const& info)
+{
+  if (info.platform == "Portable Computing Language" &&
+      std::strtol(info.driver.c_str(), nullptr, 10) >= 7)
+    setenv("POCL_WORK_GROUP_METHOD", "cbs", /*replace=*/0);
+}
+
 } // namespace
 
 Program_cache::Program_cache(cl::Context context, cl::Device device,
                              clvsip::Device_info const& info)
   : context_(std::move(context)), device_(std::move(device)), device_name_(info.name),
-    options_(options_for(device_)),
-    identity_(fmt::format("// clVSIP {}; {}; {}; {}; {}; {}\n", CLVSIP_VERSION_TEXT, info.platform,
-                          info.name, device_.getInfo<CL_DEVICE_VERSION>(), info.driver, options_)),
-    disk_(settings().cache_directory, settings().cache_limit)
-{}
+    options_(options_for(device_)), disk_(settings().cache_directory, settings().cache_limit)
+{
+  avoid_miscompilation(info);
+  identity_ = fmt::format("// clVSIP {}; {}; {}; {}; {}; {}{}\n", CLVSIP_VERSION_TEXT,
+                          info.platform, info.name, device_.getInfo<CL_DEVICE_VERSION>(),
+                          info.driver, options_, compiler_settings());
+}
 
 cl::Program Program_cache::find(std::string const& structure, codegen::Kernel_plan const& plan)
 {
@@ -96,24 +121,24 @@ cl::Program Program_cache::obtain(Recipe const& recipe)
   };
 
   auto const& options = recipe.options;
-  auto const source = identity_ + recipe.source;
-  if (auto binary = disk_.load(source))
+  auto const key = identity_ + recipe.source;
+  if (auto binary = disk_.load(key))
     if (auto program = from_binary(std::move(*binary), options))
     {
       report("load", "the disk cache has it");
       return *program;
     }
 
-  cl::Program program(context_, source);
+  cl::Program program(context_, recipe.source);
   program.build({device_}, options.c_str());
   ++counters.program_builds;
   if (disk_.is_on())
-    save(program, source);
+    save(program, key);
   report("build", "no cache has it");
   return program;
 }
 
-void Program_cache::save(cl::Program const& program, std::string const& source)
+void Program_cache::save(cl::Program const& program, std::string const& key)
 {
   try
   {
@@ -121,7 +146,7 @@ void Program_cache::save(cl::Program const& program, std::string const& source)
     auto const devices = program.getInfo<CL_PROGRAM_DEVICES>();
     auto const binaries = program.getInfo<CL_PROGRAM_BINARIES>();
     if (auto const own = std::ranges::find(devices, device_); own != devices.end())
-      disk_.save(source, binaries.at(own - devices.begin()));
+      disk_.save(key, binaries.at(own - devices.begin()));
   }
   catch (cl::Error const&)
   {

@@ -51,7 +51,7 @@ private:
   std::shared_ptr<Entry const> entry_for(std::string const& key,
                                          std::function<Recipe()> const& recipe);
   cl::Program obtain(Recipe const&);
-  void save(cl::Program const&, std::string const& source);
+  void save(cl::Program const&, std::string const& key);
   std::optional<cl::Program> from_binary(Disk_cache::Binary, std::string const& options) const;
 
   cl::Context context_;
