@@ -1,6 +1,9 @@
 #include "parallel/world.hpp"
 
 #include "backends/mpi/connect.hpp"
+#include "support/settings.hpp"
+
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -16,13 +19,23 @@ namespace
 
 std::unique_ptr<Transport> connect(ompi_communicator_t* communicator)
 {
+  if (!communicator && !settings().mpi)
+    return nullptr;
 #ifdef CLVSIP_WITH_MPI
-  return mpi::connect(communicator);
+  if (auto transport = mpi::connect(communicator))
+    return transport;
+  char const* const cause =
+      "Open MPI sees no others. Use the mpirun of the Open MPI that clVSIP loads";
 #else
   if (communicator)
     reject("vsipl", "it was given a communicator, but this clVSIP was built without MPI.");
-  return nullptr;
+  char const* const cause = "this clVSIP was built without MPI. Build it with Open MPI";
 #endif
+  if (auto const& launch = settings().launch; launch && launch->ranks > 1)
+    throw std::runtime_error(fmt::format("clVSIP: the launcher started {} ranks, but {}, or set "
+                                         "CLVSIP_MPI=off to run each as a program of its own.",
+                                         launch->ranks, cause));
+  return nullptr;
 }
 
 struct World

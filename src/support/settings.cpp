@@ -127,15 +127,39 @@ std::optional<int> thread_count(std::string_view text)
   return count;
 }
 
+/// The variables in which a launcher describes a job.
+struct Launcher
+{
+  char const* ranks;
+  char const* rank;
+  char const* ranks_on_node;
+  char const* rank_on_node;
+};
+
+constexpr Launcher open_mpi{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK",
+                            "OMPI_COMM_WORLD_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"};
+constexpr Launcher hydra{"PMI_SIZE", "PMI_RANK", "MPI_LOCALNRANKS", "MPI_LOCALRANKID"};
+constexpr Launcher srun{"SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_NTASKS_PER_NODE",
+                        "SLURM_LOCALID"};
+
 std::optional<Launch> launch_of(Environment const& environment)
 {
-  if (environment.text("OMPI_COMM_WORLD_SIZE").empty())
-    return std::nullopt;
   auto const number = [&](char const* name, std::size_t least) {
     return std::max<std::size_t>(least, std::strtoul(environment.text(name).c_str(), nullptr, 10));
   };
-  return Launch{number("OMPI_COMM_WORLD_RANK", 0), number("OMPI_COMM_WORLD_SIZE", 1),
-                number("OMPI_COMM_WORLD_LOCAL_RANK", 0), number("OMPI_COMM_WORLD_LOCAL_SIZE", 1)};
+  // The others may use srun to start their daemons, so it comes last.
+  for (auto const* const launcher : {&open_mpi, &hydra, &srun})
+  {
+    auto const ranks = number(launcher->ranks, 0);
+    if (ranks == 0)
+      continue;
+    // Clusters start serial programs with srun too.
+    if (ranks == 1 && launcher != &open_mpi)
+      return std::nullopt;
+    return Launch{number(launcher->rank, 0), ranks, number(launcher->rank_on_node, 0),
+                  number(launcher->ranks_on_node, 1)};
+  }
+  return std::nullopt;
 }
 
 /// Each of several ranks has a file of its own: run.json becomes run.2.json.
@@ -174,6 +198,7 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
       .simd = environment.choice<Simd>(
           "CLVSIP_SIMD",
           {{"avx512", Simd::avx512}, {"avx2", Simd::avx2}, {"portable", Simd::portable}}),
+      .mpi = environment.choice<bool>("CLVSIP_MPI", {{"on", true}, {"off", false}}),
       .launch = launch,
   };
 }

@@ -28,7 +28,7 @@ struct Limit_caps
   bool tunes_for_nvidia = false;
 };
 
-/// What mpirun tells a process.
+/// What a launcher, such as mpirun, tells a process.
 struct Launch
 {
   std::size_t rank = 0;
@@ -56,6 +56,7 @@ struct Settings
   Limit_caps limits;
   std::optional<int> threads;
   Simd simd = Simd::avx512;
+  bool mpi = true;
   std::optional<Launch> launch;
 };
 

@@ -87,6 +87,18 @@ TEST_CASE("without mpirun, MPI is not even loaded")
   CHECK_THAT(alone.err, has_text("libstdc++") && !has_text("libmpi"));
 }
 
+TEST_CASE("ranks that MPI cannot join are an error, unless they are meant to run alone")
+{
+  std::string const launch =
+      GENERATE("OMPI_COMM_WORLD_SIZE=2", "PMI_SIZE=2", "SLURM_STEP_NUM_TASKS=2");
+  CAPTURE(launch);
+  auto const joined = run_program({"distributed_radar"}, {launch});
+  CHECK(joined.status != 0);
+  CHECK_THAT(joined.err, has_text("the launcher started 2 ranks"));
+  CHECK_THAT(run_program({"distributed_radar"}, {launch, "CLVSIP_MPI=off"}).out,
+             has_text("Processors: 1"));
+}
+
 TEST_CASE("the example finds the same detections on any number of ranks, on both backends")
 {
   auto const detections = [](Outcome const& outcome) {

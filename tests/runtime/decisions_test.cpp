@@ -157,6 +157,9 @@ TEST_CASE("the ranks of a node take turns among the devices that suit")
   CHECK(launched.launch.value().rank_on_node == 1);
   CHECK(launched.profile_file == "a.b/run.5.json");
   CHECK_FALSE(settings_from({}).launch);
+  CHECK_FALSE(settings_from({{"SLURM_STEP_NUM_TASKS", "1"}}).launch);
+  CHECK(settings_from({{"SLURM_STEP_NUM_TASKS", "2"}, {"PMI_SIZE", "6"}}).launch.value().ranks ==
+        6);
 }
 
 TEST_CASE("a bad setting lists the good values")

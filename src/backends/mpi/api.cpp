@@ -12,6 +12,8 @@ namespace vsip::impl::mpi
 
 bool is_loaded() { return dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") != nullptr; }
 
+bool is_another_loaded() { return !is_loaded() && dlsym(RTLD_DEFAULT, "PMPI_Init") != nullptr; }
+
 void load()
 {
   // Open MPI 3, 4 and 5 share this name. Its plug-ins need its symbols to be global.

@@ -9,6 +9,7 @@ namespace vsip::impl::mpi
 {
 
 bool is_loaded();
+bool is_another_loaded();
 
 // These throw std::runtime_error.
 void load();

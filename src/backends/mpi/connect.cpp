@@ -28,6 +28,14 @@ bool is_initialized()
   return answer != 0;
 }
 
+/// Under a launcher that it cannot talk to, MPI starts each rank as a job of its own.
+bool sees_the_job()
+{
+  int size = 0;
+  VSIP_MPI(MPI_Comm_size, MPI_COMM_WORLD, &size);
+  return size > 1 || settings().launch.value_or(Launch()).ranks == 1;
+}
+
 void start()
 {
   int provided = 0;
@@ -47,6 +55,9 @@ void start()
 
 std::unique_ptr<Transport> connect(ompi_communicator_t* communicator)
 {
+  // The functions of another MPI would get Open MPI's handles.
+  if (!communicator && is_another_loaded())
+    return nullptr;
   bool const is_launched = settings().launch.has_value();
   if (is_launched || communicator)
     load();
@@ -57,7 +68,7 @@ std::unique_ptr<Transport> connect(ompi_communicator_t* communicator)
     start();
   bool const is_running = is_initialized() && !is_finalized();
   if (!communicator)
-    return is_running ? std::make_unique<Mpi_transport>(MPI_COMM_WORLD) : nullptr;
+    return is_running && sees_the_job() ? std::make_unique<Mpi_transport>(MPI_COMM_WORLD) : nullptr;
   if (!is_running)
     reject("vsipl", "it was given a communicator, but MPI is not running. Call MPI_Init first.");
   if (communicator == MPI_COMM_NULL)
