@@ -75,6 +75,7 @@ Transport& transport() { return *world().transport; }
 
 Processors const& all_processors() { return world().processors; }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the processors are joined by now
 void end_job_with_exception() noexcept
 {
   try
