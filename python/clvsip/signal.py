@@ -209,12 +209,18 @@ def hilbert(x: ArrayLike, N: int | None = None, axis: int = -1) -> Array:
 class _Segmented:
     """A segment starts every `hop` samples, and is padded with zeros to `fft_size`."""
 
+    _kind: Any
+
     def __init__(
-        self, kind: Any, window: ArrayLike, hop: int, fft_size: int | None, dtype: DTypeLike
+        self,
+        window: ArrayLike,
+        hop: int,
+        fft_size: int | None = None,
+        dtype: DTypeLike = np.complex64,
     ) -> None:
         self._dtype = np.dtype(dtype)
         weights = asarray(window, np.float64)._view
-        self._transform = kind(type_of(dtype), weights, hop, fft_size or 0)
+        self._transform = self._kind(type_of(dtype), weights, hop, fft_size or 0)
         self._lock = threading.Lock()
 
     def _samples(self, x: ArrayLike) -> _core.Term:
@@ -232,14 +238,7 @@ class _Segmented:
 class Stft(_Segmented):
     """The unscaled FFT of each windowed segment of a stream. Real samples give half of the bins."""
 
-    def __init__(
-        self,
-        window: ArrayLike,
-        hop: int,
-        fft_size: int | None = None,
-        dtype: DTypeLike = np.complex64,
-    ) -> None:
-        super().__init__(_core.Stft, window, hop, fft_size, dtype)
+    _kind = _core.Stft
 
     def __call__(self, x: ArrayLike) -> Array:
         """Take the next samples, and give a row for each segment that they complete."""
@@ -250,14 +249,7 @@ class Stft(_Segmented):
 class Istft(_Segmented):
     """Undoes an `Stft` that was made with the same arguments, by weighted overlap-add."""
 
-    def __init__(
-        self,
-        window: ArrayLike,
-        hop: int,
-        fft_size: int | None = None,
-        dtype: DTypeLike = np.complex64,
-    ) -> None:
-        super().__init__(_core.Istft, window, hop, fft_size, dtype)
+    _kind = _core.Istft
 
     def __call__(self, spectra: ArrayLike) -> Array:
         """Take a row for each segment, and give a hop of samples for each."""
@@ -273,14 +265,7 @@ class Istft(_Segmented):
 class Welch(_Segmented):
     """The mean spectrum of all the segments of a stream so far. No trend is taken out."""
 
-    def __init__(
-        self,
-        window: ArrayLike,
-        hop: int,
-        fft_size: int | None = None,
-        dtype: DTypeLike = np.complex64,
-    ) -> None:
-        super().__init__(_core.Welch, window, hop, fft_size, dtype)
+    _kind = _core.Welch
 
     def __call__(self, x: ArrayLike) -> None:
         """Take the next samples."""

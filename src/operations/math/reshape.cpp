@@ -14,9 +14,11 @@ namespace
 Shape completed(char const* call, Shape const& own, Shape wanted)
 {
   auto const sizes = std::span(wanted.size).first(wanted.rank);
-  auto const text = fmt::format("{}", fmt::join(sizes, " x "));
+  auto const text = [given = wanted] {
+    return fmt::format("{}", fmt::join(std::span(given.size).first(given.rank), " x "));
+  };
   if (std::ranges::count(sizes, -1) > 1 || std::ranges::min(sizes) < -1)
-    reject(call, fmt::format("the sizes are {}, but only one may be negative, as -1.", text));
+    reject(call, fmt::format("the sizes are {}, but only one may be negative, as -1.", text()));
 
   std::int64_t known = 1;
   bool overflows = false;
@@ -26,7 +28,7 @@ Shape completed(char const* call, Shape const& own, Shape wanted)
     known *= * open = own.count() / known;
   if (overflows || known != own.count() || std::ranges::min(sizes) < 0)
     reject(call, fmt::format("a view of size {} has {} elements, which cannot be arranged as {}.",
-                             to_string(own), own.count(), text));
+                             to_string(own), own.count(), text()));
   return wanted;
 }
 
