@@ -15,6 +15,13 @@ bool may_gain(Workload const& work)
   return !work.is_small || (work.outlasts_a_launch && device_is_started());
 }
 
+bool is_brief_and_new(Batch const& batch)
+{
+  return std::ranges::all_of(batch.statements, [](Statement const* statement) {
+    return statement->form->work.is_brief && !statement->form->was_launched;
+  });
+}
+
 } // namespace
 
 clvsip::Device_info const* device_for(Workload const& work, Backend backend)
@@ -25,6 +32,16 @@ clvsip::Device_info const* device_for(Workload const& work, Backend backend)
   return chosen ? &*chosen : nullptr;
 }
 
+clvsip::Device_info const* device_for(Batch const& batch, Backend backend)
+{
+  if (backend != Backend::opencl && !device_is_started() && is_brief_and_new(batch))
+    return nullptr;
+  for (auto const* statement : batch.statements)
+    if (auto const* const chosen = device_for(statement->form->work, backend))
+      return chosen;
+  return nullptr;
+}
+
 bool must_stay_on_host(std::int64_t elements, Backend backend)
 {
   return backend == Backend::cpu || (elements >= small_elements && !device_for(backend));
@@ -33,7 +50,8 @@ bool must_stay_on_host(std::int64_t elements, Backend backend)
 bool is_bound_for_device(Workload const& work, Backend backend)
 {
   bool const is_forced = backend == Backend::opencl;
-  auto const* const chosen = work.is_heavy || is_forced ? device_for(work, backend) : nullptr;
+  auto const* const chosen =
+      (work.is_heavy && !work.is_brief) || is_forced ? device_for(work, backend) : nullptr;
   if (!chosen || is_forced)
     return chosen != nullptr;
   auto const& rates = tuning_for(*chosen).rates;
@@ -47,8 +65,11 @@ Side_choice::Side_choice(Batch const& batch, Routine const& routine, Backend bac
     placement_ = {Side::host, "the backend is cpu"};
   else if (backend == Backend::opencl)
     placement_ = {Side::device, "the backend is opencl"};
-  else if (is_small_and_on_host())
+  else if (std::ranges::none_of(routine.calls, may_gain, &Routine::Call::work) &&
+           reads_only_host_values())
     placement_ = {Side::host, "small work"};
+  else if (!device_is_started() && is_brief_and_new(batch))
+    placement_ = {Side::host, brief_and_new};
   // The data may be on a device that `auto` would not pick; it then comes back.
   else if (auto const& chosen = device_for(backend))
     weigh(tuning_for(*chosen).rates);
@@ -60,14 +81,12 @@ Side_choice::Side_choice(Batch const& batch, Routine const& routine, Backend bac
     placement_ = {Side::device, "its input was uploaded at the call"};
 }
 
-bool Side_choice::is_small_and_on_host() const
+bool Side_choice::reads_only_host_values() const
 {
-  return std::ranges::none_of(routine_.calls, may_gain, &Routine::Call::work) &&
-         std::ranges::none_of(routine_.inputs, [&](Routine::Flow const& input) {
-           constexpr unsigned partly_on_device = Storage::host_stale | Storage::mirrored;
-           return (batch_.slots[input.slot].storage->state() & partly_on_device) ==
-                  partly_on_device;
-         });
+  return std::ranges::none_of(routine_.inputs, [&](Routine::Flow const& input) {
+    constexpr unsigned partly_on_device = Storage::host_stale | Storage::mirrored;
+    return (batch_.slots[input.slot].storage->state() & partly_on_device) == partly_on_device;
+  });
 }
 
 Form::Slot& Side_choice::slot_of(Routine::Flow const& flow) const
@@ -83,6 +102,7 @@ std::size_t Side_choice::reader_of(Routine::Flow const& flow) const
 
 void Side_choice::weigh(Rates const& rates)
 {
+  demand_.is_brief_and_new = is_brief_and_new(batch_);
   for (auto const& call : routine_.calls)
   {
     demand_.host_time += rates.on_host(call.work);
@@ -112,6 +132,8 @@ void Side_choice::weigh(Rates const& rates)
 
 void Side_choice::remember(Statements launched) const
 {
+  for_each_number(launched,
+                  [&](int number) { batch_.statements[number]->form->was_launched = true; });
   if (!balance_)
     return;
   auto const storage_of = [&](Routine::Flow const& flow) -> auto& {

@@ -9,6 +9,8 @@ namespace vsip::impl
 /// The device, if the backend allows one and the work may be worth looking for it. Under `opencl`,
 /// throws std::runtime_error if there is none.
 clvsip::Device_info const* device_for(Workload const&, clvsip::Backend);
+/// The same, for the work of any of the statements.
+clvsip::Device_info const* device_for(Batch const&, clvsip::Backend);
 /// Whether there is no device to choose. It does not look for one on behalf of small work.
 bool must_stay_on_host(std::int64_t elements, clvsip::Backend);
 /// For such work, on new data.
@@ -30,7 +32,7 @@ public:
   void remember(Statements) const;
 
 private:
-  bool is_small_and_on_host() const;
+  bool reads_only_host_values() const;
   void weigh(Rates const&);
   Form::Slot& slot_of(Routine::Flow const&) const;
   std::size_t reader_of(Routine::Flow const&) const;

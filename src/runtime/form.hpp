@@ -30,6 +30,8 @@ struct Form // NOLINT(bugprone-exception-escape): as Kernel_plan
   /// No two forms have the same.
   std::uint64_t serial = 0;
   Workload work = {};
+  bool was_launched = false;
+  /// Whether it has been launched with a choice of side.
   bool was_placed = false;
   /// Whether the device was the better side for all that it last ran with.
   bool belongs_on_device = false;

@@ -271,12 +271,8 @@ Batch Window::batch_of(Statements members)
 Routine& Window::routine_for(Batch const& batch)
 {
   std::optional<Fusion_limits> limits;
-  for (auto const* statement : batch.statements)
-    if (auto const* const chosen = device_for(statement->form->work, backend_))
-    {
-      limits = {chosen->has_double, chosen->memory_bytes};
-      break;
-    }
+  if (auto const* const chosen = device_for(batch, backend_))
+    limits = {chosen->has_double, chosen->memory_bytes};
   return routines_.find(batch, limits);
 }
 

@@ -94,6 +94,9 @@ double Balance::gain_for_consumer(Output const& output) const
 Placement Balance::choice() const
 {
   bool const goes = steady_gain_ + charged_gain_ > 0;
+  if (goes && demand_.is_brief_and_new &&
+      std::ranges::all_of(demand_.inputs, [](Input const& input) { return input.host_lacks == 0; }))
+    return {Side::host, brief_and_new};
   char const* reason = goes ? "it is faster there" : "it is faster on the CPU";
   if (goes != (demand_.host_time > demand_.device_time))
     reason = "a transfer would cost more than it saves";

@@ -66,6 +66,8 @@ struct Demand // NOLINT(bugprone-exception-escape): as Kernel_plan
   double host_time = 0;
   double device_time = 0;
   bool is_heavy = false;
+  /// All the steps are brief, and none has come before.
+  bool is_brief_and_new = false;
   boost::container::small_vector<Input, 6> inputs = {};
   boost::container::small_vector<Output, 4> outputs = {};
 };
@@ -76,6 +78,8 @@ struct Placement
   /// For the trace.
   char const* reason;
 };
+
+inline constexpr char const* brief_and_new = "brief work that has not come before";
 
 class Balance
 {

@@ -25,6 +25,8 @@ constexpr double heavy_elements = 49'152;
 
 /// A launch, and enough beyond it that the gain is worth compiling a kernel for.
 constexpr double least_nanoseconds_for_device = 9'000;
+/// On one core. Building a kernel takes a hundred times as long.
+constexpr double brief_nanoseconds = 1e6;
 /// For sleeping threads to join in, and for the data to reach their caches.
 constexpr double pool_nanoseconds = 60'000;
 /// Ordinary memory crosses at half its full rate until the staging buffers overlap.
@@ -83,10 +85,12 @@ Workload workload_of(Task const& task)
   // The input of a fold that has arithmetic of its own is already counted as that.
   auto const& elementwise =
       task.axes().folds && arithmetic > 0 ? task.stages.back() : task.stages.front();
-  work.is_small = !work.is_heavy && elementwise.shape.count() < small_elements &&
-                  work.elements.of(add) < 4 * small_elements;
+  bool const has_few_elements =
+      elementwise.shape.count() < small_elements && work.elements.of(add) < 4 * small_elements;
   work.nanoseconds_on_a_core = usual.on_host(work);
   work.nanoseconds_on_a_card = usual.on_device(work);
+  work.is_small = has_few_elements && !work.is_heavy;
+  work.is_brief = has_few_elements && work.nanoseconds_on_a_core < brief_nanoseconds;
   return work;
 }
 

@@ -32,6 +32,8 @@ struct Workload
   bool is_small = false;
   /// Even so, a device that is running may be faster.
   bool outlasts_a_launch = false;
+  /// Worth building kernels for only if it comes again.
+  bool is_brief = false;
   // On a usual machine, for decisions that should not depend on this one.
   double nanoseconds_on_a_core = 0;
   double nanoseconds_on_a_card = 0;

@@ -50,6 +50,19 @@ float print_spectra()
   return 0;
 }
 
+/// The first bin of a constant, at lengths from 20001 on.
+float transform_each_length(int lengths, int repetitions)
+{
+  float level = 0;
+  for (length_type length = 20'001; lengths-- != 0; ++length)
+  {
+    Fft<const_Vector, cscalar_f, cscalar_f, fft_fwd> const fft(length, 1.F / length);
+    for (int n = 0; n != repetitions; ++n)
+      level = fft(Vector<cscalar_f>(length, 2.F)).get(0).real();
+  }
+  return std::round(level);
+}
+
 float add_long_doubles()
 {
   Vector<long double> x(1000, 0.5);
@@ -181,19 +194,22 @@ float in_a_german_locale()
 int main(int argc, char** argv)
 try
 {
-  std::map<std::string, float (*)()> const scenarios{{"small", [] { return compress(4, 64); }},
-                                                     {"large", [] { return compress(256, 1024); }},
-                                                     {"long", [] { return compress(2, 65536); }},
-                                                     {"spectra", print_spectra},
-                                                     {"double", add_doubles},
-                                                     {"opaque", add_long_doubles},
-                                                     {"scalar", changing_scalar},
-                                                     {"exit", leave_work_pending},
-                                                     {"fork", compute_in_child},
-                                                     {"late", compute_at_exit},
-                                                     {"rows", share_rows},
-                                                     {"threads", compress_in_threads},
-                                                     {"locale", in_a_german_locale}};
+  std::map<std::string, float (*)()> const scenarios{
+      {"small", [] { return compress(4, 64); }},
+      {"large", [] { return compress(256, 1024); }},
+      {"many_lengths", [] { return transform_each_length(20, 1); }},
+      {"one_length", [] { return transform_each_length(1, 2); }},
+      {"long", [] { return compress(2, 65536); }},
+      {"spectra", print_spectra},
+      {"double", add_doubles},
+      {"opaque", add_long_doubles},
+      {"scalar", changing_scalar},
+      {"exit", leave_work_pending},
+      {"fork", compute_in_child},
+      {"late", compute_at_exit},
+      {"rows", share_rows},
+      {"threads", compress_in_threads},
+      {"locale", in_a_german_locale}};
   auto const scenario = scenarios.at(argc == 2 ? argv[1] : "");
   std::optional<vsipl> library;
   if (scenario != leave_work_pending)

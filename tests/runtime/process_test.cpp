@@ -62,6 +62,18 @@ TEST_CASE("auto sends only large work to the device, and small work never looks 
              has_text("matches no OpenCL device"));
 }
 
+TEST_CASE("auto looks for a device for brief work only when it comes again")
+{
+  check_quiet_success(
+      probe("many_lengths", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=no such device"}),
+      "result=2 launches=0 ");
+  auto const repeated = probe("one_length", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0",
+                                             "CLVSIP_THREADS=1", "CLVSIP_TRACE=1"});
+  CHECK_THAT(repeated.out, has_text("result=2 "));
+  CHECK_THAT(repeated.err, has_text("brief work that has not come before"));
+  CHECK_THAT(repeated.err, has_text("launch fft of 20001"));
+}
+
 TEST_CASE("the settings choose fusion, and an unknown FFT engine is refused")
 {
   check_quiet_success(probe("small"), "result=2 launches=1 ");

@@ -53,6 +53,15 @@ TEST_CASE("work that saves more than its transfers goes to the device")
   CHECK(side_for(demand_of(Cost_class::iir, 1e3, Side::host)) == Side::host);
 }
 
+TEST_CASE("brief work goes to the device at its first time only if its data is there")
+{
+  auto const data = GENERATE(Side::host, Side::device);
+  auto demand = demand_of(Cost_class::iir, 5e4, data);
+  REQUIRE(side_for(demand) == Side::device);
+  demand.is_brief_and_new = true;
+  CHECK(side_for(demand) == data);
+}
+
 TEST_CASE("pinned memory lowers the bar")
 {
   auto demand = demand_of(Cost_class::sin, 1e6, Side::host);
