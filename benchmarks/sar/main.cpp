@@ -26,6 +26,9 @@ constexpr double carrier = 9.6e9;
 /// In metres, of the pixels and of the resolution along both axes.
 constexpr double spacing = 0.5;
 
+/// Linear interpolation gives about 52, and 16 pixels measure that only to a few dB.
+constexpr double least_db = 40;
+
 /// An X-band spotlight pass that just covers a square of `size` pixels. Its samples are noise, so
 /// every pixel is bright.
 class Collection
@@ -73,7 +76,7 @@ public:
       error += norm(exact - std::complex<double>(image.get(pixel[0], pixel[1])));
     }
     auto const ratio_db = 10 * std::log10(signal / error);
-    if (!(ratio_db > 50))
+    if (!(ratio_db > least_db))
       throw std::runtime_error(fmt::format("the {} image is wrong", name));
     auto const echoes = static_cast<double>(image.size() * history_.size(0));
     return {name, measure::rounded(1e3 * seconds), measure::rounded(1e-9 * echoes / seconds),

@@ -4,9 +4,12 @@
 
 #include <clvsip/arrays.hpp>
 #include <clvsip/filters.hpp>
+#include <clvsip/views.hpp>
 #include <vsip/dda.hpp>
 #include <vsip/math.hpp>
 #include <vsip/signal.hpp>
+
+#include <map>
 
 namespace sweep
 {
@@ -18,25 +21,35 @@ using measure::Value;
 using measure::plain::Complex;
 using measure::plain::sum_over;
 
+/// Making a block takes longer than timing it, so all cases share those of each stream.
 template <typename T>
-using Lines = Matrix<T>::subview_type;
-
-template <typename T>
-Vector<T> random_vector(unsigned stream, std::size_t size)
+auto random_vector(unsigned stream, std::size_t size)
 {
-  Vector<T> vector(size);
-  dda::Data<Dense<1, T>, dda::out> data(vector.block());
-  std::copy_n(measure::plain::random<T>(stream, size).template as<T>(), size, data.ptr());
-  return vector;
+  static std::map<unsigned, Vector<T>> streams;
+  if (auto const kept = streams.find(stream); kept == streams.end() || kept->second.size() < size)
+  {
+    streams.erase(stream);
+    dda::Data<Dense<1, T>, dda::out> data(streams.try_emplace(stream, size).first->second.block());
+    std::copy_n(measure::plain::random<T>(stream, size).template as<T>(), size, data.ptr());
+  }
+  return streams.at(stream)(Domain<1>(size));
 }
 
 template <typename T>
-Lines<T> random_lines(unsigned stream, Layout layout)
+auto random_lines(unsigned stream, Layout layout)
 {
-  Matrix<T> matrix(layout.are_columns ? layout.length : layout.lines,
-                   layout.are_columns ? layout.lines : layout.length);
-  Vector<T, Dense<2, T>>(matrix.block()) = random_vector<T>(stream, matrix.size());
-  return layout.are_columns ? matrix.transpose() : matrix(Domain<2>(layout.lines, layout.length));
+  auto const values = random_vector<T>(stream, layout.lines * layout.length);
+  return layout.are_columns ? clvsip::reshape(values, layout.length, layout.lines).transpose()
+                            : clvsip::reshape(values, layout.lines, layout.length);
+}
+
+/// It keeps nothing of the last case's results.
+template <typename T>
+auto output_lines(Layout layout)
+{
+  auto lines = random_lines<T>(2, layout);
+  lines = T(NAN);
+  return lines;
 }
 
 /// `actual` and `expected` take a line, and a place along it that is below `length`.
@@ -64,7 +77,7 @@ template <typename T = float>
 Trial line_to_line(Layout layout, auto&& work, auto const& expected)
 {
   auto const x = random_lines<T>(1, layout);
-  auto y = random_lines<T>(2, layout);
+  auto y = output_lines<T>(layout);
   return {[=]() mutable { work(x, y); }, 2.0 * sizeof(T) * static_cast<double>(x.size()),
           sampled(
               layout.lines, layout.length, [=](auto line, auto i) { return y.get(line, i); },
@@ -97,7 +110,7 @@ Trial copy(Layout layout)
 Trial transposition(Layout layout)
 {
   auto const x = random_lines<float>(1, layout);
-  auto y = random_lines<float>(2, {layout.lines, layout.length, !layout.are_columns});
+  auto y = output_lines<float>({layout.lines, layout.length, !layout.are_columns});
   return {[=]() mutable { y = x; }, 2.0 * sizeof(float) * static_cast<double>(x.size()),
           sampled(
               layout.lines, layout.length, [=](auto line, auto i) { return y.get(line, i); },
@@ -117,7 +130,7 @@ Trial weighting(Layout layout)
 Trial swapped_halves(Layout layout)
 {
   auto const x = random_lines<float>(1, layout);
-  auto y = random_lines<float>(2, layout);
+  auto y = output_lines<float>(layout);
   return {[=]() mutable { y = freqswap(x); }, 2.0 * sizeof(float) * static_cast<double>(x.size()),
           sampled(
               layout.lines, layout.length, [=](auto line, auto i) { return y.get(line, i); },
@@ -162,7 +175,7 @@ Trial thin_product(Layout layout)
   constexpr std::size_t sums = 4;
   auto const x = random_lines<float>(1, layout);
   auto const weights = random_lines<float>(3, {sums, layout.length, layout.are_columns});
-  auto y = random_lines<float>(2, {layout.lines, sums, layout.are_columns});
+  auto y = output_lines<float>({layout.lines, sums, layout.are_columns});
   return {[=]() mutable { y = prodt(x, weights); },
           static_cast<double>(sizeof(float) * (x.size() + weights.size() + y.size())),
           sampled(
