@@ -58,6 +58,23 @@ void Householder<W>::apply_q(bool adjoint, Submatrix<W> const& x) const
 }
 
 template <typename W>
+void Householder<W>::solve_r(bool adjoint, Submatrix<W> const& x) const
+{
+  for_each_tile(x, x.rows / 2, [&](std::int64_t first, std::int64_t width) {
+    solve_triangle('U', adjoint, 'N', r(), x.some_columns(first, width));
+  });
+}
+
+template <typename W>
+bool Householder<W>::has_pivots() const
+{
+  for (std::int64_t j = 0; j != factors_.columns; ++j)
+    if (factors_(j, j) == W())
+      return false;
+  return true;
+}
+
+template <typename W>
 void Householder<W>::reflect(Range panel, bool adjoint, Submatrix<W> const& x) const
 {
   auto const [k, end] = panel;

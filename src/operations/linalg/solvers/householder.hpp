@@ -13,10 +13,15 @@ public:
   /// Overwrites `a`, which has at least as many rows as columns.
   explicit Householder(Mat<W> a);
 
+  std::int64_t rows() const { return factors_.rows; }
   /// Only its upper triangle is R.
   Submatrix<W> r() const { return factors_.some_rows(0, factors_.columns); }
   /// Multiplies x by the square Q, or by its adjoint.
   void apply_q(bool adjoint, Submatrix<W> const& x) const;
+  /// Multiplies x by the inverse of R, or by its adjoint.
+  void solve_r(bool adjoint, Submatrix<W> const& x) const;
+  /// False if R has a zero on its diagonal.
+  bool has_pivots() const;
 
 private:
   /// Applies the reflections of one panel.

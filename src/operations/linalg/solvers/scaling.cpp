@@ -80,6 +80,17 @@ double largest_part(std::span<W> values)
 }
 
 template <typename W>
+double largest_part(Submatrix<W> const& m)
+{
+  if (m.stride == m.rows)
+    return largest_part(std::span(m.data, m.rows * m.columns));
+  Scales largest(m.columns);
+  for (std::int64_t j = 0; j != m.columns; ++j)
+    largest[j] = largest_part(m.column(j));
+  return largest_part<double>(largest);
+}
+
+template <typename W>
 double scale_values(std::span<W> values, double scale, double const* row_scales)
 {
   constexpr int parts = parts_per_value<W>;
@@ -107,6 +118,8 @@ void equilibrate(Submatrix<W> const& a, Scales& rows, Scales& columns)
 
 template double largest_part(std::span<double>);
 template double largest_part(std::span<complex<double>>);
+template double largest_part(Submatrix<double> const&);
+template double largest_part(Submatrix<complex<double>> const&);
 template double scale_values(std::span<double>, double, double const*);
 template double scale_values(std::span<complex<double>>, double, double const*);
 template void equilibrate(Submatrix<double> const&, Scales&, Scales&);

@@ -24,6 +24,15 @@ inline double unit_scale(double size)
 /// The largest real or imaginary part, in magnitude. It is finite only if all the values are.
 template <typename W>
 double largest_part(std::span<W> values);
+template <typename W>
+double largest_part(Submatrix<W> const& m);
+
+/// The ratio of the largest scale to the least.
+inline double spread_of(Scales const& scales)
+{
+  auto const [least, most] = std::ranges::minmax(scales);
+  return most / least;
+}
 
 /// Multiplies each value by `scale`, and by its row's scale if there are any. Returns the sum of
 /// the squared magnitudes, which is finite only if all the values are.
