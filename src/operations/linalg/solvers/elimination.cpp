@@ -17,7 +17,7 @@ bool Elimination<W>::decompose(Host_matrix<W> const& a, double precision)
     auto const sum_of_squares = apply_scales();
     if (!std::isfinite(sum_of_squares))
       return false;
-    if (eliminate() &&
+    if (factor_stably(a) &&
         is_regular<W>(n, rank_threshold(precision, n, n, sum_of_squares),
                       [&](bool adjoint, Submatrix<W> const& x) { solve_scaled(adjoint, x); }))
       return true;
@@ -35,31 +35,15 @@ void Elimination<W>::solve(bool adjoint, Submatrix<W> const& x) const
 }
 
 template <typename W>
-bool Elimination<W>::has_full_rank(Host_matrix<W> const& a, double precision)
+std::vector<int> Elimination<W>::pivots_of(Host_matrix<W> const& a, bool scaled)
 {
   Lapack_session const session;
-  auto const rows = to_mat(a);
-  if (rows.rows != rows.columns)
-  {
-    // The pivots pick rows that are about as independent as any.
-    Elimination tall;
-    tall.load(a);
+  Elimination tall;
+  tall.load(a);
+  if (scaled)
     tall.apply_scales();
-    tall.eliminate();
-    swap_rows(rows, tall.swaps_, {0, rows.columns});
-  }
-  return Elimination().decompose(rows.some_rows(0, rows.columns).to_read(), precision);
-}
-
-template <typename W>
-std::vector<int> Elimination<W>::pivots_of(Host_matrix<W> const& a)
-{
-  Lapack_session const session;
-  Elimination unscaled;
-  unscaled.lu_ = to_mat(a);
-  unscaled.swaps_.resize(unscaled.lu_.columns);
-  unscaled.eliminate();
-  return unscaled.swaps_;
+  tall.eliminate();
+  return tall.swaps_;
 }
 
 template <typename W>
@@ -113,8 +97,32 @@ bool Elimination<W>::eliminate()
 }
 
 template <typename W>
+bool Elimination<W>::factor_stably(Host_matrix<W> const& a)
+{
+  // Values can double at each step, and the errors with them. In a random matrix they stay below n.
+  auto const most_growth = 16 * double(lu_.rows);
+  qr_.reset();
+  bool const has_pivots = eliminate();
+  if (largest_part(lu_) <= most_growth)
+    return has_pivots;
+  read_values(a, lu_);
+  apply_scales();
+  qr_.emplace(to_mat(lu_.to_read()));
+  return qr_->has_pivots();
+}
+
+template <typename W>
 void Elimination<W>::solve_scaled(bool adjoint, Submatrix<W> const& x) const
 {
+  if (qr_)
+  {
+    if (!adjoint)
+      qr_->apply_q(true, x);
+    qr_->solve_r(adjoint, x);
+    if (adjoint)
+      qr_->apply_q(false, x);
+    return;
+  }
   for_each_tile(x, x.rows, [&](std::int64_t first, std::int64_t width) {
     auto const tile = x.some_columns(first, width);
     if (!adjoint)
@@ -164,8 +172,7 @@ bool Elimination<W>::improve_scales(Host_matrix<W> const& a)
   equilibrate(lu_, row_scales_, column_scales_);
   for (std::int64_t i = 0; i != n; ++i)
     weights[i] = row_scales_[i] / before[i];
-  auto const [least, most] = std::ranges::minmax(weights);
-  return most > notable_change * least;
+  return spread_of(weights) > notable_change;
 }
 
 template class Elimination<double>;

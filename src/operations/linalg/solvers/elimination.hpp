@@ -1,7 +1,7 @@
 // Gaussian elimination with row interchanges, on a scaled matrix.
 #pragma once
 
-#include "operations/linalg/solvers/algebra.hpp"
+#include "operations/linalg/solvers/householder.hpp"
 #include "operations/linalg/solvers/scaling.hpp"
 
 namespace vsip::impl::solvers
@@ -37,11 +37,12 @@ public:
   bool decompose(Host_matrix<W> const& a, double precision);
   /// Multiplies x by the inverse of A, or by its adjoint.
   void solve(bool adjoint, Submatrix<W> const& x) const;
+  /// How far apart the scales of the rows, or of the columns, are.
+  double spread() const { return std::max(spread_of(row_scales_), spread_of(column_scales_)); }
 
-  /// Whether a finite matrix, with at least as many rows as columns, has a regular square of rows.
-  static bool has_full_rank(Host_matrix<W> const& a, double precision);
-  /// The swaps that elimination makes in such a matrix, if nothing is scaled.
-  static std::vector<int> pivots_of(Host_matrix<W> const& a);
+  /// The swaps that elimination makes in a finite matrix with at least as many rows as columns.
+  /// They pick rows that are about as independent as any.
+  static std::vector<int> pivots_of(Host_matrix<W> const& a, bool scaled);
 
 private:
   /// Reads `a` into `lu_`, and chooses the scales.
@@ -50,6 +51,8 @@ private:
   double apply_scales();
   /// False if a pivot is zero.
   bool eliminate();
+  /// The same, but it turns to reflections if elimination is unstable. It may read `a` again.
+  bool factor_stably(Host_matrix<W> const& a);
   void solve_scaled(bool adjoint, Submatrix<W> const& x) const;
   /// Reads `a` again. False if it finds no scales that differ much from these.
   bool improve_scales(Host_matrix<W> const& a);
@@ -59,6 +62,8 @@ private:
   Mat<W> lu_;
   /// Step i swapped row i with this one.
   std::vector<int> swaps_;
+  /// Takes the place of `lu_` and `swaps_` if elimination was unstable.
+  std::optional<Householder<W>> qr_;
 };
 
 } // namespace vsip::impl::solvers

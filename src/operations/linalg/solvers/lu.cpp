@@ -1,6 +1,6 @@
 // lud: elimination on the transpose, which is the matrix as LAPACK reads it.
 
-#include "operations/linalg/solvers/elimination.hpp"
+#include "operations/linalg/solvers/square_system.hpp"
 
 #include <vsip/impl/solvers/lu.hpp>
 
@@ -10,7 +10,7 @@ namespace vsip::impl
 using namespace solvers;
 
 template <typename W>
-struct Lu<W>::Factors : Elimination<W>
+struct Lu<W>::Factors : Square_system<W>
 {};
 
 template <typename W>
@@ -41,8 +41,12 @@ Solution<2, W> Lu<W>::solve(mat_op_type op, Host_matrix<W> const& b) const
                             : op == mat_trans ? mat_ntrans
                             : op == mat_herm  ? mat_conj
                                               : mat_herm;
-  return {call, product(of_transpose, mat_lside, b,
-                        [&](bool adjoint, Mat<W>& x) { factors_->solve(adjoint, x); })};
+  bool solved = false;
+  auto solution = product(of_transpose, mat_lside, b,
+                          [&](bool adjoint, Mat<W>& x) { solved = factors_->solve(adjoint, x); });
+  if (!solved)
+    return {call, std::nullopt, no_accurate_solution};
+  return {call, std::move(solution)};
 }
 
 template class Lu<double>;
