@@ -56,6 +56,26 @@ Table dominant_table(std::size_t n, std::size_t band)
   });
 }
 
+/// Small whole numbers in a band, so that products are exact. It is well conditioned.
+template <typename T>
+Table whole_band(std::mt19937& engine, std::size_t n, std::size_t below, std::size_t above)
+{
+  auto const noise = whole_numbers<T>(engine, n, n);
+  return make_table(n, n, [&](auto i, auto j) -> Value {
+    if (i == j)
+      return 15.0 * double(std::min(n, below + above));
+    return i > j + below || j > i + above ? 0 : noise(i, j);
+  });
+}
+
+/// Compares in the units in which the matrix is well conditioned.
+void check_in_units(auto const& solution, std::vector<double> const& units, Table const& x,
+                    double most_error = 1e-11)
+{
+  auto const plain = in_units(table_of(solution), units, std::vector(x.columns, 1.0));
+  CHECK(relative_error(plain.values, x.values) < most_error);
+}
+
 } // namespace
 
 TEMPLATE_TEST_CASE("exactly singular matrices are refused in any units", "", float, double, Cfloat,
@@ -63,7 +83,7 @@ TEMPLATE_TEST_CASE("exactly singular matrices are refused in any units", "", flo
 {
   using T = TestType;
   auto const n = GENERATE(as<length_type>(), 2, 3, 4, 8, 32, 70);
-  auto const decades = GENERATE(0.0, 6.0);
+  auto const decades = GENERATE(0.0, 6.0, sizeof(impl::Real_of<T>) == 4 ? 12.0 : 140.0);
   CAPTURE(n, decades);
   std::mt19937 engine(n);
   std::array<int, 4> passed{};
@@ -128,12 +148,117 @@ TEMPLATE_TEST_CASE("regular matrices are solved in bad units", "", float, double
     REQUIRE(cholesky.decompose(matrix_of<T>(in_units(a, rows, rows))));
     check(cholesky.solve(b), rows);
 
-    // Q and R depend on the rows' units, so in the worst ones double has no digits left for them.
-    using Wide = impl::Wide<T>;
-    bool const is_accurate = qrd<Wide>(n, n, qrd_nosaveq).decompose(Matrix<Wide>(general));
-    CHECK((is_accurate || decades > 5));
-    CHECK(qrd<T>(n, n, qrd_nosaveq).decompose(general) == is_accurate);
+    check(llsqsol(general, b), columns);
   }
+}
+
+TEMPLATE_TEST_CASE("square systems keep their digits in units of any size", "", double, Cdouble)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 3, 8, 20);
+  auto const [below, above] = GENERATE(table<length_type, length_type>({{1, 1}, {0, 2}, {20, 20}}));
+  auto const [row_decades, column_decades] =
+      GENERATE(table<double, double>({{0, 9}, {9, 0}, {18, 18}, {140, 140}, {0, 280}, {280, 0}}));
+  CAPTURE(n, below, above, row_decades, column_decades);
+  std::mt19937 engine(n);
+  for (int trial = 0; trial != 4; ++trial)
+  {
+    auto const a = whole_band<T>(engine, n, below, above);
+    auto const rows = random_units(engine, n, row_decades);
+    auto const columns = random_units(engine, n, column_decades);
+    auto const general = matrix_of<T>(in_units(a, rows, columns));
+    // Exact zeros leave some equations with no terms to hide an error behind.
+    auto const noise = whole_numbers<T>(engine, n, 1);
+    auto const x =
+        make_table(n, 2, [&](auto i, auto j) { return j == 0 ? noise(i, 0) : double(i == 1); });
+
+    lud<T> lu(n);
+    REQUIRE(lu.decompose(general));
+    for_each_op([&]<mat_op_type Op>() {
+      bool const flips = Op == mat_trans || Op == mat_herm;
+      auto const b = in_units(with_op(Op, a) * x, flips ? columns : rows, {1, 1});
+      check_in_units(lu.template solve<Op>(matrix_of<T>(b)), flips ? rows : columns, x);
+    });
+    check_in_units(llsqsol(general, matrix_of<T>(in_units(a * x, rows, {1, 1}))), columns, x);
+  }
+}
+
+TEMPLATE_TEST_CASE("tall banded systems keep their digits under any weights", "", double, Cdouble)
+{
+  using T = TestType;
+  auto const decades = GENERATE(4.0, 9.0, 30.0, 60.0, 200.0);
+  CAPTURE(decades);
+  length_type const n = 8;
+  std::mt19937 engine(n);
+  for (int trial = 0; trial != 20; ++trial)
+  {
+    // The lower rows measure single unknowns, so no weights make the problem ill-posed. Some do
+    // cost digits, by making the band a recursion.
+    auto const band = whole_band<T>(engine, n, 1, 1);
+    auto const a = make_table(
+        n + 3, n, [&](auto i, auto j) { return i < n ? band(i, j) : double(j == 3 * (i - n)); });
+    auto const rows = random_units(engine, n + 3, decades);
+    auto const columns = random_units(engine, n, 9);
+    auto const x = make_table(n, 1, [&](auto, auto) { return 1.0 + double(engine() % 9); });
+    qrd<T> qr(n + 3, n, qrd_nosaveq);
+    Matrix<T> const solution(n, 1);
+    bool const solved = qr.decompose(matrix_of<T>(in_units(a, rows, columns))) &&
+                        qr.lsqsol(matrix_of<T>(in_units(a * x, rows, {1})), solution);
+    // The squares of the widest weights do not fit in a double.
+    CHECK((solved || decades > 60));
+    if (solved)
+      check_in_units(solution, columns, x, 1e-9);
+  }
+}
+
+TEMPLATE_TEST_CASE("covsol solves with rows that Q and R have no digits for", "", double, Cdouble)
+{
+  using T = TestType;
+  length_type const n = 8;
+  std::mt19937 engine(n);
+  for (int trial = 0; trial != 20; ++trial)
+  {
+    auto const a = whole_band<T>(engine, n, 1, 1);
+    auto const rows = random_units(engine, n, 40);
+    auto const b = random_table<T>(n, 1);
+    lud<T> plain(n);
+    REQUIRE(plain.decompose(matrix_of<T>(a)));
+    auto const y = table_of(plain.template solve<mat_herm>(matrix_of<T>(b)));
+    auto const z = make_table(n, 1, [&](auto i, auto) { return y(i, 0) / (rows[i] * rows[i]); });
+    std::vector const ones(n, 1.0);
+    check_in_units(covsol(matrix_of<T>(in_units(a, rows, ones)), matrix_of<T>(b)), ones,
+                   table_of(plain.template solve<mat_ntrans>(matrix_of<T>(z))));
+  }
+}
+
+TEMPLATE_TEST_CASE("lud is accurate where elimination doubles the values at each step", "", double,
+                   Cdouble)
+{
+  using T = TestType;
+  auto const n = GENERATE(as<length_type>(), 30, 60, 128);
+  auto const wilkinson = make_table(n, n, [&](auto i, auto j) {
+    return i == j || j == n - 1 ? 1.0 : i > j ? -1.0 : 0.0;
+  });
+  auto const a = with_op(GENERATE(mat_ntrans, mat_trans), wilkinson);
+  auto const x = random_table<T>(n, 2);
+  lud<T> lu(n);
+  REQUIRE(lu.decompose(matrix_of<T>(a)));
+  for_each_op([&]<mat_op_type Op>() {
+    check_in_units(lu.template solve<Op>(matrix_of<T>(with_op(Op, a) * x)), std::vector(n, 1.0), x);
+  });
+}
+
+TEST_CASE("a refined solve reports overflow, and passes a NaN on")
+{
+  lud<double> lu(2);
+  REQUIRE(lu.decompose(matrix_of<double>({2, 2, {0x1p-900, 0, 0, 1}})));
+  auto const huge = matrix_of<double>({2, 1, {0x1p900, 1}});
+  CHECK_FALSE(lu.solve<mat_ntrans>(huge, Matrix<double>(2, 1)));
+  CHECK_THROWS_WITH(lu.solve<mat_ntrans>(huge), has_text("no accurate solution"));
+  auto const x = lu.solve<mat_ntrans>(matrix_of<double>({2, 2, {poison<double>(), 1, 1, 1}}));
+  CHECK(std::isnan(x.get(0, 0)));
+  CHECK(x.get(0, 1) == 0x1p900);
+  CHECK(lu.solve<mat_ntrans>(Matrix<double>(2, 0)).size() == 0);
 }
 
 TEMPLATE_TEST_CASE("a triangle that substitution solves exactly is regular", "", float, double)
