@@ -44,6 +44,15 @@ Matrix_product::Factor factor_of(Node_id value, Matrix_product::Dimension lines,
 
 } // namespace
 
+bool Matrix_product::is_gram() const
+{
+  if (!left.stored || !right.stored || rows() != columns())
+    return false;
+  auto transpose = *left.stored;
+  std::swap(transpose.stride[left.lines.number], transpose.stride[right.lines.number]);
+  return transpose == *right.stored;
+}
+
 std::vector<bool> nodes_behind(Node_id value, Stage const& stage)
 {
   std::vector<bool> is_used(stage.nodes.size());

@@ -41,6 +41,8 @@ struct Matrix_product
 
   /// Whether the results are matrices, whose rows are the last stage's lines.
   bool is_by_rows() const { return rows() > 1 && right.lines.number == inner.number - 1; }
+  /// Whether the right factor is the left one's transpose, or the conjugate of that.
+  bool is_gram() const;
 };
 
 /// The task must be canonical. Products of integers are left to the general sum.

@@ -202,6 +202,29 @@ TEMPLATE_TEST_CASE("thin products of every aspect take one kernel, or two for a 
                       [&](auto i, auto j) { return 2.0 * product(i, j) - 3.0 * c.twin(i, j); }));
 }
 
+TEMPLATE_TEST_CASE("a matrix times its own transpose, and times a neighbour's", "", float, Cfloat)
+{
+  using T = TestType;
+  ON_EACH_BACKEND;
+  auto const rows = GENERATE(as<length_type>(), 13, 27, 100);
+  CAPTURE(rows);
+  length_type const terms = 1601;
+  Operand<T> const a(rows + 1, terms);
+  auto const part = [&](index_type first) {
+    return std::pair(a.view(Domain<2>(Domain<1>(first, 1, rows), terms)),
+                     plain(rows, terms, [&](auto i, auto k) { return a.twin(first + i, k); }));
+  };
+  auto const [x, twin] = part(0);
+  auto const [y, neighbour] = part(1);
+  check(prodt(x, x), times(twin, transposed(twin)));
+  check(prodt(x, y), times(twin, transposed(neighbour)));
+  if constexpr (impl::Complex<T>)
+  {
+    check(prodh(x, x), times(twin, conjugated(transposed(twin))));
+    check(prodt(conj(x), x), times(conjugated(twin), transposed(twin)));
+  }
+}
+
 TEST_CASE("a thin product converts, weights and conjugates its long factor on the way in")
 {
   ON_EACH_BACKEND;

@@ -20,54 +20,84 @@ struct Product_tuning
   std::int64_t items_per_unit;
   /// Of the loop over a slab's terms.
   std::int64_t unroll;
+  /// The rows of an item's block of complex floats, if both sides are long.
+  std::int64_t complex_block;
 };
 
-constexpr Tuned<Product_tuning> product_tuning{.other = {64, 32, 512, 1},
-                                               .nvidia = {128, 64, 768, 8}};
+constexpr Tuned<Product_tuning> product_tuning{.other = {64, 32, 512, 1, 4},
+                                               .nvidia = {128, 64, 256, 2, 8}};
 
 /// The bytes that an item reads from local memory at once, and that a device reads from its own.
 constexpr std::int64_t pack_bytes = 16;
 constexpr std::int64_t sector_bytes = 32;
 
+/// The sums that each item puts in local memory at a time, for the slices to join.
+constexpr std::int64_t joined_sums = 16;
+
 /// As in the kernel. All are powers of two.
 struct Product_tiling
 {
-  std::int64_t block;
+  std::int64_t block_down;
+  std::int64_t block_along;
   std::int64_t rows;
   std::int64_t columns;
+  bool is_mirrored = false;
   std::int64_t slices = 1;
   std::int64_t depth = 1;
 
-  std::int64_t items() const { return rows * columns / (block * block) * slices; }
+  std::int64_t items() const { return rows / block_down * (columns / block_along) * slices; }
+  std::int64_t panel_lines() const { return is_mirrored ? rows : rows + columns; }
 
   std::int64_t local_values(Type type) const
   {
-    auto const panels = depth * (rows + columns + 2 * pack_bytes / size_of(type));
-    return std::max(panels, slices == 1 ? 0 : slices * (rows * columns + 1));
+    auto const panels = depth * (panel_lines() + 2 * pack_bytes / size_of(type));
+    return std::max(panels, slices == 1 ? 0 : items() * joined_sums + slices);
   }
 };
+
+/// The longest side of a tile that covers so many lines with little to spare.
+std::int64_t side_for(std::int64_t lines, std::int64_t block)
+{
+  constexpr std::int64_t longest = 256;
+  constexpr std::int64_t shortest_of_several = 32;
+  auto const covered = [&](std::int64_t side) { return ceil_div(lines, side) * side; };
+  auto side = std::clamp(power_of_two_above(lines), block, longest);
+  while (7 * covered(side) > 8 * covered(shortest_of_several))
+    side /= 2;
+  return side;
+}
+
+Product_tiling tile_for(Matrix_product const& product, std::int64_t group_size,
+                        std::int64_t most_items, Product_tuning const& tuned)
+{
+  // Floats need larger blocks, to do as much arithmetic for each read as doubles.
+  bool const is_wide = std::min(product.rows(), product.columns()) > 16;
+  std::int64_t const along = is_wide && product.type == Type::f32 ? 8 : 4;
+  auto const down = is_wide && product.type == Type::cf32 ? tuned.complex_block : along;
+
+  auto const side = std::max(power_of_two_above(product.rows()), down);
+  if (Product_tiling const whole{down, down, side, side, true};
+      product.is_gram() && whole.items() <= most_items)
+    return whole;
+
+  // The nearer a tile is to a square, the less it reads for its arithmetic.
+  Product_tiling tiling{down, along, side_for(product.rows(), down),
+                        side_for(product.columns(), along)};
+  while (tiling.items() > (tiling.rows == tiling.columns ? most_items : group_size))
+    (tiling.columns == along || (tiling.rows >= tiling.columns && tiling.rows != down)
+         ? tiling.rows
+         : tiling.columns) /= 2;
+  return tiling;
+}
 
 Product_tiling tiling_for(Matrix_product const& product, std::int64_t group_size,
                           std::int64_t most_items, Product_tuning const& tuned)
 {
-  // Real floats need a larger block, to do as much arithmetic for each read as the other types.
-  constexpr std::int64_t longest_side = 256;
-  bool const is_wide = std::min(product.rows(), product.columns()) > 16;
-  std::int64_t const block = product.type == Type::f32 && is_wide ? 8 : 4;
-  auto const covering = [&](std::int64_t lines) {
-    return std::clamp(power_of_two_above(lines), block, longest_side);
-  };
-
-  // The nearer a tile is to a square, the less it reads for its arithmetic.
-  Product_tiling tiling{block, covering(product.rows()), covering(product.columns())};
-  while (tiling.items() > (tiling.rows == tiling.columns ? most_items : group_size))
-    (tiling.rows >= tiling.columns ? tiling.rows : tiling.columns) /= 2;
-
+  auto tiling = tile_for(product, group_size, most_items, tuned);
   auto const bytes = size_of(product.type);
   auto const all_terms = power_of_two_above(product.inner.size);
   tiling.slices = std::clamp<std::int64_t>(group_size / tiling.items(), 1, all_terms);
-  auto const in_flight =
-      tiling.items() * tuned.bytes_per_item / (bytes * (tiling.rows + tiling.columns));
+  auto const in_flight = tiling.items() * tuned.bytes_per_item / (bytes * tiling.panel_lines());
   auto const depth = power_of_two_below(std::max({in_flight, sector_bytes / bytes, tiling.slices}));
   tiling.depth = std::min(depth, all_terms);
   return tiling;
@@ -134,7 +164,11 @@ std::optional<Product_plan> plan_product(Task const& task, Device_limits const& 
   plan.product = product;
   plan.constants = {
       {"COMPLEX", is_complex(type)},
-      {"BLOCK", tiling->block},
+      {"BLOCK_DOWN", tiling->block_down},
+      {"BLOCK_ALONG", tiling->block_along},
+      {"MIRRORED", tiling->is_mirrored},
+      {"HERMITIAN", tiling->is_mirrored && left.is_conjugated != right.is_conjugated},
+      {"JOINED", joined_sums},
       {"ROWS", tiling->rows},
       {"COLUMNS", tiling->columns},
       {"SLICES", tiling->slices},
