@@ -1,5 +1,6 @@
 #include "support/test.hpp"
 
+#include <clvsip/filter_design.hpp>
 #include <vsip/math.hpp>
 #include <vsip/signal.hpp>
 
@@ -153,6 +154,27 @@ TEST_CASE("a narrow complex band-pass is as accurate as its difference equation 
   auto const x = random_values(100'003, true);
   auto const exact = cascade<long double>(design.b, design.a, x);
   CHECK(relative_error(design.filter<Cdouble>(x), exact) <
+        10 * relative_error(cascade(design.b, design.a, x), exact));
+}
+
+TEST_CASE("a filter of very high order is as accurate as its difference equation in double")
+{
+  ON_EACH_BACKEND;
+  auto const order = GENERATE(as<length_type>(), 24, 64);
+  CAPTURE(order);
+  if (order == 64 && filters_on_device())
+    forced.expect_fallbacks();
+  Design design;
+  auto const sections = clvsip::low_pass(clvsip::chebyshev1(order, 1), 0.1);
+  for (index_type n = 0; n != sections.size(0); ++n)
+  {
+    auto const s = values_of(sections.row(n));
+    design.b.insert(design.b.end(), {s[0], s[1], s[2]});
+    design.a.insert(design.a.end(), {s[4], s[5]});
+  }
+  auto const x = random_values(50'003, false);
+  auto const exact = cascade<long double>(design.b, design.a, x);
+  CHECK(relative_error(design.filter<double>(x), exact) <
         10 * relative_error(cascade(design.b, design.a, x), exact));
 }
 

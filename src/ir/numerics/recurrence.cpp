@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace vsip::impl
 {
@@ -26,6 +27,8 @@ using Transition = std::array<std::array<X, pitch>, pitch>;
 constexpr long double most_growth = 0x1p32L;
 /// Of a stable cascade. It leaves room for the state that an entry multiplies.
 constexpr long double most_gain = 0x1p500L;
+/// A jump's errors grow faster than the serial form's with a cascade's imbalance.
+constexpr long double most_imbalance = 0x1p20L;
 
 /// p^2 - a, which nearly cancels when a section's poles are close together.
 long double square_less(long double p, long double a) { return std::fma(p, p, -a); }
@@ -42,11 +45,65 @@ long double largest_part(auto entry)
 }
 
 template <typename W>
-bool decays(Section<W> const& section)
+std::array<complex<long double>, 2> poles_of(Section<W> const& section)
 {
   auto const centre = complex<long double>(section.a1) / -2.0L;
   auto const spread = std::sqrt(square_less(centre, complex<long double>(section.a2)));
-  return std::max(std::abs(centre + spread), std::abs(centre - spread)) < 1 - 1e-12L;
+  return {centre + spread, centre - spread};
+}
+
+template <typename W>
+bool decays(Section<W> const& section)
+{
+  auto const [first, second] = poles_of(section);
+  return std::max(std::abs(first), std::abs(second)) < 1 - 1e-12L;
+}
+
+/// Where a cascade's response may peak: at a sample of its poles, or anywhere between.
+template <typename W>
+std::vector<long double> likely_peaks(std::span<Section<W> const> sections)
+{
+  constexpr std::size_t samples = 32;
+  std::vector<long double> angles;
+  for (std::size_t n = 0; n != samples; ++n)
+    angles.push_back(2 * std::numbers::pi_v<long double> * n / samples);
+  for (std::size_t n = 0; n < sections.size(); n += sections.size() / samples + 1)
+    for (auto const pole : poles_of(sections[n]))
+      angles.push_back(std::arg(pole));
+  return angles;
+}
+
+/// In a high order, the early sections may all but remove a band that the later ones restore, along
+/// with the rounding errors. The *imbalance* at a cut is the two parts' peak gains over the
+/// whole's.
+template <typename W>
+bool is_balanced(std::span<Section<W> const> sections)
+{
+  using X = complex<long double>;
+  auto const count = sections.size();
+  std::vector<long double> gains(count);
+  // The peaks of the squared gains of so many sections.
+  std::vector<long double> of_first(count + 1);
+  std::vector<long double> of_last(count + 1);
+  for (auto const angle : likely_peaks(sections))
+  {
+    auto const z = std::polar(1.0L, -angle);
+    std::ranges::transform(sections, gains.begin(), [&](Section<W> const& s) {
+      return std::norm(X(s.b0) + z * (X(s.b1) + z * X(s.b2))) /
+             std::norm(1.0L + z * (X(s.a1) + z * X(s.a2)));
+    });
+    long double first = 1;
+    long double last = 1;
+    for (std::size_t n = 1; n <= count; ++n)
+    {
+      of_first[n] = std::max(of_first[n], first *= gains[n - 1]);
+      of_last[n] = std::max(of_last[n], last *= gains[count - n]);
+    }
+  }
+  for (std::size_t cut = 1; cut < count; ++cut)
+    if (of_first[cut] * of_last[count - cut] > most_imbalance * most_imbalance * of_first[count])
+      return false;
+  return true;
 }
 
 template <typename W>
@@ -121,7 +178,9 @@ Power_table<W> power_table(std::span<Section<W> const> sections, std::int64_t le
 {
   Power_table<W> table;
   table.layout.levels = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)));
-  auto const most = std::ranges::all_of(sections, decays<W>) ? most_gain : most_growth;
+  bool const is_stable = std::ranges::all_of(sections, decays<W>);
+  auto const most = is_stable ? most_gain : most_growth;
+  table.layout.is_usable = !is_stable || is_balanced(sections);
   std::vector<Transition<Extended<W>>> powers;
   while (!sections.empty())
   {
