@@ -7,8 +7,9 @@
 // kernel, for which OUTPUTS is set, each item starts from its true state. No span depends on a
 // later one.
 //
-// Each line is a channel, and a group's spans are all of one. But if the channels are short or
-// many, the kernel is SERIAL: a span is a whole channel, and there is no first kernel and no scan.
+// Each line is a channel. A group takes a BAND of them, and SPANS spans of each. Neighbouring items
+// take neighbouring channels. If the channels are short or many, the kernel is SERIAL: a span is a
+// whole channel, and there is no first kernel and no scan.
 //
 // T is the type of the task's values. Between stages they lie in `staged`, in double.
 
@@ -36,13 +37,16 @@ typedef W Sample;
 #define state_size 0
 #endif
 
-// The item's channel, and its group's number among those of that channel.
-#if SERIAL
-#define CHANNEL ((idx)get_global_id(0))
-#else
-#define CHANNEL ((idx)get_group_id(0) % channels)
-#define PART ((idx)get_group_id(0) / channels)
-#endif
+#define SPANS (GROUP_SIZE / BAND)
+#define BANDS ((channels + BAND - 1) / BAND)
+
+// The group's first channel, and its number among the groups of that band.
+#define FIRST_CHANNEL ((SERIAL ? (idx)get_group_id(0) : (idx)get_group_id(0) % BANDS) * BAND)
+#define PART (SERIAL ? 0 : (idx)get_group_id(0) / BANDS)
+// The item's channel, and its span among the group's.
+#define CHANNEL (FIRST_CHANNEL + (int)(get_local_id(0) % BAND))
+#define SPAN ((int)(get_local_id(0) / BAND))
+#define IS_CHANNEL(channel) (BAND == 1 || (channel) < channels)
 
 // Spans pass through local memory a PIECE at a time, so that global accesses are coalesced. One
 // spare element keeps the items' pieces off each other's banks.
@@ -122,13 +126,13 @@ INLINE State exchange(State mine, int from, __local W* shared)
   return mine;
 }
 
-// Joins each item's state to those of all the items before it, which are 2^level samples apart.
-// The table stops where a jump is longer than the input.
+// Joins each item's state to those of the channel's spans before it, which are 2^level samples
+// apart. The table stops where a jump is longer than the input.
 INLINE State scan_states(PARAMETERS, State mine, int level, __local W* shared)
 {
   int const item = get_local_id(0);
 #pragma unroll 1
-  for (int reach = 1; reach < GROUP_SIZE; reach *= 2, ++level)
+  for (int reach = BAND; reach < GROUP_SIZE; reach *= 2, ++level)
   {
     State const earlier = exchange(mine, max(item - reach, 0), shared);
     if (item >= reach && level < levels)
@@ -147,12 +151,8 @@ typedef struct
 // is `first`, this is element m.
 INLINE Spot spot_at(PARAMETERS, Spot first, int m)
 {
-#if SERIAL
-  first.channel += m / PIECE;
-  first.i += m % PIECE;
-#else
-  first.i += ((idx)(m / PIECE) << span_level) + m % PIECE;
-#endif
+  first.channel += m / PIECE % BAND;
+  first.i += ((idx)(m / PIECE / BAND) << span_level) + m % PIECE;
   return first;
 }
 
@@ -162,10 +162,7 @@ INLINE Spot spot_at(PARAMETERS, Spot first, int m)
 #define MOVE(k) ((k) * (ACROSS ? 1 : GROUP_SIZE))
 #define SLOT(k) (PADDED(FIRST_MOVE) + PADDED(MOVE(k)))
 
-INLINE bool exists(PARAMETERS, Spot at)
-{
-  return at.i < length && (!SERIAL || at.channel < channels);
-}
+INLINE bool exists(PARAMETERS, Spot at) { return at.i < length && IS_CHANNEL(at.channel); }
 
 // Past the end, the first sample is read again: that is cheaper than a branch.
 INLINE Spot spot_to_read(PARAMETERS, Spot first, int k)
@@ -243,13 +240,8 @@ INLINE State filter_span(PARAMETERS, State z, __local Sample* tile)
 
   int const item = get_local_id(0);
   __local Sample* const piece = tile + PADDED(item * PIECE);
-#if SERIAL
-  Spot const start = {(idx)get_group_id(0) * GROUP_SIZE, 0};
-  idx const end = length;
-#else
-  Spot const start = {CHANNEL, PART * GROUP_SIZE << span_level};
-  idx const end = start.i + ((idx)1 << span_level);
-#endif
+  Spot const start = {FIRST_CHANNEL, PART * SPANS << span_level};
+  idx const end = SERIAL ? length : start.i + ((idx)1 << span_level);
   for (idx i = start.i; i < end; i += PIECE)
   {
     Spot const first = {start.channel, i};
@@ -257,11 +249,8 @@ INLINE State filter_span(PARAMETERS, State z, __local Sample* tile)
     if (exists(ARGUMENTS, moved))
       read_pieces(ARGUMENTS, moved, tile);
     barrier(CLK_LOCAL_MEM_FENCE);
-#if SERIAL
-    int const count = CHANNEL < channels ? min(length - i, (idx)PIECE) : 0;
-#else
-    int const count = clamp(length - i - ((idx)item << span_level), (idx)0, (idx)PIECE);
-#endif
+    int const count =
+        IS_CHANNEL(CHANNEL) ? clamp(length - i - ((idx)SPAN << span_level), (idx)0, (idx)PIECE) : 0;
 #pragma unroll 8
     for (int k = 0; k < count; ++k)
     {
@@ -290,12 +279,15 @@ INLINE State filter_span(PARAMETERS, State z, __local Sample* tile)
 INLINE State initial_state(PARAMETERS)
 {
   State z = at_rest();
-  if (primed)
+  if (primed && IS_CHANNEL(CHANNEL))
     READ_STATE(z, state + STATE_START, 1);
   return z;
 }
 
 // `span_ends` has the end from rest of each span, and `group_ends` that of each group's spans.
+#define GROUP_END(part) (group_ends + ((part) * BANDS * BAND + CHANNEL))
+#define GROUP_ENDS (get_num_groups(0) * BAND)
+
 #if !OUTPUTS
 
 KERNEL iir(PARAMETERS)
@@ -306,8 +298,8 @@ KERNEL iir(PARAMETERS)
   State const end = change_basis(ARGUMENTS, filter_span(ARGUMENTS, at_rest(), tile), 1);
   WRITE_STATE(span_ends + get_global_id(0), get_global_size(0), end);
   State const joined = scan_states(ARGUMENTS, end, span_level, shared);
-  if (get_local_id(0) == GROUP_SIZE - 1)
-    WRITE_STATE(group_ends + get_group_id(0), get_num_groups(0), joined);
+  if (SPAN == SPANS - 1)
+    WRITE_STATE(GROUP_END(PART), GROUP_ENDS, joined);
 }
 
 #elif SERIAL
@@ -316,11 +308,8 @@ KERNEL iir(PARAMETERS)
 {
   __local Sample tile[PADDED(GROUP_SIZE * PIECE)];
 
-  State z = at_rest();
-  if (CHANNEL < channels)
-    z = initial_state(ARGUMENTS);
-  z = filter_span(ARGUMENTS, z, tile);
-  if (CHANNEL < channels)
+  State const z = filter_span(ARGUMENTS, initial_state(ARGUMENTS), tile);
+  if (IS_CHANNEL(CHANNEL))
     WRITE_STATE(next_state + STATE_START, 1, z);
 }
 
@@ -330,36 +319,37 @@ KERNEL iir(PARAMETERS)
 // -1, and the ends of the groups between. Items take those in turn, and the last takes the last.
 INLINE State group_start(PARAMETERS, __local W* shared)
 {
-  int const level = span_level + GROUP_LEVEL;
-  int const last = (int)PART - GROUP_SIZE + (int)get_local_id(0);
+  int const level = span_level + SPANS_LEVEL;
+  int const last = (int)PART - SPANS + SPAN;
   State z = at_rest();
-  for (int group = (last + 1 + GROUP_SIZE) % GROUP_SIZE - 1; group <= last; group += GROUP_SIZE)
+  for (int group = (last + 1 + SPANS) % SPANS - 1; group <= last; group += SPANS)
   {
     State end;
     if (group < 0)
       end = change_basis(ARGUMENTS, initial_state(ARGUMENTS), 1);
     else
-      READ_STATE(end, group_ends + (group * channels + CHANNEL), get_num_groups(0));
-    z = group < GROUP_SIZE - 1 ? end : join(ARGUMENTS, z, level + GROUP_LEVEL, end);
+      READ_STATE(end, GROUP_END(group), GROUP_ENDS);
+    z = group < SPANS - 1 ? end : join(ARGUMENTS, z, level + SPANS_LEVEL, end);
   }
-  return exchange(scan_states(ARGUMENTS, z, level, shared), GROUP_SIZE - 1, shared);
+  return exchange(scan_states(ARGUMENTS, z, level, shared),
+                  GROUP_SIZE - BAND + get_local_id(0) % BAND, shared);
 }
 
 KERNEL iir(PARAMETERS)
 {
   __local Sample tile[PADDED(GROUP_SIZE * PIECE)];
   __local W shared[ORDER * GROUP_SIZE];
-  idx const span = PART * GROUP_SIZE + (idx)get_local_id(0);
+  idx const span = PART * SPANS + SPAN;
 
   State z = group_start(ARGUMENTS, shared);
-  if (get_local_id(0) != 0)
-    READ_STATE(z, span_ends + get_global_id(0) - 1, get_global_size(0));
+  if (SPAN != 0)
+    READ_STATE(z, span_ends + get_global_id(0) - BAND, get_global_size(0));
   z = change_basis(ARGUMENTS, scan_states(ARGUMENTS, z, span_level, shared), -1);
   if (span == 0)
     z = initial_state(ARGUMENTS);
 
   z = filter_span(ARGUMENTS, z, tile);
-  if (span == (length - 1) >> span_level)
+  if (span == (length - 1) >> span_level && IS_CHANNEL(CHANNEL))
     WRITE_STATE(next_state + STATE_START, 1, z);
 }
 

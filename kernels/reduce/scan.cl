@@ -5,6 +5,13 @@
 #define STEP (LANES * RUN)
 #define TOTALS_AT_ONCE 16
 
+// Where the lines lie ACROSS, the items are renumbered so that true neighbours take different
+// lines.
+#define SUBGROUPS (GROUP_SIZE / LANES)
+#define ITEM                                                                                       \
+  (int)(ACROSS ? get_local_id(0) % SUBGROUPS * LANES + get_local_id(0) / SUBGROUPS                 \
+               : get_local_id(0))
+
 typedef struct
 {
   int lane;
@@ -17,8 +24,8 @@ typedef struct
 // Neighbouring subgroups take neighbouring lines, which may share cache lines.
 INLINE Subgroup subgroup_in(PARAMETERS, idx group)
 {
-  int const item = get_local_id(0);
-  idx const number = group * (GROUP_SIZE / LANES) + item / LANES;
+  int const item = ITEM;
+  idx const number = group * SUBGROUPS + item / LANES;
   idx const part = RANK == 1 ? number : number / lines;
   // Subgroups past the last part touch no memory, but must reach every barrier.
   idx const first = part < parts ? part * span : length;
@@ -45,8 +52,8 @@ INLINE void meet_subgroup(void)
 // Rounds take turns with the halves of `shared`, so that each needs one barrier.
 INLINE T sum_before(T mine, __local T* shared, T* total)
 {
-  int const lane = get_local_id(0) % LANES;
-  int slot = get_local_id(0);
+  int const lane = ITEM % LANES;
+  int slot = ITEM;
   T before = 0;
   *total = mine;
 #pragma unroll
@@ -177,7 +184,7 @@ KERNEL scan(PARAMETERS)
   // RUN is odd, which keeps the items' runs off each other's banks.
   __local T tile[GROUP_SIZE * RUN];
   Subgroup const subgroup = subgroup_in(ARGUMENTS, get_group_id(0));
-  __local T* const run = tile + get_local_id(0) * RUN;
+  __local T* const run = tile + ITEM * RUN;
   __local T* const spread = run - subgroup.lane * (RUN - 1);
 
   Partial carried = one_value(start_of(ARGUMENTS, subgroup, shared));

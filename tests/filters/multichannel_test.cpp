@@ -163,6 +163,7 @@ TEST_CASE("each channel of a short FIR filter has its own state")
   ON_EACH_BACKEND;
   check_fir<float>({3, 4099, 16});
   check_fir<float>({1001, 5, 16});
+  check_fir<float>({1001, 9, 4, 1, Striding::transposed});
   check_fir<float>({35, 64, 16});
   check_fir<float>({19, 700, 33, 3, Striding::transposed});
   check_fir<Cdouble>({5, 2, 21, 3, Striding::reversed});
@@ -181,6 +182,10 @@ TEST_CASE("and each of an IIR filter")
   check_iir<float>({3, 37, 1});
   check_iir<float>({331, 37, 1});
   check_iir<float>({70, 21, 5, 1, Striding::transposed});
+  // Long enough for a scan, in groups that take several channels.
+  check_iir<float>({11, 9001, 2, 1, Striding::transposed});
+  check_iir<float>({3, 9001, 5, 1, Striding::transposed});
+  check_iir<float>({7, 601, 1});
   if (!is_on_device())
     check_iir<Cfloat>({2101, 21, 2, 1, Striding::transposed});
   check_iir<Cdouble>({9, 1100, 5, 1, Striding::reversed});

@@ -78,7 +78,7 @@ TEST_CASE("running sums along rows and along columns")
   ON_EACH_BACKEND;
   auto const layout = GENERATE(Striding::dense, Striding::reversed, Striding::transposed);
   auto const [rows, columns] =
-      GENERATE(table<length_type, length_type>({{3, 20'011}, {301, 263}, {1001, 23}}));
+      GENERATE(table<length_type, length_type>({{3, 20'011}, {5003, 21}, {301, 263}, {1001, 23}}));
   CAPTURE(layout, rows);
   auto const x = make_matrix<int>(rows, columns, layout);
   auto const y = make_matrix<int>(rows, columns, layout);

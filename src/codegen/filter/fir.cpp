@@ -106,10 +106,11 @@ std::int64_t lanes_for(Task const& task, primitive::Fir const& fir, std::int64_t
   auto const channels = line_count(task.shape());
   if (channels == 1)
     return group_size;
-  auto lanes = power_of_two_above(ceil_div(line_length(task.shape()), fir.decimation * run));
-  if (runs_across(task))
-    lanes = std::min(lanes, group_size / power_of_two_above(std::min(channels, subgroup_size / 2)));
-  return std::min(std::max(lanes, least_lanes), group_size);
+  auto const most = runs_across(task)
+                        ? group_size / power_of_two_above(std::min(channels, subgroup_size / 2))
+                        : group_size;
+  return std::min({power_of_two_above(ceil_div(line_length(task.shape()), fir.decimation * run)),
+                   std::max(most, least_lanes), group_size});
 }
 
 Plan plan_direct(Task const& task, primitive::Fir const& fir, Device_limits const& limits)

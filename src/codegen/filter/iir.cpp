@@ -25,6 +25,8 @@ constexpr Tuned<Iir_tuning> iir_tuning{.other = {64, 64, 1024}, .nvidia = {128, 
 
 /// A scan leaves most of its group idle on a channel with fewer pieces than this.
 constexpr std::int64_t least_pieces_to_scan = 16;
+/// So many interleaved channels fill a sector of memory.
+constexpr std::int64_t interleaved_band = 8;
 
 std::int64_t ceil_log2(std::int64_t n)
 {
@@ -37,7 +39,7 @@ char const* refusal_of(Task const&, primitive::Iir const& iir, Device_limits con
 {
   return iir.power_layout.is_usable
              ? nullptr
-             : "the filter's response grows so fast that only its serial form is exact";
+             : "the filter is so unstable, or of so high an order, that it needs its serial form";
 }
 
 Plan plan_primitive(Task const& task, primitive::Iir const& iir, Device_limits const& limits)
@@ -58,10 +60,17 @@ Plan plan_primitive(Task const& task, primitive::Iir const& iir, Device_limits c
   auto const piece = std::min(tuning.piece_bytes / sample, group_size);
   bool const serial = channels > 1 && (length < least_pieces_to_scan * piece ||
                                        channels >= group_size * limits.compute_units);
+  bool const across = runs_across(task);
+  auto const widest_band = std::min(power_of_two_above(channels), group_size);
+  auto const least_band = across ? std::min(widest_band, interleaved_band) : 1;
   auto const span = ceil_div(channels * length, tuning.items_per_unit * limits.compute_units);
-  auto const span_level = ceil_log2(std::max(piece, std::min(span, ceil_div(length, group_size))));
-  auto const groups = serial ? ceil_div(channels, group_size)
-                             : channels * ceil_div(length, group_size << span_level);
+  auto const span_level =
+      ceil_log2(std::max(piece, std::min(span, ceil_div(length, group_size / least_band))));
+  auto const spans = serial ? 1 : ceil_div(length, std::int64_t{1} << span_level);
+  auto const band =
+      serial ? group_size
+             : std::clamp(group_size / power_of_two_above(spans), least_band, widest_band);
+  auto const groups = ceil_div(channels, band) * ceil_div(spans, group_size / band);
   bool const wide_index =
       std::max(serial ? 0 : groups * group_size << span_level,
                channels * std::max(length, 2 * iir.sections)) > narrow_index_limit;
@@ -78,7 +87,7 @@ Plan plan_primitive(Task const& task, primitive::Iir const& iir, Device_limits c
   if (!serial)
     shared.insert(shared.end(),
                   {{{"span_ends"}, plan.add_scratch(wide, order * groups * group_size)},
-                   {{"group_ends"}, plan.add_scratch(wide, order * groups)}});
+                   {{"group_ends"}, plan.add_scratch(wide, order * groups * band)}});
   if (channels > 1)
     shared.insert(shared.end(), {{{"channels"}, Argument::Index{channels}},
                                  {{"state_size"}, Argument::Index{2 * iir.sections}}});
@@ -102,14 +111,15 @@ Plan plan_primitive(Task const& task, primitive::Iir const& iir, Device_limits c
                       .constants = {{"SECTIONS", std::min(iir.sections - first_section, order / 2)},
                                     {"COMPLEX", is_complex(wide)},
                                     {"PIECE", piece},
-                                    {"GROUP_LEVEL", ceil_log2(group_size)},
+                                    {"BAND", band},
+                                    {"SPANS_LEVEL", ceil_log2(group_size / band)},
                                     {"PITCH", Power_layout::pitch},
                                     {"LEVEL_SIZE", Power_layout::level_size},
                                     {"FIRST_STAGE", first},
                                     {"LAST_STAGE", last},
                                     {"OUTPUTS", outputs},
                                     {"SERIAL", serial},
-                                    {"ACROSS", serial && runs_across(task)}},
+                                    {"ACROSS", across && band > 1}},
                       .arguments = shared,
                       .stages = (first ? 0b01U : 0U) | (last && outputs ? 0b10U : 0U),
                       .wide_index = wide_index});

@@ -37,8 +37,11 @@ std::int64_t lanes_for(Task const& task, std::int64_t group_size)
 {
   constexpr std::int64_t quad = 4;
   auto const length = line_length(task.shape());
-  if (length < 2 * quad || (runs_across(task) && line_count(task.shape()) >= 256))
+  auto const lines = line_count(task.shape());
+  if (length < 2 * quad || (runs_across(task) && lines >= 256))
     return 1;
+  if (runs_across(task) && length >= 2048)
+    return ceil_div(group_size, std::min(power_of_two_above(lines), 2 * quad));
   return length < subgroup_size ? quad : length < 2048 ? subgroup_size : group_size;
 }
 
@@ -79,6 +82,7 @@ Plan plan_primitive(Task const& task, primitive::Scan const& scan, Device_limits
                                        .group_size = group_size,
                                        .groups = ceil_div(lines * parts, group_size / lanes),
                                        .constants = {{"LANES", lanes},
+                                                     {"ACROSS", lanes > 1 && runs_across(task)},
                                                      {"RUN", run},
                                                      {"COMPENSATED", is_inexact(scan.type)},
                                                      {"IN_PARTS", parts > 1},

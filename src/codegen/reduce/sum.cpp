@@ -57,13 +57,16 @@ Sharing share_out(Sums const& sums, Device_limits const& limits)
   auto const items_per_output = ceil_div(limits.compute_units * tuned.items_per_unit, sums.outputs);
 
   // Few lane counts are used, because each is a program. The items that read side by side are
-  // a narrow subgroup, or a quad if most of a subgroup would be idle.
+  // a narrow subgroup, or fewer if most of a subgroup would be idle.
   constexpr std::int64_t quad = 4;
   std::int64_t lanes = 1;
   if (sums.across)
   {
-    if (items_per_output > 1 && sums.length >= subgroup_size)
-      lanes = group_size / (sums.outputs > 2 * quad ? subgroup_size : quad);
+    // Many partial sums have few outputs, and then only one kernel's latency counts.
+    if (sums.of_partials && sums.length >= 2 * group_size)
+      lanes = group_size / quad;
+    else if (items_per_output > 1 && sums.length >= subgroup_size)
+      lanes = group_size / std::clamp(power_of_two_above(sums.outputs), quad, subgroup_size);
   }
   else if (sums.length >= group_size * tuned.unroll && items_per_output > 2 * subgroup_size)
     lanes = group_size;
