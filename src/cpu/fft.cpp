@@ -21,7 +21,9 @@ void run(Task const& task, primitive::Fft const& first)
                          static_cast<double>(task.primitives.size());
   auto const threads = threads_for_stage(task.stages.back(),
                                          line_time * static_cast<double>(line_count(task.shape())));
-  if (auto const sharers = std::min(threads, threads_for_line(line_time));
+  if (auto const sharers = std::min(
+          threads,
+          threads_for_line(line_time * static_cast<double>(std::max<std::int64_t>(columns, 1))));
       sharers > std::ssize(bands))
     return transform(task, bands, sharers);
   for_each_range(std::ssize(bands), threads, [&](Range range) {

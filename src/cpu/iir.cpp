@@ -13,8 +13,11 @@ namespace vsip::impl::cpu
 namespace
 {
 
-/// The channels of a band. With fewer than these in all, each is a band of its own.
+/// The channels of a band. With very few in all, each is a band of its own.
 constexpr std::int64_t full_band = 8;
+constexpr std::int64_t least_for_bands = 3;
+/// A tile of so many interleaved channels still has several rows.
+constexpr std::int64_t widest_interleaved = 256;
 constexpr double nanoseconds_per_section = 2.5;
 
 template <typename W, typename P>
@@ -27,28 +30,46 @@ VSIP_IMPL_INLINED P times(W factor, P values)
     return values * factor;
 }
 
+/// The states set the pace, so they stay in registers. The processor overlaps the sections.
+template <typename W, typename P, int Count>
+VSIP_IMPL_INLINED void run_lanes(Section<W> const* sections, W* states, W* samples,
+                                 std::int64_t count, std::int64_t width)
+{
+  std::array<Section<W>, Count> own;
+  std::copy_n(sections, Count, own.begin());
+  P state[2 * Count];
+  for (int n = 0; n != 2 * Count; ++n)
+    state[n] = load<P>(states + n * width);
+  for (std::int64_t row = 0; row != count; ++row)
+  {
+    auto x = load<P>(samples + row * width);
+#pragma GCC unroll 4
+    for (int n = 0; n != Count; ++n)
+    {
+      auto const& [b0, b1, b2, a1, a2] = own[n];
+      P const y = times(b0, x) + state[2 * n];
+      state[2 * n] = times(b1, x) + state[2 * n + 1] - times(a1, y);
+      state[2 * n + 1] = times(b2, x) - times(a2, y);
+      x = y;
+    }
+    store(samples + row * width, x);
+  }
+  for (int n = 0; n != 2 * Count; ++n)
+    store(states + n * width, state[n]);
+}
+
 /// As run_sections, where each sample and each half of a state is a row of `width` values, which is
 /// a multiple of `full_band`.
-template <typename W, int Bytes>
+template <typename W, int Bytes, int Count = 4>
 VSIP_IMPL_INLINED void run_band(std::span<Section<W> const> sections, W* states, W* samples,
                                 std::int64_t count, std::int64_t width)
 {
-  using P = Pack<double, Bytes>;
-  for (auto* row = samples; row != samples + count * width; row += width)
+  for (; sections.size() >= Count; sections = sections.subspan(Count), states += width * 2 * Count)
     for (std::int64_t lane = 0; lane != width; lane += Bytes / sizeof(W))
-    {
-      auto x = load<P>(row + lane);
-      auto* state = states + lane;
-      for (auto const& [b0, b1, b2, a1, a2] : sections)
-      {
-        P const y = times(b0, x) + load<P>(state);
-        store(state, times(b1, x) - times(a1, y) + load<P>(state + width));
-        store(state + width, times(b2, x) - times(a2, y));
-        x = y;
-        state += 2 * width;
-      }
-      store(row + lane, x);
-    }
+      run_lanes<W, Pack<double, Bytes>, Count>(sections.data(), states + lane, samples + lane,
+                                               count, width);
+  if constexpr (Count > 1)
+    run_band<W, Bytes, Count / 2>(sections, states, samples, count, width);
 }
 
 template <typename W>
@@ -71,7 +92,7 @@ void transpose_values(To* to, std::int64_t to_pitch, From const* from, std::int6
 }
 
 template <typename T, std::int64_t Width>
-void run_bands(Task const& task, primitive::Iir const& iir, Range bands)
+void run_bands(Task const& task, primitive::Iir const& iir, Range channels)
 {
   using W = Like<T, double>;
   std::span const sections(reinterpret_cast<Section<W> const*>(iir.coefficients->host()),
@@ -81,12 +102,12 @@ void run_bands(Task const& task, primitive::Iir const& iir, Range bands)
   Evaluator first(task.stages.front());
   Evaluator last(task.stages.back());
   Aligned_buffer const outputs(tile_capacity * sizeof(T));
-  std::vector<W> samples(Width * std::min(tile_capacity, length));
+  By_lane<W> samples(Width * std::min(tile_capacity, length));
   std::vector<W> states(Width * order);
 
-  for (auto channel = bands.first * Width; channel < bands.end * Width; channel += Width)
+  for (auto channel = channels.first; channel < channels.end; channel += Width)
   {
-    Tile const band{{channel}, std::min(Width, line_count(task.shape()) - channel), 0, length};
+    Tile const band{{channel}, std::min(Width, channels.end - channel), 0, length};
     auto const state_in = [&](Storage const* storage) {
       return reinterpret_cast<W*>(storage->host()) + channel * order;
     };
@@ -162,28 +183,31 @@ template <typename T>
 void run_typed(Task const& task, primitive::Iir const& iir)
 {
   auto const channels = line_count(task.shape());
-  auto const bands = channels < full_band ? channels : ceil_div(channels, full_band);
+  bool const has_bands = channels >= least_for_bands;
+  auto const bands = has_bands ? ceil_div(channels, full_band) : channels;
   auto const nanoseconds = nanoseconds_per_section *
                            static_cast<double>(bands * line_length(task.shape()) * iir.sections);
-  auto const threads = bands == 1 ? 1
-                                  : std::min(threads_for_stage(task.stages.front(), nanoseconds),
-                                             threads_for_stage(task.stages.back(), nanoseconds));
-  if (channels >= full_band && lies_across(task, 0, 1))
+  auto const threads = std::min(threads_for_stage(task.stages.front(), nanoseconds),
+                                threads_for_stage(task.stages.back(), nanoseconds));
+  auto const share = ceil_div(channels, threads);
+  if (has_bands && lies_across(task, 0, 1))
   {
     auto across = task;
     for (auto& stage : across.stages)
       swap_dimensions(stage, 0, 1);
-    auto const width = std::min(ceil_div(bands, threads) * full_band, tile_capacity);
+    // Threads that wrote the same cache lines would be slower than one.
+    constexpr auto step = std::max<std::int64_t>(full_band, Aligned_buffer::alignment / sizeof(T));
+    auto const width = std::min(ceil_div(share, step) * step, widest_interleaved);
     return for_each_range(ceil_div(channels, width), threads, [&](Range range) {
       for (auto first = range.first * width; first < range.end * width; first += width)
         run_interleaved<T>(across, iir, {first, std::min(first + width, channels)});
     });
   }
-  for_each_range(bands, threads, [&](Range range) {
-    if (channels < full_band)
-      run_bands<T, 1>(task, iir, range);
-    else
-      run_bands<T, full_band>(task, iir, range);
+  // A band that is not full is done sooner, as it has less to transpose.
+  auto const width = has_bands ? std::min(share, full_band) : 1;
+  for_each_range(ceil_div(channels, width), threads, [&](Range range) {
+    Range const own{range.first * width, std::min(range.end * width, channels)};
+    (has_bands ? run_bands<T, full_band> : run_bands<T, 1>)(task, iir, own);
   });
 }
 

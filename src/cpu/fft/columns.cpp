@@ -113,18 +113,18 @@ private:
   /// Runs a stage over the staging rows, from row `start` on.
   void evaluate(std::optional<Evaluator>& evaluator, Stage const& stage, std::int64_t start = 0)
   {
-    if (!evaluator)
-      evaluator.emplace(stage);
-    auto tile = tile_;
-    auto const rows = stage.shape.size[last_ - 1];
-    for (auto& row = tile.origin[last_ - 1]; row != rows; row += tile.lines)
-    {
-      tile.lines = std::min(tile_capacity / tile.count, rows - row);
-      auto const window = window_on(staging_ + (start + row) * width_, width_);
-      evaluator->run(tile, window);
-      if (stage.feed)
-        evaluator->feed(window, tile);
-    }
+    evaluate_ranges(
+        evaluator, stage, stage.shape.size[last_ - 1], threads_, [&](Evaluator& own, Range rows) {
+          auto tile = tile_;
+          for (auto& row = tile.origin[last_ - 1] = rows.first; row != rows.end; row += tile.lines)
+          {
+            tile.lines = std::min(tile_capacity / tile.count, rows.end - row);
+            auto const window = window_on(staging_ + (start + row) * width_, width_);
+            own.run(tile, window);
+            if (stage.feed)
+              own.feed(window, tile);
+          }
+        });
   }
 
   Task task_;

@@ -106,18 +106,19 @@ private:
   void evaluate(std::optional<Evaluator>& evaluator, Stage const& stage, Tile const& band,
                 std::int64_t start = 0)
   {
-    if (!evaluator)
-      evaluator.emplace(stage);
     bool const is_real = fft_.kind == (stage.feed ? primitive::Fft::Kind::real_forward
                                                   : primitive::Fft::Kind::real_inverse);
     std::int64_t const size = is_real ? sizeof(R) : sizeof(C);
-    for_each_tile(band, 0, line_length(stage.shape), [&](Tile const& tile) {
-      Window const window{staging_.at<std::byte>(0) + (start + tile.first) * size,
-                          staging_.pitch / size};
-      evaluator->run(tile, window);
-      if (stage.feed)
-        evaluator->feed(window, tile);
-    });
+    evaluate_ranges(evaluator, stage, line_length(stage.shape), workspace_.threads,
+                    [&](Evaluator& own, Range elements) {
+                      for_each_tile(band, elements.first, elements.end, [&](Tile const& tile) {
+                        Window const window{staging_.at<std::byte>(0) + (start + tile.first) * size,
+                                            staging_.pitch / size};
+                        own.run(tile, window);
+                        if (stage.feed)
+                          own.feed(window, tile);
+                      });
+                    });
   }
 
   Task const& task_;
