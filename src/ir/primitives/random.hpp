@@ -27,7 +27,11 @@ struct Random
   Axes axes(int) const { return {}; }
   void move_axes(Dimensions const&, int) {}
   Reads reads() const { return Reads::once; }
-  Cost cost(Shape const& in, Shape const&) const { return {Cost_class::sin, 5 * elements(in), 1}; }
+  Cost cost(Shape const& in, Shape const&) const
+  {
+    auto const draws = static_cast<double>(draws_per_value(deviate, is_complex(type)));
+    return {Cost_class::sin, 5 * draws * elements(in), 1};
+  }
   bool operator==(Random const&) const = default;
 };
 
