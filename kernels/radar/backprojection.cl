@@ -28,7 +28,9 @@ typedef struct
   float3 fraction;
 } Pulse;
 
-#define STEPS(linear, down, across) ((down) * (linear).y + (across) * (linear).z)
+// In this order, an item's pixels share the first step.
+#define STEPPED(first, linear, down, across) ((first) + (down) * (linear).y + (across) * (linear).z)
+#define LINEAR(linear, down, across) STEPPED((linear).x, linear, down, across)
 
 INLINE double3 offset_of(PARAMETERS, double down, double across)
 {
@@ -63,11 +65,16 @@ INLINE Pulse pulse_around(PARAMETERS, idx pulse, idx row, idx column, double rea
 // centre, squared.
 INLINE float curvature(float3 range, float down, float across, float square)
 {
-  float const nearer = STEPS(range, down, across);
+  float const nearer = STEPPED(0, range, down, across);
   float const along = range.x + nearer;
   float const aside = square - nearer * nearer;
-#if NATIVE
-  return native_divide(aside, along + native_sqrt(along * along + aside));
+#if NATIVE && defined(__NV_CL_C_VERSION)
+  // The native functions would spend as long again on denormals.
+  float root;
+  float inverse;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(along * along + aside));
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(along + root));
+  return aside * inverse;
 #else
   return aside / (along + sqrt(along * along + aside));
 #endif
@@ -86,38 +93,45 @@ INLINE C interpolate(__global C const* samples, float place)
 #endif
 }
 
-INLINE C phasor(float turns)
+INLINE C phasor(PARAMETERS, int phase, float farther)
 {
-  turns -= (turns + ROUNDER) - ROUNDER;
 #if NATIVE
-  return (C)(native_cos(2 * M_PI_F * turns), native_sin(2 * M_PI_F * turns));
+  float const angle = phase * (0x1p-31f * M_PI_F) + farther * (float)(2 * M_PI * turns_per_metre);
+  return (C)(native_cos(angle), native_sin(angle));
 #else
-  return (C)(cospi(2 * turns), sinpi(2 * turns));
+  float const half_turns = phase * 0x1p-31f + farther * (float)(2 * turns_per_metre);
+  return (C)(cospi(half_turns), sinpi(half_turns));
 #endif
 }
 
 INLINE C add_echo(PARAMETERS, C sum, idx number, Pulse pulse, int down, int across, float farther)
 {
-  float const place =
-      pulse.fraction.x + STEPS(pulse.fraction, down, across) + farther * (float)bins_per_metre;
+  float const place = LINEAR(pulse.fraction, down, across) + farther * (float)bins_per_metre;
   float const rounded = place + ROUNDER;
-  uint const bin = pulse.bin.x + STEPS(pulse.bin, down, across) + as_uint(rounded);
-  C const echo =
-      interpolate(profiles + number * pitch + (bin & (uint)last_bin), place - (rounded - ROUNDER));
-  int const phase = as_int(pulse.phase.x + STEPS(pulse.phase, down, across));
-  return multiply_add(phasor(phase * 0x1p-32f + farther * (float)turns_per_metre), echo, sum);
+  int const bin = (LINEAR(pulse.bin, down, across) + as_uint(rounded)) & (uint)last_bin;
+  C const echo = interpolate(profiles + (number * pitch + bin), place - (rounded - ROUNDER));
+  return multiply_add(phasor(ARGUMENTS, as_int(LINEAR(pulse.phase, down, across)), farther), echo,
+                      sum);
+}
+
+// Inlined, it would take registers from the usual loop.
+static __attribute__((noinline)) C add_curved_echo(PARAMETERS, C sum, idx number, idx row,
+                                                   idx column)
+{
+  return add_echo(ARGUMENTS, sum, number, pulse_around(ARGUMENTS, number, row, column, 0), 0, 0, 0);
 }
 
 KERNEL backprojection(PARAMETERS)
 {
   __local Pulse shared[GROUP_SIZE];
+  __local int are_curved;
   int const item = get_local_id(0);
   idx const middle_row = get_group_id(0) / tiles_across * ROWS + ROWS / 2;
   idx const middle_column = get_group_id(0) % tiles_across * COLUMNS + COLUMNS / 2;
   double const reach = fmax(length(offset_of(ARGUMENTS, ROWS / 2, COLUMNS / 2)),
                             length(offset_of(ARGUMENTS, ROWS / 2, -COLUMNS / 2)));
 
-  // Neighbouring items take a compact patch, whose samples are in few cache lines.
+  // Neighbouring items take a compact patch, whose samples are in few banks of the cache.
   int const down = item / ITEMS_ACROSS - ROWS / 2;
 #define ACROSS(k) (item % ITEMS_ACROSS + (k) * ITEMS_ACROSS - COLUMNS / 2)
   float squares[RUN];
@@ -132,26 +146,34 @@ KERNEL backprojection(PARAMETERS)
 
   for (idx first = 0; first < pulses; first += GROUP_SIZE)
   {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    shared[item] =
+    Pulse const own =
         pulse_around(ARGUMENTS, min(first + item, pulses - 1), middle_row, middle_column, reach);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (idx number = first; number < min(first + GROUP_SIZE, pulses); ++number)
-    {
-      Pulse const pulse = shared[number - first];
-      if (pulse.range.x != 0)
+    shared[item] = own;
+    if (item == 0)
+      are_curved = false;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (own.range.x == 0)
+      atomic_or(&are_curved, true);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    idx const end = min(first + GROUP_SIZE, pulses);
+    if (are_curved)
+      for (idx number = first; number < end; ++number)
+#pragma unroll
+        for (int k = 0; k < RUN; ++k)
+          sums[k] = add_curved_echo(ARGUMENTS, sums[k], number, middle_row + down,
+                                    middle_column + ACROSS(k));
+    else
+#pragma unroll 1
+      for (idx number = first; number < end; ++number)
+      {
+        Pulse const pulse = shared[number - first];
 #pragma unroll
         for (int k = 0; k < RUN; ++k)
           sums[k] = add_echo(ARGUMENTS, sums[k], number, pulse, down, ACROSS(k),
                              curvature(pulse.range, down, ACROSS(k), squares[k]));
-      else
-#pragma unroll
-        for (int k = 0; k < RUN; ++k)
-          sums[k] = add_echo(
-              ARGUMENTS, sums[k], number,
-              pulse_around(ARGUMENTS, number, middle_row + down, middle_column + ACROSS(k), 0), 0,
-              0, 0);
-    }
+      }
   }
 
   idx const row = middle_row + down;

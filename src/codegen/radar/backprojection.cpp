@@ -18,7 +18,7 @@ struct Backprojection_tuning
 };
 
 constexpr Tuned<Backprojection_tuning> backprojection_tuning{.other = {64, 2, false},
-                                                             .nvidia = {256, 4, true}};
+                                                             .nvidia = {64, 8, true}};
 
 } // namespace
 
@@ -27,8 +27,8 @@ Plan plan_primitive(Task const& task, primitive::Backprojection const& primitive
 {
   static constexpr Kernel_template code{"backprojection",
                                         {&files::multiply_add, &files::backprojection}};
-  constexpr std::int64_t local_bytes_per_item = 64;
-  constexpr std::int64_t patch_width = 8;
+  constexpr std::int64_t local_bytes_per_item = 80;
+  constexpr std::int64_t patch_width = 4;
   auto const& tuned = backprojection_tuning(limits);
   auto const group_size = group_size_up_to(
       std::min(tuned.group_size, limits.local_memory / local_bytes_per_item), limits);
