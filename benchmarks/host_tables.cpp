@@ -40,6 +40,10 @@ std::vector<Table> host_tables(Scale scale)
              {complex_multiply_add, 1, shrunk(size)})
         .add(fmt::format("sumval-{}", size), "`sumval`", {sum, 1, shrunk(size)})
         .add(fmt::format("sin-{}", size), "`sin`", {sine, 1, shrunk(size)});
+  table("functions", "Functions of 300,000 values", eigen)
+      .add("exp", "`exp`", {exponential, 1, shrunk(300'000)})
+      .add("log", "`log`", {logarithm, 1, shrunk(300'000)})
+      .add("sumsqval", "`sumsqval`", {sum_of_squares, 1, shrunk(300'000)});
 
   auto& ffts = table("fft", "Complex FFT", fftw);
   for (size_t const length : {1024, 4096, 65536, 1 << 20})

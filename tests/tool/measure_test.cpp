@@ -18,6 +18,7 @@ TEST_CASE("the library and the references agree on every operation")
   auto const work = GENERATE(
       Work{copy, 1, 1001}, Work{add, 1, 1001}, Work{clipped_add, 1, 1001},
       Work{multiply_add, 1, 1001}, Work{complex_multiply_add, 1, 1001}, Work{sine, 1, 1001},
+      Work{exponential, 1, 1001}, Work{logarithm, 1, 1001}, Work{sum_of_squares, 1, 1001},
       Work{transpose, 13, 70}, Work{product, 33, 33}, Work{complex_product, 33, 33},
       Work{beams, 5, 100, 7}, Work{covariance, 5, 100}, Work{covariance, 5, 100, 0, 3},
       Work{sum, 1, 1001}, Work{maxval, 1, 1001}, Work{cumsum, 1, 5001}, Work{histogram, 1, 5001},

@@ -436,6 +436,8 @@ Library_runs library_runs(Problem const& problem)
   case Operation::multiply_add: return multiply_add<float>(in);
   case Operation::complex_multiply_add: return multiply_add<cscalar_f>(in);
   case Operation::sine: return unary(in, [](auto const& x, auto& y) { y = sin(x); });
+  case Operation::exponential: return unary(in, [](auto const& x, auto& y) { y = exp(x); });
+  case Operation::logarithm: return unary(in, [](auto const& x, auto& y) { y = log(x + 2.F); });
   case Operation::transpose: return transposition(in);
   case Operation::product: return product<float>(in);
   case Operation::complex_product: return product<cscalar_f>(in);
@@ -443,6 +445,8 @@ Library_runs library_runs(Problem const& problem)
   case Operation::covariance: return covariances(in);
   case Operation::sum:
     return reduction(in, [](auto const& x, Values& results) { results[0] = sumval(x); });
+  case Operation::sum_of_squares:
+    return reduction(in, [](auto const& x, Values& results) { results[0] = sumsqval(x); });
   case Operation::maxval:
     return reduction(in, [](auto const& x, Values& results) {
       Index<1> index;

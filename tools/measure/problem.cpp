@@ -50,13 +50,16 @@ Problem product(Work const& work)
           .reference_cost = n};
 }
 
-Problem sum(Work const& work)
+Problem sum(Work const& work, int power)
 {
   auto const x = random<float>(0, work.size());
+  auto const term = [=, value = wide<float>(x)](size_t i) {
+    return power == 1 ? value(i) : value(i) * value(i);
+  };
   return {.work = work,
           .inputs = {x},
           .output_size = 1,
-          .reference = pointwise([=](size_t) { return sum_over(work.size(), wide<float>(x)); }),
+          .reference = pointwise([=](size_t) { return sum_over(work.size(), term); }),
           .least_norm = std::sqrt(work.size())};
 }
 
@@ -255,12 +258,17 @@ Problem pose(Work const& work)
   case Operation::multiply_add: return elementwise<float, 0, 1, 2>(work, multiply_add);
   case Operation::complex_multiply_add: return elementwise<Complex, 0, 1, 2>(work, multiply_add);
   case Operation::sine: return elementwise<float, 0>(work, [](double x) { return std::sin(x); });
+  case Operation::exponential:
+    return elementwise<float, 0>(work, [](double x) { return std::exp(x); });
+  case Operation::logarithm:
+    return elementwise<float, 0>(work, [](double x) { return std::log(x + 2); });
   case Operation::transpose: return transpose(work);
   case Operation::product: return product<float>(work);
   case Operation::complex_product: return product<Complex>(work);
   case Operation::beams: return pose_beams(work);
   case Operation::covariance: return pose_covariance(work);
-  case Operation::sum: return sum(work);
+  case Operation::sum: return sum(work, 1);
+  case Operation::sum_of_squares: return sum(work, 2);
   case Operation::maxval: return maxval(work);
   case Operation::cumsum: return cumsum(work);
   case Operation::histogram: return histogram(work, false);

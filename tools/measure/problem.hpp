@@ -23,6 +23,9 @@ enum class Operation : std::uint8_t {
   multiply_add,
   complex_multiply_add,
   sine,
+  exponential,
+  /// Of the values plus 2.
+  logarithm,
   transpose,
   product,
   complex_product,
@@ -30,6 +33,7 @@ enum class Operation : std::uint8_t {
   beams,
   covariance,
   sum,
+  sum_of_squares,
   maxval,
   cumsum,
   histogram,

@@ -44,6 +44,15 @@ measure::Run set_up(measure::Problem const& problem)
                                [](auto n, auto y, auto x) { view(y, n) = view(x, n).sin(); });
   case Operation::sum:
     return on_arrays<float, 0>(problem, [](auto n, auto y, auto x) { *y = view(x, n).sum(); });
+  case Operation::exponential:
+    return on_arrays<float, 0>(problem,
+                               [](auto n, auto y, auto x) { view(y, n) = view(x, n).exp(); });
+  case Operation::logarithm:
+    return on_arrays<float, 0>(problem,
+                               [](auto n, auto y, auto x) { view(y, n) = (view(x, n) + 2).log(); });
+  case Operation::sum_of_squares:
+    return on_arrays<float, 0>(problem,
+                               [](auto n, auto y, auto x) { *y = view(x, n).square().sum(); });
   default: throw std::logic_error("no Eigen statement for this work");
   }
 }
