@@ -48,6 +48,7 @@ target_link_libraries(test_files PRIVATE PNG::PNG)
 add_dependencies(test_files clvsip_tool)
 add_dependencies(test_signal signal_digests)
 add_dependencies(test_memory cpu_probe)
+add_dependencies(test_runtime probe)
 add_dependencies(test_math contracting_probe)
 add_dependencies(test_solvers solver_probe)
 target_compile_definitions(test_solvers PRIVATE
@@ -173,7 +174,7 @@ add_subdirectory(install)
 
 if(CLVSIP_BUILD_PYTHON)
   get_directory_property(python DIRECTORY ../python DEFINITION Python_EXECUTABLE)
-  add_test(NAME python COMMAND "${python}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/python")
+  add_test(NAME python COMMAND "${python}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/python")
   set_tests_properties(python PROPERTIES ENVIRONMENT "${kernel_cache};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endif()
 

@@ -53,7 +53,10 @@ private:
 /// The application's read-write buffer as a Dense block's user storage, in array format:
 /// `Dense<1, float> block(size, user_buffer(memory));`, or `block.rebind(user_buffer(memory));`.
 /// `admit` follows the commands in `queue()`, and later commands there follow `release`.
-inline vsip::impl::User_buffer user_buffer(cl_mem memory) { return {memory}; }
+inline vsip::impl::User_buffer user_buffer(cl_mem memory)
+{
+  return {vsip::impl::User_buffer::Kind::opencl, memory};
+}
 
 /// A view's values on the device, for the commands that the application puts in `queue()` while
 /// this lives. `Sync` says what they do: `vsip::dda::in`, `out` or `inout`.

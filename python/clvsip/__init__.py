@@ -105,7 +105,8 @@ from ._elementwise import (
     trunc,
     where,
 )
-from ._exchange import array, asarray, asnumpy, from_dlpack
+from ._dlpack import from_dlpack
+from ._exchange import array, asarray, asnumpy
 from ._indexing import nonzero, take
 from ._reductions import (
     all,

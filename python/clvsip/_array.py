@@ -152,12 +152,11 @@ class Array:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return _exchange.to_numpy(self, dtype, copy)
 
-    def __dlpack__(self, *, stream: None = None, copy: bool | None = None, **options: Any) -> Any:
-        shares = not copy and self._is_writable
-        return self.__array__(copy=not shares).__dlpack__(stream=stream, **options)
+    def __dlpack__(self, **options: Any) -> Any:
+        return _dlpack.export(self, **options)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return np.empty(0).__dlpack_device__()
+        return _dlpack.device_of(self)
 
     def item(self) -> Any:
         """The one element, as a Python number."""
@@ -410,6 +409,7 @@ _OPERANDS = (Array, int, float, complex, np.generic, np.ndarray, list, tuple)
 
 # They need the class, and its methods need them.
 from . import (  # noqa: E402
+    _dlpack,
     _creation,
     _elementwise,
     _exchange,

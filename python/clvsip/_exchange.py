@@ -1,4 +1,4 @@
-"""Values to and from NumPy, and what else speaks DLPack."""
+"""Values to and from NumPy."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def _is_constant(a: object) -> bool:
     return isinstance(a, (bytes, mmap.mmap)) and memoryview(a).readonly
 
 
-def _can_borrow(a: NDArray[Any]) -> bool:
+def can_borrow(a: NDArray[Any]) -> bool:
     steps = (a.ctypes.data, *a.strides)
     return a.dtype.isnative and a.size != 0 and all(step % a.itemsize == 0 for step in steps)
 
@@ -76,7 +76,7 @@ def asarray(a: ArrayLike, dtype: DTypeLike | None = None, *, copy: bool | None =
 
     values = np.asarray(a, dtype, copy=False if copy is False else None)
     own_type = type_of(values.dtype)
-    if not copy and (copy is False or _is_constant(values)) and _can_borrow(values):
+    if not copy and (copy is False or _is_constant(values)) and can_borrow(values):
         return _borrowed(values)
     if copy is False and values.size != 0:
         raise ValueError("the memory is not aligned, or in another byte order, so it needs a copy")
@@ -93,19 +93,3 @@ def array(a: ArrayLike, dtype: DTypeLike | None = None) -> Array:
 def asnumpy(a: ArrayLike) -> NDArray[Any]:
     """Wait for the values, and give a NumPy array of its own. It is `numpy.asarray(a)`."""
     return np.asarray(a)
-
-
-def from_dlpack(x: Any, *, copy: bool | None = None) -> Array:
-    """An Array from anything that speaks DLPack, such as a PyTorch tensor.
-
-    It shares memory that is on the host, unless `copy` is true. Memory of a device is copied, by
-    way of the host.
-    """
-    if isinstance(x, Array):
-        return asarray(x, copy=copy)
-    if x.__dlpack_device__()[0] != np.empty(0).__dlpack_device__()[0]:
-        if copy is False:
-            raise BufferError("clvsip cannot share the memory of another library's device")
-        return asarray(np.from_dlpack(x, device="cpu", copy=True), copy=True)
-    values = np.from_dlpack(x)
-    return asarray(values, copy=copy if copy is not None or not _can_borrow(values) else False)

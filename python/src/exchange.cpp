@@ -21,7 +21,7 @@ public:
     auto const shape = impl::vector_shape(static_cast<std::int64_t>(bytes_.size()));
     bind_storage(*storage, impl::Host_memory::users, const_cast<std::uint8_t*>(bytes_.data()),
                  shape, 1);
-    admit_storage(*storage);
+    admit_storage(*storage, true);
     pin_.emplace(Region{packed_operand(storage.get(), Type::u8, shape), shape}, 1);
   }
 

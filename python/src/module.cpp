@@ -87,6 +87,7 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param)
   bind_control(module);
   bind_views(module);
   bind_exchange(module);
+  bind_cuda(module);
   bind_terms(module);
   bind_arrays(module);
   bind_linalg(module);

@@ -140,6 +140,7 @@ auto visit_rank(Shape const& shape, auto const& use)
 // Each adds its part of the module.
 void bind_views(nb::module_&);
 void bind_exchange(nb::module_&);
+void bind_cuda(nb::module_&);
 void bind_terms(nb::module_&);
 void bind_arrays(nb::module_&);
 void bind_linalg(nb::module_&);

@@ -59,6 +59,10 @@ public:
   virtual std::shared_ptr<Fence> fence() = 0;
   /// What keeps the memory at `shared_address` alive. No later buffer will be given that memory.
   virtual std::shared_ptr<void> take_shared_memory() = 0;
+
+  // For the application's memory, if its own work on that is in no queue of ours.
+  virtual void admit(bool /*update*/) {}
+  virtual void release(bool /*update*/) {}
 };
 
 /// Every Storage is one of these.

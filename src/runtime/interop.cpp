@@ -3,6 +3,7 @@
 #include "backends/opencl/discovery.hpp"
 #include "backends/opencl/queue.hpp"
 #include "ir/types.hpp"
+#include "runtime/cuda_interop.hpp"
 #include "runtime/thread_state.hpp"
 #include "support/trace.hpp"
 
@@ -82,7 +83,11 @@ std::unique_ptr<Device_memory> wrap(cl_mem handle, std::size_t bytes)
 
 std::unique_ptr<Device_memory> wrap_buffer(User_buffer buffer, std::size_t bytes)
 {
-  return translating_errors([&] { return wrap(static_cast<cl_mem>(buffer.handle), bytes); });
+  return translating_errors([&] {
+    return buffer.kind == User_buffer::Kind::opencl
+               ? wrap(static_cast<cl_mem>(buffer.handle), bytes)
+               : wrap_cuda_memory(buffer, bytes);
+  });
 }
 
 cl_mem lend(Region const& region, bool reads, bool writes)

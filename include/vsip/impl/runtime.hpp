@@ -76,15 +76,23 @@ enum class Host_memory : std::uint8_t { users, own };
 
 /// Resizes a released storage. Its host copy is then `memory`, or memory of its own.
 void bind_storage(Storage&, Host_memory, void* memory, Shape const&, std::size_t element_size);
-/// The application's cl_mem.
+/// The application's memory on the device.
 struct User_buffer
 {
-  void* handle = nullptr;
+  enum class Kind : std::uint8_t { opencl, cuda_buffer, cuda_pointer };
+
+  Kind kind;
+  /// A cl_mem, a cuda::Allocation or a device pointer.
+  void* handle;
+  void* stream = nullptr;
+  /// Of a CUDA buffer.
+  std::size_t bytes = 0;
 };
 
 /// Resizes a released storage, whose device copy is then that buffer.
 void bind_storage(Storage&, User_buffer, Shape const&, std::size_t element_size);
-void admit_storage(Storage&);
+/// Without `update`, the storage need not take the values in the user's memory.
+void admit_storage(Storage&, bool update);
 /// With `update`, the user's memory is current afterwards.
 void release_storage(Storage&, bool update);
 /// Ends all use of the user's memory, for a block that is being destroyed.

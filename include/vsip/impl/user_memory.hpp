@@ -46,11 +46,11 @@ struct User_memory
                  sizeof(T));
   }
 
-  void admit(Storage& storage, [[maybe_unused]] bool update) const
+  void admit(Storage& storage, bool update) const
   {
     if (storage.bytes() != 0 && !buffer && (!first || (format == split_format && !second)))
       reject("Dense::admit", "the block's pointer is null. Give it memory with rebind().");
-    admit_storage(storage);
+    admit_storage(storage, update);
     if constexpr (Complex<T>)
       if (format == split_format && update)
       {

@@ -12,7 +12,7 @@ namespace vsip::impl::opencl
 class Buffer_pool;
 
 /// A buffer on loan from the pool, or one of its holder's own.
-class Held_buffer final : public Device_memory
+class Held_buffer : public Device_memory
 {
 public:
   explicit Held_buffer(std::unique_ptr<Buffer> buffer, Buffer_pool* lender = nullptr,
@@ -22,7 +22,7 @@ public:
   ~Held_buffer() override;
 
   std::byte* shared_address() const override { return buffer_->host(); }
-  std::shared_ptr<Fence> fence() override;
+  std::shared_ptr<Fence> fence() final;
   std::shared_ptr<void> take_shared_memory() override;
 
   Buffer& buffer() const { return *buffer_; }

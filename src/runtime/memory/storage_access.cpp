@@ -164,7 +164,7 @@ void bind_storage(Storage& storage, User_buffer buffer, Shape const& shape,
   tracked.bind(wrap_buffer(buffer, bytes), bytes);
 }
 
-void admit_storage(Storage& storage) { Tracked_storage::of(storage).admit(); }
+void admit_storage(Storage& storage, bool update) { Tracked_storage::of(storage).admit(update); }
 
 void release_storage(Storage& storage, bool update)
 {

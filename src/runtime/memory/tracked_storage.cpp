@@ -341,6 +341,14 @@ void Tracked_storage::give_device_memory()
   enlist();
 }
 
+void Tracked_storage::adopt(std::unique_ptr<Device_memory> memory)
+{
+  Change const change(*this);
+  device_memory = std::move(memory);
+  enlist();
+  written_on(Side::device, Footprint::all_of(*this));
+}
+
 void Tracked_storage::ready_device(Role const& role, char const* reason, Byte_set const& coming)
 {
   // The program is using the block again, so its memory is still there.

@@ -45,6 +45,8 @@ public:
 
   void allocate_host();
   void set_initial_value(Scalar const&);
+  /// For a new storage: that memory has its values.
+  void adopt(std::unique_ptr<Device_memory>);
 
   // Pending work.
 
@@ -114,7 +116,7 @@ public:
 
   void bind(Host_memory, void* memory, std::size_t bytes);
   void bind(std::unique_ptr<Device_memory>, std::size_t bytes);
-  void admit();
+  void admit(bool update);
   void release(bool update);
   std::shared_ptr<Async_release> start_release(bool update);
   /// Ends all use of the user's memory. Unless `keeps_values`, the storage is then released.
@@ -183,6 +185,7 @@ private:
   void count_transfer(Side to, std::int64_t bytes, char const* reason);
 
   void release_locked(bool update);
+  void release_buffer(bool update);
   void mark_released();
   void forget_memory(std::size_t new_bytes, bool keeps_own_memory);
 

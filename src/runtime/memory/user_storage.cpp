@@ -43,14 +43,17 @@ void Tracked_storage::bind(std::unique_ptr<Device_memory> buffer, std::size_t by
   home_ = Home::users_buffer;
 }
 
-void Tracked_storage::admit()
+void Tracked_storage::admit(bool update)
 {
   Change const change(*this);
   // If a release that is still under way fails, the memory does not hold what the user expects.
   if (auto const release = std::exchange(transfer_, nullptr))
     release->wait();
   if (home_ == Home::users_buffer)
+  {
     this_thread().queue().meet_application(*device_memory, true);
+    device_memory->admit(update);
+  }
   else
     open_host(false);
   written_on(home_ == Home::users_buffer ? Side::device : Side::host, Footprint::all_of(*this));
@@ -83,8 +86,7 @@ void Tracked_storage::release_locked(bool update)
   {
     if (update)
       ready_device(reader, "release");
-    if (update || device_is_usable())
-      this_thread().queue().meet_application(*device_memory, true);
+    release_buffer(update);
   }
   else
   {
@@ -96,6 +98,14 @@ void Tracked_storage::release_locked(bool update)
     reclaim_host();
   }
   mark_released();
+}
+
+void Tracked_storage::release_buffer(bool update)
+{
+  if (!update && !device_is_usable())
+    return;
+  this_thread().queue().meet_application(*device_memory, true);
+  device_memory->release(update);
 }
 
 std::shared_ptr<Async_release> Tracked_storage::start_release(bool update)
@@ -139,8 +149,8 @@ void Tracked_storage::leave_users_memory(bool keeps_values)
   bool const must_fetch = home_ == Home::users_buffer || is_shared();
   if (keeps_values && must_fetch)
     move_to_host("its block ends");
-  if (home_ == Home::users_buffer && device_is_usable())
-    this_thread().queue().meet_application(*device_memory, true);
+  if (home_ == Home::users_buffer)
+    release_buffer(false);
   if (!keeps_values)
     return;
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backends/device.hpp"
+
+namespace vsip::impl
+{
+
+/// `wrap_buffer`, for the kinds that are CUDA's.
+std::unique_ptr<Device_memory> wrap_cuda_memory(User_buffer, std::size_t bytes);
+
+/// Gives a new storage the values at a CUDA pointer, once the work in the stream is over.
+void copy_from_cuda(Storage&, void const* pointer, void* stream);
+
+} // namespace vsip::impl
