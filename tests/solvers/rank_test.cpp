@@ -313,6 +313,19 @@ TEMPLATE_TEST_CASE("small rows keep their digits among heavily weighted ones", "
   }
 }
 
+TEST_CASE("unknowns that are exactly zero do not fail a weighted solve")
+{
+  constexpr double entries[4][3] = {{2e8, 2e8, 3e8}, {0, 4, 0}, {-2, 1, 5}, {0, 2, 0}};
+  std::mt19937 engine(1);
+  for (int trial = 0; trial != 20; ++trial)
+  {
+    auto const a = matrix_of<float>(
+        make_table(4, 3, [&](auto i, auto j) { return entries[i][j] * double(1 + engine() % 5); }));
+    Matrix<float> const b = a(Domain<2>(4, 1));
+    check_each(values_of(llsqsol(a, b)), {1, 0, 0}, 1e-6);
+  }
+}
+
 TEST_CASE("the limit of the condition number follows the value type")
 {
   auto const passes = []<typename T>(T, length_type n) {

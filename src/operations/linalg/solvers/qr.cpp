@@ -240,10 +240,18 @@ struct Qr<W>::Factors
       return false;
     x = to_mat(both.part(m, 0, n, count).to_read());
     for (std::int64_t j = 0; may_underflow && j != count; ++j)
+    {
+      // Refinement leaves such noise in an unknown that is truly zero, too.
+      double largest = 0;
       for (std::int64_t i = 0; i != n; ++i)
-        if (x(i, j) != W() && std::abs(x(i, j)) < std::abs(both(m + i, count)) *
-                                                      (std::numeric_limits<double>::min() / probe))
+        largest = std::max(largest, std::abs(x(i, j)) / column_scales[i]);
+      for (std::int64_t i = 0; i != n; ++i)
+        if (auto const floor =
+                std::abs(both(m + i, count)) * (std::numeric_limits<double>::min() / probe);
+            x(i, j) != W() && std::abs(x(i, j)) < floor &&
+            floor / column_scales[i] > precision_of<double> * largest)
           return false;
+    }
     return true;
   }
 

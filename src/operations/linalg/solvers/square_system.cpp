@@ -91,6 +91,17 @@ private:
   std::vector<std::int64_t> column_of_;
 };
 
+/// Whether some size that is not zero would vanish in a sum with the largest.
+bool spans_widely(Submatrix<double> const& sizes)
+{
+  auto const limit = largest_part(sizes) * precision_of<double>;
+  for (std::int64_t j = 0; j != sizes.columns; ++j)
+    if (std::ranges::any_of(sizes.column(j),
+                            [&](double size) { return size != 0 && size < limit; }))
+      return true;
+  return false;
+}
+
 } // namespace
 
 template <typename W>
@@ -98,7 +109,8 @@ bool Square_system<W>::decompose(Host_matrix<W> const& a, double precision)
 {
   // With scales further apart, values that matter may have underflowed on the way.
   constexpr double widest_spread = 0x1p400;
-  auto const spread = factors_.decompose(a, precision) ? factors_.spread() : widest_spread;
+  bool const is_regular = factors_.decompose(a, precision);
+  auto const spread = is_regular ? factors_.spread() : widest_spread;
   if (spread <= harmless_spread)
     return true;
   matrix_.emplace(to_mat(a));
@@ -106,8 +118,12 @@ bool Square_system<W>::decompose(Host_matrix<W> const& a, double precision)
     return true;
 
   auto const scaled = to_mat(a);
-  if (!std::isfinite(largest_part(scaled)) ||
-      !Matching(sizes_of(scaled, 0)).find_powers(row_powers_, column_powers_))
+  if (!std::isfinite(largest_part(scaled)))
+    return false;
+  // The matching takes many times as long as the decomposition, so most singular matrices skip it.
+  auto const sizes = sizes_of(scaled, 0);
+  if ((!is_regular && !spans_widely(sizes)) ||
+      !Matching(sizes).find_powers(row_powers_, column_powers_))
     return false;
   for (std::int64_t j = 0; j != scaled.columns; ++j)
     for (std::int64_t i = 0; i != scaled.rows; ++i)
