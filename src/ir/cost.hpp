@@ -29,6 +29,9 @@ struct Cost
   double max_threads = INT_MAX;
   /// The kernels that a device usually takes.
   int launches = 1;
+  /// In nanoseconds: what a device takes however few the elements are, for steps that must follow
+  /// one another.
+  double latency = 0;
 };
 
 inline double elements(Shape const& shape) { return static_cast<double>(shape.count()); }

@@ -46,6 +46,7 @@ Workload estimate(Task const& task)
     work.elements.of(cost.kind) += cost.elements;
     work.max_threads = cost.max_threads;
     work.launches = cost.launches;
+    work.latency = cost.latency;
   }
   for_each_access(task, [&](Access const& access) {
     auto const bytes = static_cast<double>(bytes_in({access.operand, access.shape}));
@@ -119,7 +120,7 @@ double Rates::on_host(Workload const& work) const
 
 double Rates::on_device(Workload const& work) const
 {
-  double time = 0;
+  double time = work.latency;
   for (std::size_t kind = 0; kind != speeds.size(); ++kind)
     time = std::max(time, work.elements[kind] * speeds[kind].device);
   return work.launches * launch + time;

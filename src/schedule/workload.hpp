@@ -25,6 +25,7 @@ struct Workload
   /// The most threads that the CPU backend can share it among.
   double max_threads = INT_MAX;
   int launches = 1;
+  double latency = 0;
 
   /// Enough arithmetic that its data is taken to belong on the device.
   bool is_heavy = false;

@@ -57,11 +57,15 @@ struct Decompose
   {
     // For each entry. An iteration's roots and divisions take the time of many terms.
     auto const overhead = result == Result::inverse ? 80 : 300;
-    auto const terms =
-        (result == Result::eigenvectors ? 8 : 3) * std::min(in.size[1], in.size[2]) + overhead;
+    auto const order = std::min(in.size[1], in.size[2]);
+    auto const terms = (result == Result::eigenvectors ? 8 : 3) * order + overhead;
+    // One item runs the iteration, which has about as many steps as the matrix has entries.
+    auto const step = result == Result::inverse           ? 60
+                      : result == Result::singular_values ? 950
+                                                          : 420;
     return {Cost_class::fir,
             elements(in) * static_cast<double>(terms) * weight_of(type) / fir_class_taps,
-            static_cast<double>(in.size[0])};
+            static_cast<double>(in.size[0]), 1, static_cast<double>(order * order * step)};
   }
   bool operator==(Decompose const&) const = default;
 };
