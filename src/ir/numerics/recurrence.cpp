@@ -59,14 +59,16 @@ bool decays(Section<W> const& section)
   return std::max(std::abs(first), std::abs(second)) < 1 - 1e-12L;
 }
 
-/// Where a cascade's response may peak: at a sample of its poles, or anywhere between.
+/// Where a cascade's response may peak: at a sample of its poles, or anywhere between. The grid is
+/// shifted off the round frequencies, where a comb has its notches.
 template <typename W>
 std::vector<long double> likely_peaks(std::span<Section<W> const> sections)
 {
   constexpr std::size_t samples = 32;
   std::vector<long double> angles;
   for (std::size_t n = 0; n != samples; ++n)
-    angles.push_back(2 * std::numbers::pi_v<long double> * n / samples);
+    angles.push_back(2 * std::numbers::pi_v<long double> *
+                     (n + std::numbers::egamma_v<long double>) / samples);
   for (std::size_t n = 0; n < sections.size(); n += sections.size() / samples + 1)
     for (auto const pole : poles_of(sections[n]))
       angles.push_back(std::arg(pole));
