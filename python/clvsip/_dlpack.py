@@ -15,6 +15,8 @@ Device = tuple[int, int]
 _HOST: Device = (1, 0)
 _CUDA = 2
 _LEGACY_STREAM = 1
+# CUDA shares no less memory than this, so a smaller array moves on to a buffer of its own.
+_GRANULE = 2 << 20
 
 
 def _cuda_device() -> Device | None:
@@ -68,8 +70,10 @@ def from_dlpack(x: Any, *, copy: bool | None = None) -> Array:
         raise BufferError("an array on a device needs a copy to reach clvsip")
     if device[0] != _CUDA or device != _cuda_device():
         return asarray(np.from_dlpack(x, device="cpu", copy=True), copy=True)
-    result = Array(_core.from_cuda(x.__dlpack__(stream=_LEGACY_STREAM), list(DTYPES)), is_scalar=False)
-    return result if _is_packed(result._view) else result.copy()
+    result = Array(
+        _core.from_cuda(x.__dlpack__(stream=_LEGACY_STREAM), list(DTYPES)), is_scalar=False
+    )
+    return result if result.nbytes >= _GRANULE and _is_packed(result._view) else result.copy()
 
 
 def _is_packed(view: _core.View) -> bool:

@@ -14,12 +14,16 @@ namespace vsip::impl
 namespace
 {
 
+constinit std::atomic<cuda::Allocation_pool*> started_pool = nullptr;
+
 cuda::Allocation_pool& cuda_pool()
 {
   cuda::driver(); // its absence is the likeliest cause, and needs no device to be started
   auto& context = static_cast<opencl::Context&>(device());
-  return once(
-      [&] { return opencl::translating_errors([&] { return cuda::Allocation_pool(context); }); });
+  return *once([&] {
+    return started_pool =
+               opencl::translating_errors([&] { return new cuda::Allocation_pool(context); });
+  });
 }
 
 [[noreturn]] void refuse_cuda_memory(std::string const& cause)
@@ -39,11 +43,26 @@ void require_cuda_pointer(void const* pointer)
 } // namespace
 
 std::shared_ptr<cuda::Allocation> allocate_for_cuda(length_type count, std::size_t element_size)
+try
 {
   auto& pool = cuda_pool();
-  if (count > SIZE_MAX / element_size)
+  if (count > device().largest_buffer() / element_size)
     throw std::bad_alloc();
-  return pool.borrow(count * element_size);
+  std::shared_ptr<cuda::Allocation> allocation;
+  making_room([&] { allocation = pool.borrow(count * element_size); });
+  return allocation;
+}
+catch (Device_error const& error)
+{
+  if (error.cause() == Device_error::Cause::no_memory)
+    throw std::bad_alloc();
+  throw;
+}
+
+void free_idle_cuda_memory()
+{
+  if (auto* const pool = started_pool.load())
+    pool->free_idle_beyond(0);
 }
 
 void* address_of(cuda::Allocation const& allocation) { return allocation.address(); }

@@ -43,9 +43,9 @@ def test_any_layout_goes_there_and_back(part):
 
 
 def test_the_rows_of_an_expanded_tensor_become_independent():
-    x = clvsip.from_dlpack(torch.ones(4, device="cuda").expand(3, 4))
+    x = clvsip.from_dlpack(torch.ones(1 << 20, device="cuda").expand(3, -1))
     x[0] = 2
-    check(x, [[2] * 4, [1] * 4, [1] * 4], dtype="float32")
+    check(x[:, -1], [2, 1, 1], dtype="float32")
 
 
 def test_a_chain_between_tensors_moves_nothing_over_the_bus():

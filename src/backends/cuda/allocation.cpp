@@ -61,6 +61,8 @@ void Allocation::reclaim()
   if (auto const work = std::exchange(last_work_, nullptr))
     work->wait();
   pass_to(Owner::cuda);
+  if (std::exchange(cuda_has_finished_, false))
+    return;
   Link::Scope const scope(link_);
   driver().finish_context();
 }
@@ -73,23 +75,12 @@ Allocation_pool::Allocation_pool(opencl::Context& context) : link_(context)
 
 std::shared_ptr<Allocation> Allocation_pool::borrow(std::size_t bytes)
 {
-  if (bytes > link_.context().largest_buffer())
-    throw std::bad_alloc();
   bytes = (std::max<std::size_t>(bytes, 1) + granularity_ - 1) / granularity_ * granularity_;
   auto allocation = take_idle(bytes);
   if (allocation)
     allocation->reclaim();
   else
-    try
-    {
-      allocation = std::make_unique<Allocation>(link_, bytes);
-    }
-    catch (std::bad_alloc const&)
-    {
-      free_idle_beyond(0);
-      link_.context().trim();
-      allocation = std::make_unique<Allocation>(link_, bytes);
-    }
+    allocation = std::make_unique<Allocation>(link_, bytes);
   return {allocation.release(), [this](Allocation* own) { give_back(own); }};
 }
 

@@ -23,6 +23,8 @@ public:
   void pass_to(Owner);
   /// For OpenCL's work that may still run when the allocation is next lent or freed.
   void used_until(std::shared_ptr<Fence> end) { last_work_ = std::move(end); }
+  /// Until it is told otherwise, it assumes that any stream may have work on it.
+  void set_cuda_has_finished(bool has_finished) { cuda_has_finished_ = has_finished; }
   /// Waits for all that its last holder may have started on it, as cudaFree does.
   void reclaim();
 
@@ -33,6 +35,7 @@ private:
   cl::Buffer buffer_;
   Owner owner_ = Owner::cuda;
   std::shared_ptr<Fence> last_work_;
+  bool cuda_has_finished_ = false;
 };
 
 /// Making an allocation takes as long as many frames, so some idle ones are kept.
@@ -42,16 +45,16 @@ public:
   explicit Allocation_pool(opencl::Context&);
 
   Link const& link() const { return link_; }
-  /// Of at least that size, and CUDA's. Throws std::bad_alloc.
+  /// Of at least that size, and CUDA's.
   std::shared_ptr<Allocation> borrow(std::size_t bytes);
+  /// The oldest go first.
+  void free_idle_beyond(std::size_t bytes);
 
 private:
   using Allocations = std::list<std::unique_ptr<Allocation>>;
 
   std::unique_ptr<Allocation> take_idle(std::size_t bytes);
   void give_back(Allocation*) noexcept;
-  /// The oldest go first.
-  void free_idle_beyond(std::size_t bytes);
 
   Link link_;
   std::size_t granularity_ = 0;

@@ -21,8 +21,9 @@ void Cuda_memory::admit(bool update)
 {
   Link::Scope const scope(allocation_->link());
   if (update && !original_.empty())
-    driver().start_copy(allocation_->address(), original_.data(), original_.size(), stream_);
+    start_copy(allocation_->address(), original_.data());
   driver().finish_stream(stream_);
+  allocation_->set_cuda_has_finished(!original_.empty());
   allocation_->pass_to(Owner::opencl);
   is_admitted_ = true;
 }
@@ -36,7 +37,13 @@ void Cuda_memory::release(bool update)
   if (!update || original_.empty())
     return;
   Link::Scope const scope(allocation_->link());
-  driver().start_copy(original_.data(), allocation_->address(), original_.size(), stream_);
+  start_copy(original_.data(), allocation_->address());
+}
+
+void Cuda_memory::start_copy(void* to, void const* from)
+{
+  allocation_->set_cuda_has_finished(false);
+  driver().start_copy(to, from, original_.size(), stream_);
 }
 
 } // namespace vsip::impl::cuda

@@ -21,6 +21,8 @@ public:
   void release(bool update) override;
 
 private:
+  void start_copy(void* to, void const* from);
+
   std::shared_ptr<Allocation> allocation_;
   void* stream_;
   std::span<std::byte> original_;

@@ -1,5 +1,6 @@
 #include "backends/cuda/driver.hpp"
 
+#include "backends/device.hpp"
 #include "support/fork_guard.hpp"
 
 #include <fmt/format.h>
@@ -31,11 +32,10 @@ void* driver_symbol(char const* name)
 void throw_for_status(char const* call, int status)
 {
   constexpr int out_of_memory = 2;
-  if (status == out_of_memory)
-    throw std::bad_alloc();
   char const* name = nullptr;
   Call<int, char const**>("cuGetErrorName").attempt(status, &name);
-  throw std::runtime_error(
+  throw Device_error(
+      status == out_of_memory ? Device_error::Cause::no_memory : Device_error::Cause::other,
       fmt::format("clvsip::cuda: {} failed with {} ({}).", call, name ? name : "an error", status));
 }
 

@@ -42,7 +42,7 @@ class Call
 public:
   explicit Call(char const* name);
 
-  /// Throws std::bad_alloc or std::runtime_error.
+  /// Throws Device_error.
   void operator()(Arguments... arguments) const;
   /// Returns 0 for success.
   int attempt(Arguments... arguments) const { return function_(arguments...); }

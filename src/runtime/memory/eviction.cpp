@@ -1,6 +1,7 @@
 #include "runtime/memory/eviction.hpp"
 
 #include "runtime/backends.hpp"
+#include "runtime/cuda_interop.hpp"
 #include "support/fork_guard.hpp"
 #include "support/trace.hpp"
 
@@ -82,6 +83,7 @@ bool Room_maker::free_more()
       device().drop_tables();
   }
   device().trim();
+  free_idle_cuda_memory();
   return true;
 }
 
