@@ -142,7 +142,7 @@ TEST_CASE("versus measures and checks every host row with no device")
       else
         CHECK(peer->at("relative_error") < 1e-5);
     }
-  CHECK(results["tables"].size() == 8);
+  CHECK(results["tables"].size() == 9);
   CHECK(names == versus({"--host", "--list"}).out);
 }
 
