@@ -59,7 +59,7 @@ void recttopolar(Z const& z, Rho rho, Theta theta)
 {
   impl::common_sizes("recttopolar", z.impl_term(), rho.impl_term(), theta.impl_term());
   // Set aside, because the outputs may be the parts of `z`.
-  auto const phase = impl::const_view_of(impl::evaluate(vsip::arg(z).impl_term()));
+  auto const phase = impl::const_view_of(impl::snapshot_of(vsip::arg(z).impl_term()));
   rho = vsip::mag(z);
   theta = phase;
 }

@@ -40,7 +40,7 @@ template <impl::View A, impl::View B>
 void swap(A a, B b)
 {
   impl::common_sizes("swap", a.impl_term(), b.impl_term());
-  auto const old_a = impl::const_view_of(impl::evaluate(a.impl_term()));
+  auto const old_a = impl::const_view_of(impl::snapshot_of(a.impl_term()));
   a = b;
   b = old_a;
 }

@@ -61,11 +61,6 @@ public:
   virtual void exchange(Signature, std::span<Parcel const> sends,
                         std::span<Parcel const> receives) = 0;
 
-  /// Offers values to processors that may or may not run the statement, and so may never read them.
-  virtual void post(Signature, std::span<processor_type const> readers,
-                    std::span<std::byte const>) = 0;
-  virtual void read(Signature, processor_type poster, std::span<std::byte>) = 0;
-
   [[noreturn]] virtual void end_job(std::string const& reason) noexcept = 0;
 };
 

@@ -73,9 +73,6 @@ Partition const& interned(Distributions const& distributions, Processors const& 
   for (index_type subblock = 0; subblock != partition.subblocks; ++subblock)
     for (auto const holder : partition.holders(subblock))
       partition.subblock_held[static_cast<index_type>(holder)] = subblock;
-  for (auto const processor : all_processors())
-    if (std::ranges::find(members, processor) == members.end())
-      partition.outsiders.push_back(processor);
   partition.fingerprint = boost::hash_value(key);
   return by_key.emplace(std::move(key), std::move(partition)).first->second;
 }

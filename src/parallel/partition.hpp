@@ -17,8 +17,6 @@ struct Partition
   length_type subblocks = 1;
   /// For each of the program's processors.
   std::vector<index_type> subblock_held = {};
-  /// The processors that are not members.
-  Processors outsiders = {};
   /// A hash, equal on all processors.
   std::size_t fingerprint = 0;
 

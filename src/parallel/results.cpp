@@ -1,12 +1,15 @@
-// Statements whose result every processor gets: an element, a whole view, or a reduction.
+// Statements whose result all their processors get: an element, a whole view, or a reduction.
+//
+// A processor outside their maps gets an error. It need not run such a statement, so the others
+// cannot know when to send to it, and it could not tell the results of similar statements apart.
 
 #include "parallel/share.hpp"
-#include "parallel/strided_copy.hpp"
 #include "parallel/world.hpp"
 
 #include <vsip/impl/runtime.hpp>
 
 #include <boost/container_hash/hash.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -16,7 +19,7 @@ namespace vsip::impl
 namespace
 {
 
-enum class Statement : std::uint8_t { get, gather, reduction };
+enum class Statement : std::uint8_t { get, reduction };
 
 Signature signature_of(Statement statement, Ownership const& ownership, auto const&... details)
 {
@@ -26,27 +29,27 @@ Signature signature_of(Statement statement, Ownership const& ownership, auto con
   return hash;
 }
 
-bool is_outsider(Partition const& partition)
+void require_member(char const* call, Processors const& members, char const* wanted)
 {
-  return std::ranges::binary_search(partition.outsiders, local_processor());
+  if (std::ranges::find(members, local_processor()) == members.end())
+    reject(call, fmt::format("processor {} is not in the processor set of the view's map, so it "
+                             "cannot get {}. Add it to the set, or first assign the view to one "
+                             "whose map has it.",
+                             local_processor(), wanted));
 }
 
-bool is_poster(Partition const& partition)
+Processors members_of_any(std::vector<Partition const*> const& partitions)
 {
-  return !partition.outsiders.empty() && partition.members.front() == local_processor();
+  Processors members;
+  for (auto const* const partition : partitions)
+    members.insert(members.end(), partition->members.begin(), partition->members.end());
+  std::ranges::sort(members);
+  members.erase(std::ranges::unique(members).begin(), members.end());
+  return members;
 }
 
-/// Passes what the members have on to those outsiders that ask.
-void publish(Partition const& partition, Signature signature, std::span<std::byte> values)
-{
-  if (is_poster(partition))
-    transport().post(signature, partition.outsiders, values);
-  else if (is_outsider(partition))
-    transport().read(signature, partition.members.front(), values);
-}
-
-/// `records` has one for each speaker. Each fills in its own, and every processor gets them all.
-void tell_all(Partition const& partition, Signature signature,
+/// `records` has one for each speaker. Each fills in its own, and every member gets them all.
+void tell_all(Processors const& members, Signature signature,
               std::span<processor_type const> speakers, std::span<std::byte> records)
 {
   auto const self = local_processor();
@@ -59,13 +62,11 @@ void tell_all(Partition const& partition, Signature signature,
     if (speakers[i] != self)
       receives.push_back({speakers[i], record, size});
     else
-      for (auto const member : partition.members)
+      for (auto const member : members)
         if (member != self)
           sends.push_back({member, record, size});
   }
-  if (!is_outsider(partition))
-    transport().exchange(signature, sends, receives);
-  publish(partition, signature, records);
+  transport().exchange(signature, sends, receives);
 }
 
 std::byte* opened(Holding const& holding, Full_point const& at, Host_use use)
@@ -99,45 +100,33 @@ void put_distributed(Holding const& holding, Full_point const& at, void const* v
 
 void get_distributed(Holding const& holding, Full_point const& at, void* value)
 {
+  auto const& partition = *holding.ownership.partition;
+  require_member("get", partition.members, "an element");
   or_end_job([&] {
-    auto const& partition = *holding.ownership.partition;
     auto const subblock = subblock_holding(holding.ownership, at);
     if (subblock == own_subblock(holding.ownership))
       std::memcpy(value, opened(holding, at, Host_use::get), holding.element_size);
-    auto const signature = signature_of(Statement::get, holding.ownership, at);
-    std::span const bytes(static_cast<std::byte*>(value), holding.element_size);
-    if (partition.is_replicated)
-      publish(partition, signature, bytes);
-    else
-      tell_all(partition, signature, partition.holders(subblock), bytes);
+    if (!partition.is_replicated)
+      tell_all(partition.members, signature_of(Statement::get, holding.ownership, at),
+               partition.holders(subblock), {static_cast<std::byte*>(value), holding.element_size});
   });
 }
 
 Local_values gather_whole(Holding const& source)
 {
+  auto const& members = source.ownership.partition->members;
+  require_member("Map", members, "the whole copy that this operation needs");
   return or_end_job([&] {
-    auto const& partition = *source.ownership.partition;
-    auto const& sizes = source.ownership.sizes();
-    auto values = fetch(source, Ownership::of_block(&replicate_on(partition.members), sizes));
-    if (!is_poster(partition) && !is_outsider(partition))
-      return values;
-
-    auto packed = new_on_host(sizes, source.element_size);
-    if (is_poster(partition))
-    {
-      acquire_for_reading(*values.storage);
-      copy_strided(sizes, source.element_size, values.storage->host(), values.layout,
-                   packed.storage->host(), packed.layout);
-    }
-    publish(partition, signature_of(Statement::gather, source.ownership, source.element_size),
-            {packed.storage->host(), packed.storage->bytes()});
-    return packed;
+    return fetch(source, Ownership::of_block(&replicate_on(members), source.ownership.sizes()));
   });
 }
 
-Shared_results share_results(Ownership const& ownership, int kind, std::size_t value_size,
+Shared_results share_results(char const* call, std::vector<Partition const*> const& operands,
+                             Ownership const& ownership, int kind, std::size_t value_size,
                              void const* value, std::int64_t position)
 {
+  auto const members = members_of_any(operands);
+  require_member(call, members, "the result");
   return or_end_job([&] {
     // One holder speaks for a replicated part, so that all agree whatever their devices round to.
     auto const& partition = *ownership.partition;
@@ -155,7 +144,7 @@ Shared_results share_results(Ownership const& ownership, int kind, std::size_t v
       std::memcpy(record, &global, sizeof global);
       std::memcpy(record + sizeof global, value, value_size);
     }
-    tell_all(partition, signature_of(Statement::reduction, ownership, kind, value_size), speakers,
+    tell_all(members, signature_of(Statement::reduction, ownership, kind, value_size), speakers,
              records);
 
     std::vector<std::pair<std::int64_t, std::byte const*>> sorted;

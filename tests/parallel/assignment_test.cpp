@@ -132,7 +132,7 @@ TEST_CASE("a corner turn takes several rounds, sends each element once, and is p
 
 TEST_CASE("expressions over mixed maps, and get and put")
 {
-  Chooser choose;
+  Chooser choose(Chooser::Sets::full);
   for (int trial = 0; trial != 60; ++trial)
   {
     CAPTURE(trial);
@@ -178,22 +178,4 @@ TEST_CASE("operands that lie together are combined before they travel, and equal
   CHECK(bytes_of([&] { sum = a + b; }) == 0);
   CHECK(bytes_of([&] { turned = a + b; }) == bytes_of([&] { turned = a; }));
   CHECK_THROWS_WITH(sum = a(Domain<2>(8, 7)), has_text("8 x 7"));
-}
-
-TEST_CASE("only the processors of a statement's maps need run it")
-{
-  auto const members = (num_processors() + 1) / 2;
-  auto const set = processor_set()(Domain<1>(members));
-  Spread<1, int> a(9, 1, Map<>(set, members));
-  Spread<1, int> b(9, Map<Cyclic_dist>(set, members));
-  if (local_processor_index() < members)
-  {
-    b = a + ramp(0, 1, 9);
-    CHECK(sumval(b) == 45);
-    CHECK(b.get(8) == 9);
-  }
-  Spread<1, int> all(9, by_rows());
-  all = b;
-  CHECK(b.get(7) == 8);
-  CHECK(sumval(all) == 45);
 }

@@ -94,33 +94,6 @@ void send_released()
   ones_on_first() = Spread(block);
 }
 
-void skip_one_of_two()
-{
-  vsipl const library;
-  auto v = ones_on_first();
-  if (local_processor() == 0)
-    v += sumval(v);
-  sumval(v);
-}
-
-void outrun_an_outsider()
-{
-  vsipl const library;
-  auto const v = ones_on_first();
-  auto const read_often = [&] {
-    int sum = 0;
-    for (int turn = 0; turn != 20'000; ++turn)
-      sum += v.get(turn % 12);
-    std::printf("read %d\n", sum);
-  };
-  read_often();
-  report();
-  if (local_processor() == 0)
-    read_often();
-  report();
-  std::printf("at last %d\n", sumval(v));
-}
-
 } // namespace
 
 int main(int, char** argv)
@@ -132,9 +105,7 @@ try
       {"throw_on_last", throw_on_last},
       {"leave_early", leave_early},
       {"fall_out_of_step", fall_out_of_step},
-      {"send_released", send_released},
-      {"skip_one_of_two", skip_one_of_two},
-      {"outrun_an_outsider", outrun_an_outsider}};
+      {"send_released", send_released}};
   scenarios.at(argv[1])();
 }
 catch (std::invalid_argument const& error)

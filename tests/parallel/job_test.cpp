@@ -69,15 +69,6 @@ TEST_CASE("ranks that disagree end the job")
 {
   check_ends_with({"leave_early"}, "finished");
   check_ends_with({"fall_out_of_step"}, "is running another statement");
-  check_ends_with({"skip_one_of_two"}, "ran that statement more often");
-}
-
-TEST_CASE("an outsider may read every result, or none for a long time")
-{
-  auto const outcome = mpirun(2, {"parallel_job", "outrun_an_outsider"});
-  CHECK(outcome.status == 0);
-  CHECK(count_of("read 20000\n", outcome.out) == 3);
-  CHECK(count_of("at last 12\n", outcome.out) == 2);
 }
 
 TEST_CASE("without mpirun, MPI is not even loaded")

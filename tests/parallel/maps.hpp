@@ -28,6 +28,11 @@ inline Any_map by_columns() { return vsip::Map<>(1, vsip::num_processors()); }
 class Chooser
 {
 public:
+  /// Only the processors of a map's set can get the results of its statements.
+  enum class Sets { any, full };
+
+  explicit Chooser(Sets sets = Sets::any) : sets_(sets) {}
+
   length_type from(length_type least, length_type most)
   {
     return least + engine_() % (most - least + 1);
@@ -40,8 +45,8 @@ public:
     std::iota(shuffled.begin(), shuffled.end(), 0);
     std::ranges::shuffle(shuffled, engine_);
     auto room = from(0, 2) == 0 ? from(1, shuffled.size()) : shuffled.size();
-    vsip::Vector<vsip::processor_type> set(room);
-    for (index_type i = 0; i != room; ++i)
+    vsip::Vector<vsip::processor_type> set(sets_ == Sets::full ? shuffled.size() : room);
+    for (index_type i = 0; i != set.size(); ++i)
       set.put(i, shuffled[i]);
     if (from(0, 6) == 0)
       return vsip::Replicated_map<1>(set);
@@ -72,6 +77,7 @@ public:
   }
 
 private:
+  Sets sets_;
   std::mt19937 engine_{9};
 };
 

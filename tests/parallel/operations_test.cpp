@@ -19,7 +19,7 @@ namespace
 /// Runs `statements` on three matrices with various maps, and on local twins.
 void check_like_serial(auto const& statements)
 {
-  Chooser choose;
+  Chooser choose(Chooser::Sets::full);
   for (int trial = 0; trial != 12; ++trial)
   {
     CAPTURE(trial);

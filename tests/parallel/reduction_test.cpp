@@ -5,7 +5,7 @@ using namespace test;
 
 TEST_CASE("reductions give the serial results, and a tie goes to the least index")
 {
-  Chooser choose;
+  Chooser choose(Chooser::Sets::full);
   for (int trial = 0; trial != 80; ++trial)
   {
     CAPTURE(trial);

@@ -197,6 +197,24 @@ auto evaluate(Source const& source)
   return result;
 }
 
+/// Likewise, but those of a distributed term stay divided among its processors.
+template <Term Source>
+auto snapshot_of(Source const& source)
+{
+  if constexpr (Source::impl_distributed)
+  {
+    using T = typename Source::value_type;
+    using Result = Distributed<Source::dim, T>;
+    auto const model = ownership_of(source);
+    auto result = is_alone ? Result(*model.partition, Strided<Source::dim, T>(source.impl_sizes()))
+                           : Result(frame_like(model, model.sizes(), 0));
+    assign(result, source);
+    return result;
+  }
+  else
+    return evaluate(source);
+}
+
 /// The term as an input that the runtime can compute: a reference to itself, if it is one.
 template <Term Source>
 decltype(auto) native_input(Source const& source)

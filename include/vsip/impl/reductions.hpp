@@ -108,8 +108,11 @@ Found<typename Source::value_type> reduce_distributed(char const* call, Source c
   {
     end_job_with_exception();
   }
-  auto const [values, positions] = share_results(
-      frame, int(Kind), sizeof(T), own ? &own->value : nullptr, own ? own->position : 0);
+  std::vector<Partition const*> operands;
+  for_each_ownership(source, [&](Ownership const& each) { operands.push_back(each.partition); });
+  auto const [values, positions] =
+      share_results(call, operands, frame, int(Kind), sizeof(T), own ? &own->value : nullptr,
+                    own ? own->position : 0);
   auto const found = reduce_inline<Kind>(as_strided<1, T>(values));
   return {found.value, positions.empty() ? 0 : positions[static_cast<index_type>(found.position)]};
 }

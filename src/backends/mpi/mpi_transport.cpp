@@ -43,8 +43,7 @@ int size_of(MPI_Comm communicator)
 } // namespace
 
 Mpi_transport::Mpi_transport(MPI_Comm given)
-  : communicator_(duplicate(given)), size_(size_of(given)),
-    mailbox_(duplicate(given), static_cast<length_type>(size_))
+  : communicator_(duplicate(given)), size_(size_of(given))
 {
   VSIP_MPI(MPI_Comm_rank, communicator_, &rank_);
 
@@ -105,9 +104,6 @@ void Mpi_transport::exchange(Signature signature, std::span<Parcel const> sends,
                &requests.emplace_back());
     }
     await(requests, receives, tag);
-    for (auto const parcels : {sends, receives})
-      for (auto const& parcel : parcels)
-        mailbox_.begin_epoch(parcel.peer);
   });
 }
 
@@ -134,17 +130,6 @@ void Mpi_transport::await(std::span<MPI_Request> requests, std::span<Parcel cons
     if (outcome != MPI_SUCCESS || status.MPI_TAG != tag || std::cmp_not_equal(bytes, parcel.bytes))
       reject_peer(parcel.peer, "is running another statement");
   }
-}
-
-void Mpi_transport::post(Signature signature, std::span<processor_type const> readers,
-                         std::span<std::byte const> values)
-{
-  communicate([&] { mailbox_.post(signature, readers, values); });
-}
-
-void Mpi_transport::read(Signature signature, processor_type poster, std::span<std::byte> values)
-{
-  communicate([&] { mailbox_.read(signature, poster, values); });
 }
 
 void Mpi_transport::end_job(std::string const& reason) noexcept
@@ -177,11 +162,9 @@ void Mpi_transport::part_from_all()
         peers.push_back(peer);
         VSIP_MPI(MPI_Isend, nullptr, 0, MPI_BYTE, peer, farewell_tag, communicator_,
                  &requests.emplace_back());
-        mailbox_.say_farewell(peer);
       }
     auto const has_parted_from = [&](processor_type peer) {
-      bool const is_silent = mailbox_.has_parted_from(peer);
-      if (!has_heard_farewell(peer) || !is_silent)
+      if (!has_heard_farewell(peer))
         return false;
       VSIP_MPI(MPI_Recv, nullptr, 0, MPI_BYTE, peer, farewell_tag, communicator_,
                MPI_STATUS_IGNORE);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "backends/mpi/datatypes.hpp"
-#include "backends/mpi/mailbox.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -9,7 +8,7 @@
 namespace vsip::impl::mpi
 {
 
-/// It talks on duplicates of the communicator, so it never meets the application's messages.
+/// It talks on a duplicate of the communicator, so it never meets the application's messages.
 /// Messages go from point to point: a collective would need every rank, and a statement concerns
 /// only those of its maps.
 class Mpi_transport final : public Transport
@@ -23,9 +22,6 @@ public:
 
   void exchange(Signature, std::span<Parcel const> sends,
                 std::span<Parcel const> receives) override;
-  void post(Signature, std::span<processor_type const> readers,
-            std::span<std::byte const>) override;
-  void read(Signature, processor_type poster, std::span<std::byte>) override;
 
   [[noreturn]] void end_job(std::string const& reason) noexcept override;
 
@@ -40,7 +36,6 @@ private:
   MPI_Comm communicator_;
   int size_;
   int rank_ = 0;
-  Mailbox mailbox_;
   Datatypes datatypes_;
   std::mutex mutex_;
   std::atomic<bool> has_parted_ = false;

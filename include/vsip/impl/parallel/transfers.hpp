@@ -45,7 +45,8 @@ void write_own_part(Holding const&, Local_values const&);
 Local_values own_positions(Ownership const& frame, Linear<max_rank> const&);
 void put_distributed(Holding const&, Full_point const&, void const* value);
 
-// The rest communicate, at once. Every processor of the maps' sets must call them; others may.
+// The rest communicate, at once. Every processor of the maps' sets must call them. Another may call
+// `fetch`. The others throw std::invalid_argument there, because no processor sends it anything.
 
 /// The source's values at this processor's part of the frame. They stay where they are if they can.
 /// If they must be copied, that may be to `place`.
@@ -65,9 +66,11 @@ struct Shared_results
   std::vector<std::int64_t> positions;
 };
 
-/// `value` is null if this processor's part is empty. `position` counts through that part.
-Shared_results share_results(Ownership const&, int kind, std::size_t value_size, void const* value,
-                             std::int64_t position);
+/// For the processors of all the `operands`. `value` is null if this one's part of the frame is
+/// empty. `position` counts through that part.
+Shared_results share_results(char const* call, std::vector<Partition const*> const& operands,
+                             Ownership const& frame, int kind, std::size_t value_size,
+                             void const* value, std::int64_t position);
 
 /// For a handler: ends every processor with the exception's message, since the others would wait.
 [[noreturn]] void end_job_with_exception() noexcept;
