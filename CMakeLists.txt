@@ -7,7 +7,7 @@ list(JOIN version . version)
 project(clVSIP VERSION ${version} DESCRIPTION "VSIPL++ with fused OpenCL kernels" LANGUAGES CXX)
 
 option(CLVSIP_WITH_CLFFT "Offer clFFT as a second opinion on the device, if it is found" ON)
-option(CLVSIP_WITH_MPI "Run on several processors, if Open MPI is found" ON)
+option(CLVSIP_WITH_MPI "Run on several processors, if MPI is found" ON)
 option(CLVSIP_WERROR "Treat warnings as errors" OFF)
 option(CLVSIP_COMPILE_BY_FOLDER "Compile each folder as one unit, for a faster first build" ON)
 include(cmake/by_folder.cmake)

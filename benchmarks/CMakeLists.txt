@@ -117,9 +117,10 @@ if(VOLK_INCLUDE_DIR AND VOLK_LIBRARY)
   endif()
 endif()
 
-if(TARGET PkgConfig::CLVSIP_MPI)
+if(TARGET clvsip_mpi)
+  find_package(MPI REQUIRED COMPONENTS CXX)
   add_executable(corner_turn parallel/corner_turn.cpp)
-  target_link_libraries(corner_turn PRIVATE clvsip_measure PkgConfig::CLVSIP_MPI)
+  target_link_libraries(corner_turn PRIVATE clvsip_measure MPI::MPI_CXX)
   add_dependencies(versus corner_turn) # the preset cannot name a target that may be absent
 endif()
 

@@ -3,6 +3,13 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS clvsip EXPORT clvsip INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/ TYPE INCLUDE)
+if(TARGET clvsip_mpi)
+  install(TARGETS clvsip_mpi LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+  if(NOT BUILD_SHARED_LIBS)
+    # This puts the module on a program's run path.
+    target_link_directories(clvsip INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>")
+  endif()
+endif()
 
 file(READ LICENSE licence)
 configure_file(cmake/copyright.in copyright @ONLY)
@@ -22,7 +29,7 @@ install(FILES cmake/clvsip-dependencies.cmake
 # The flags name no standard, because C compilers take them too.
 if(BUILD_SHARED_LIBS)
   set(pc_modules "")
-  set(pc_link_flags "-Wl,-rpath,\${libdir}")
+  set(pc_link_flags "")
 else()
   set(pc_modules "clblast fmt libpng")
   get_target_property(lapack_flags clvsip CLVSIP_LINKED_LAPACK)

@@ -20,7 +20,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler, ocl-icd-opencl-dev | opencl-dev")
 # The solvers load LAPACK, so dpkg-shlibdeps does not see it.
 string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libopenblas0 | liblapack.so.3")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libclfft2, opencl-icd, openmpi-bin, pkg-config")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libclfft2, opencl-icd, openmpi-bin | mpich, pkg-config")
 
 if(BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

@@ -16,7 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_t
 if(NOT CLVSIP_BUILD_BENCHMARKS)
   list(REMOVE_ITEM sources tool/versus_test.cpp)
 endif()
-if(NOT TARGET PkgConfig::CLVSIP_MPI)
+if(NOT TARGET clvsip_mpi)
   list(REMOVE_ITEM sources parallel/job_test.cpp)
 endif()
 foreach(source IN LISTS sources)
@@ -71,11 +71,11 @@ if(CLVSIP_BUILD_BENCHMARKS)
   add_test(NAME benchmarks/solvers COMMAND solvers --small)
 endif()
 
-if(TARGET PkgConfig::CLVSIP_MPI)
+if(TARGET clvsip_mpi)
   # Open MPI leaks from plug-ins that it unloads, where no suppression can name them.
-  set(mpi_properties LABELS mpi ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:detect_leaks=0)
+  set(mpi_properties ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:detect_leaks=0)
   add_subdirectory(parallel)
-  set_tests_properties(parallel/job_test PROPERTIES ${mpi_properties})
+  set_tests_properties(parallel/job_test PROPERTIES LABELS mpi ${mpi_properties})
 endif()
 
 add_subdirectory(c)

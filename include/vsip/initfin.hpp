@@ -21,6 +21,8 @@ public:
   /// The program's processors are the ranks of this MPI_Comm, all of which make the call. It throws
   /// std::logic_error if the processors are known already, and are others.
   explicit vsipl(ompi_communicator_t* communicator);
+  /// Likewise, for MPICH and its relatives, whose MPI_Comm is an int.
+  explicit vsipl(int communicator);
   ~vsipl();
 
   vsipl(vsipl const&) = delete;

@@ -6,10 +6,14 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace vsip::impl
 {
+
+/// An application's MPI_Comm, of whichever MPI.
+using Communicator = std::variant<ompi_communicator_t*, int>;
 
 /// A hash of a statement, equal on all processors. It shows when they have fallen out of step.
 using Signature = std::uint64_t;
@@ -54,7 +58,7 @@ public:
 
   virtual length_type size() const = 0;
   virtual processor_type rank() const = 0;
-  virtual bool has_ranks_of(ompi_communicator_t*) const = 0;
+  virtual bool has_ranks_of(Communicator const&) const = 0;
 
   /// Waits for all the parcels, at most one each way for a peer. It ends the job if a peer sends
   /// another signature, or has finished.

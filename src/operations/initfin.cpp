@@ -11,16 +11,23 @@ namespace
 
 constinit std::atomic<int> library_objects = 0;
 
+void begin_library(std::optional<impl::Communicator> const& communicator)
+{
+  impl::this_thread(); // reads the settings
+  impl::join_processors(communicator);
+  ++library_objects;
+}
+
 } // namespace
 
 vsipl::vsipl() : vsipl(nullptr) {}
 
 vsipl::vsipl(ompi_communicator_t* communicator)
 {
-  impl::this_thread(); // reads the settings
-  impl::join_processors(communicator);
-  ++library_objects;
+  begin_library(communicator ? std::optional<impl::Communicator>(communicator) : std::nullopt);
 }
+
+vsipl::vsipl(int communicator) { begin_library(communicator); }
 
 vsipl::vsipl(int&, char**&) : vsipl() {}
 

@@ -1,9 +1,6 @@
 #include "parallel/world.hpp"
 
-#include "backends/mpi/connect.hpp"
-#include "support/settings.hpp"
-
-#include <fmt/format.h>
+#include "backends/mpi_module.hpp"
 
 #include <numeric>
 
@@ -17,31 +14,10 @@ constinit bool is_alone = false;
 namespace
 {
 
-std::unique_ptr<Transport> connect(ompi_communicator_t* communicator)
-{
-  if (!communicator && !settings().mpi)
-    return nullptr;
-#ifdef CLVSIP_WITH_MPI
-  if (auto transport = mpi::connect(communicator))
-    return transport;
-  char const* const cause =
-      "Open MPI sees no others. Use the mpirun of the Open MPI that clVSIP loads";
-#else
-  if (communicator)
-    reject("vsipl", "it was given a communicator, but this clVSIP was built without MPI.");
-  char const* const cause = "this clVSIP was built without MPI. Build it with Open MPI";
-#endif
-  if (auto const& launch = settings().launch; launch && launch->ranks > 1)
-    throw std::runtime_error(fmt::format("clVSIP: the launcher started {} ranks, but {}, or set "
-                                         "CLVSIP_MPI=off to run each as a program of its own.",
-                                         launch->ranks, cause));
-  return nullptr;
-}
-
 struct World
 {
-  explicit World(ompi_communicator_t* communicator)
-    : transport(connect(communicator)), processors(transport ? transport->size() : 1),
+  explicit World(std::optional<Communicator> const& communicator)
+    : transport(mpi::connect(communicator)), processors(transport ? transport->size() : 1),
       local(transport ? transport->rank() : 0)
   {
     std::iota(processors.begin(), processors.end(), 0);
@@ -53,7 +29,7 @@ struct World
   processor_type local;
 };
 
-World const& world(ompi_communicator_t* communicator = nullptr)
+World const& world(std::optional<Communicator> const& communicator = {})
 {
   // Never destroyed: MPI may end after static destructors have run.
   static auto const& only = *new World(communicator);
@@ -62,10 +38,10 @@ World const& world(ompi_communicator_t* communicator = nullptr)
 
 } // namespace
 
-void join_processors(ompi_communicator_t* communicator)
+void join_processors(std::optional<Communicator> const& communicator)
 {
   auto const& joined = world(communicator).transport;
-  if (communicator && !(joined && joined->has_ranks_of(communicator)))
+  if (communicator && !(joined && joined->has_ranks_of(*communicator)))
     throw std::logic_error("vsip::vsipl: the program's processors are already fixed, and are not "
                            "those of this communicator. Give it to the first vsipl object, before "
                            "any map is made.");

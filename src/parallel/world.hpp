@@ -8,8 +8,8 @@
 namespace vsip::impl
 {
 
-/// Null stands for whichever processors the program has or would have.
-void join_processors(ompi_communicator_t*);
+/// None stands for whichever processors the program has or would have.
+void join_processors(std::optional<Communicator> const&);
 
 /// For a program of several processors.
 Transport& transport();

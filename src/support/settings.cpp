@@ -153,8 +153,10 @@ std::optional<Launch> launch_of(Environment const& environment)
     auto const ranks = number(launcher->ranks, 0);
     if (ranks == 0)
       continue;
-    // Clusters start serial programs with srun too.
-    if (ranks == 1 && launcher != &open_mpi)
+    // Clusters start serial programs with srun too, which may set some of Hydra's variables.
+    bool const is_srun =
+        launcher == &srun || (launcher == &hydra && number(hydra.ranks_on_node, 0) == 0);
+    if (ranks == 1 && is_srun)
       return std::nullopt;
     return Launch{number(launcher->rank, 0), ranks, number(launcher->rank_on_node, 0),
                   number(launcher->ranks_on_node, 1)};

@@ -71,11 +71,30 @@ run_radar() {
   done
 }
 
+has_mpi() { compgen -G "$build/lib/libclvsip-mpi-*" >/dev/null; }
+
+on_two_ranks() { "$checkout/tests/parallel/launch" "$(setting MPIEXEC_EXECUTABLE)" -n 2 "$1" 2>&1; }
+
+# The program $1 finds the MPI module.
+run_ranks() {
+  ! has_mpi || expect '2 processors' "$(on_two_ranks "$1")"
+}
+
+# Removes the installed MPI module, which the program $1 then misses only if it has several ranks.
+run_without_module() {
+  has_mpi || return 0
+  rm "$libdir"/libclvsip-mpi-*
+  expect '1 processors' "$("$1")"
+  expect ".*started 2 ranks, but clVSIP's module libclvsip-mpi-$version.so cannot be loaded.*" \
+    "$(on_two_ranks "$1")"
+}
+
 # by_find_package [CMAKE_OPTION...]
 by_find_package() {
   quietly cmake -S consumer -B found -DROUTE=find_package -DVERSION="$version" "$@"
   quietly cmake --build found
   run_radar found/radar
+  run_ranks found/ranks
 }
 
 # compile_with_pkg_config COMPILER_ARGUMENT...
@@ -105,4 +124,6 @@ by_pkg_config() {
     "$checkout/README.md" >readme.cpp
   compile_with_pkg_config readme.cpp -o readme
   expect 'echo at 300' "$(./readme)"
+  compile_with_pkg_config consumer/ranks.cpp -o ranks
+  run_ranks ./ranks
 }

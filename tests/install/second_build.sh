@@ -5,7 +5,7 @@
 second_build_options=(
   "-DCMAKE_CXX_COMPILER_LAUNCHER=$checkout/tests/install/copy_object;$build"
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
-for name in CMAKE_BUILD_TYPE CLVSIP_{COMPILE_BY_FOLDER,WERROR,WITH_CLFFT,WITH_MPI}; do
+for name in CMAKE_BUILD_TYPE CLVSIP_{COMPILE_BY_FOLDER,WERROR,WITH_CLFFT,WITH_MPI} MPI_CXX_COMPILER; do
   second_build_options+=("-D$name=$(setting $name)")
 done
 

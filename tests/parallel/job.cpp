@@ -1,5 +1,6 @@
 // An MPI application for job_test.cpp. Usage: mpirun -n N parallel_job SCENARIO
 
+#define MPICH_SKIP_MPICXX 1
 #define OMPI_SKIP_MPICXX 1
 #include <mpi.h>
 
@@ -30,6 +31,25 @@ void started_by_the_library()
     report();
   }
   MPI_Barrier(MPI_COMM_WORLD);
+}
+
+void started_by_the_application()
+{
+  MPI_Init(nullptr, nullptr);
+  try
+  {
+    vsipl const refused(MPI_COMM_NULL);
+  }
+  catch (std::invalid_argument const& error)
+  {
+    std::printf("%s\n", error.what());
+  }
+  {
+    vsipl const library;
+    vsipl const same(MPI_COMM_WORLD);
+    report();
+  }
+  MPI_Finalize();
 }
 
 void halves()
@@ -101,6 +121,7 @@ try
 {
   std::map<std::string, void (*)()> const scenarios{
       {"started_by_the_library", started_by_the_library},
+      {"started_by_the_application", started_by_the_application},
       {"halves", halves},
       {"throw_on_last", throw_on_last},
       {"leave_early", leave_early},

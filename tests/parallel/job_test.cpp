@@ -11,13 +11,23 @@ namespace
 
 std::string const programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
 
+/// The run under a second MPI names its own launcher and program.
+std::string setting_or(char const* name, char const* usual)
+{
+  char const* const value = std::getenv(name);
+  return value ? value : usual;
+}
+
+std::string const job = setting_or("TEST_MPI_JOB", "parallel_job");
+
 Outcome mpirun(int ranks, std::vector<std::string> command,
-               std::vector<std::string> const& environment = {})
+               std::vector<std::string> environment = {})
 {
   command.front() = programs + "/" + command.front();
   command.insert(command.begin(),
-                 {TEST_MPIRUN, "--allow-run-as-root", "--oversubscribe", "--timeout", "200",
-                  "--mca", "odls_base_sigkill_timeout", "0", "-n", std::to_string(ranks)});
+                 {TEST_SOURCE_DIR "/tests/parallel/launch",
+                  setting_or("TEST_MPIEXEC", TEST_MPIEXEC), "-n", std::to_string(ranks)});
+  environment.emplace_back("MPIEXEC_TIMEOUT=200");
   return run_program(command, environment);
 }
 
@@ -32,25 +42,38 @@ int count_of(std::string const& part, std::string const& text)
 void check_ends_with(std::vector<std::string> arguments, std::string const& message)
 {
   CAPTURE(arguments);
-  arguments.insert(arguments.begin(), "parallel_job");
+  arguments.insert(arguments.begin(), job);
   auto const outcome = mpirun(2, arguments);
   CHECK(outcome.status != 0);
-  CHECK_THAT(outcome.err, has_text(message) && !has_text("time limit"));
+  CHECK_THAT(outcome.err, has_text(message) && !has_text("time limit") && !has_text("timed out"));
 }
 
 } // namespace
 
 TEST_CASE("the library starts MPI, quietly, and leaves it running for the application")
 {
-  auto const outcome = mpirun(3, {"parallel_job", "started_by_the_library"});
+  int const ranks = GENERATE(1, 3);
+  auto const outcome = mpirun(ranks, {job, "started_by_the_library"});
   CHECK(outcome.status == 0);
-  CHECK(count_of("3 processors sum to 12\n", outcome.out) == 6);
+  CHECK(count_of(std::to_string(ranks) + " processors sum to 12\n", outcome.out) == 2 * ranks);
   CHECK(count_of("clVSIP", outcome.err) == 0);
+}
+
+TEST_CASE("the library joins an MPI that the application has started, with or without a launcher")
+{
+  auto const launched = mpirun(2, {job, "started_by_the_application"});
+  CHECK(launched.status == 0);
+  CHECK(count_of("the communicator is MPI_COMM_NULL", launched.out) == 2);
+  CHECK(count_of("2 processors sum to 12\n", launched.out) == 2);
+
+  auto const alone = run_program({job, "started_by_the_application"});
+  CHECK(alone.status == 0);
+  CHECK(count_of("1 processors sum to 12\n", alone.out) == 1);
 }
 
 TEST_CASE("the application's communicator gives the processors")
 {
-  auto const outcome = mpirun(3, {"parallel_job", "halves"});
+  auto const outcome = mpirun(3, {job, "halves"});
   CHECK(outcome.status == 0);
   CHECK(count_of("1 processors sum to 12\n", outcome.out) == 1);
   CHECK(count_of("2 processors sum to 12\n", outcome.out) == 2);
@@ -71,11 +94,17 @@ TEST_CASE("ranks that disagree end the job")
   check_ends_with({"fall_out_of_step"}, "is running another statement");
 }
 
-TEST_CASE("without mpirun, MPI is not even loaded")
+TEST_CASE("one process loads no MPI, with or without a launcher")
 {
-  auto const alone = run_program({"distributed_radar"}, {"CLVSIP_BACKEND=cpu", "LD_DEBUG=files"});
-  CHECK(alone.status == 0);
-  CHECK_THAT(alone.err, has_text("libstdc++") && !has_text("libmpi"));
+  std::vector<std::string> const environment{"CLVSIP_BACKEND=cpu", "LD_DEBUG=files"};
+  auto launched = environment;
+  launched.emplace_back("OMPI_COMM_WORLD_SIZE=1");
+  for (auto const& each : {environment, launched})
+  {
+    auto const alone = run_program({"distributed_radar"}, each);
+    CHECK(alone.status == 0);
+    CHECK_THAT(alone.err, has_text("libstdc++") && !has_text("libmpi") && !has_text("clvsip-mpi"));
+  }
 }
 
 TEST_CASE("ranks that MPI cannot join are an error, unless they are meant to run alone")

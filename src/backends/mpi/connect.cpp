@@ -1,13 +1,12 @@
-#include "backends/mpi/connect.hpp"
+// The module's entry.
 
 #include "backends/mpi/mpi_transport.hpp"
-#include "support/settings.hpp"
-
-#include <vsip/impl/errors.hpp>
+#include "backends/mpi_module.hpp"
 
 #include <unistd.h>
 
 #include <cstdlib>
+#include <stdexcept>
 
 namespace vsip::impl::mpi
 {
@@ -29,11 +28,11 @@ bool is_initialized()
 }
 
 /// Under a launcher that it cannot talk to, MPI starts each rank as a job of its own.
-bool sees_the_job()
+bool sees_the_job(std::size_t launched_ranks)
 {
   int size = 0;
   VSIP_MPI(MPI_Comm_size, MPI_COMM_WORLD, &size);
-  return size > 1 || settings().launch.value_or(Launch()).ranks == 1;
+  return size > 1 || launched_ranks <= 1;
 }
 
 void start()
@@ -46,34 +45,38 @@ void start()
   on_exit(
       [](int status, void*) {
         if (status == 0 && getpid() == starter && !is_finalized())
-          VSIP_MPI_FUNCTION(MPI_Finalize)();
+          MPI_Finalize();
       },
       nullptr);
 }
 
+MPI_Comm checked(Communicator const& given, bool is_running)
+{
+  auto const handle = handle_of(given);
+  if (!handle)
+    throw std::invalid_argument(
+        "vsip::vsipl: the communicator is not one of the MPI that clVSIP was built with.");
+  if (!is_running)
+    throw std::invalid_argument(
+        "vsip::vsipl: it was given a communicator, but MPI is not running. Call MPI_Init first.");
+  if (*handle == MPI_COMM_NULL)
+    throw std::invalid_argument("vsip::vsipl: the communicator is MPI_COMM_NULL. A rank on its own "
+                                "takes MPI_COMM_SELF.");
+  return *handle;
+}
+
 } // namespace
 
-std::unique_ptr<Transport> connect(ompi_communicator_t* communicator)
+Transport* clvsip_mpi_connect(Request const& request)
 {
-  // The functions of another MPI would get Open MPI's handles.
-  if (!communicator && is_another_loaded())
-    return nullptr;
-  bool const is_launched = settings().launch.has_value();
-  if (is_launched || communicator)
-    load();
-  else if (!is_loaded())
-    return nullptr;
-
-  if (is_launched && !is_initialized())
+  if (request.launched_ranks != 0 && !is_initialized())
     start();
   bool const is_running = is_initialized() && !is_finalized();
-  if (!communicator)
-    return is_running && sees_the_job() ? std::make_unique<Mpi_transport>(MPI_COMM_WORLD) : nullptr;
-  if (!is_running)
-    reject("vsipl", "it was given a communicator, but MPI is not running. Call MPI_Init first.");
-  if (communicator == MPI_COMM_NULL)
-    reject("vsipl", "the communicator is MPI_COMM_NULL. A rank on its own takes MPI_COMM_SELF.");
-  return std::make_unique<Mpi_transport>(communicator);
+  if (request.communicator)
+    return new Mpi_transport(checked(*request.communicator, is_running), request.datatypes_built);
+  if (is_running && sees_the_job(request.launched_ranks))
+    return new Mpi_transport(MPI_COMM_WORLD, request.datatypes_built);
+  return nullptr;
 }
 
 } // namespace vsip::impl::mpi

@@ -1,7 +1,5 @@
 #include "backends/mpi/datatypes.hpp"
 
-#include "support/trace.hpp"
-
 #include <boost/container_hash/hash.hpp>
 
 namespace vsip::impl::mpi
@@ -13,7 +11,7 @@ constexpr std::size_t most_types = 1024;
 
 MPI_Datatype type_of(Runs const& runs)
 {
-  MPI_Datatype type = nullptr;
+  MPI_Datatype type = MPI_DATATYPE_NULL;
   VSIP_MPI(MPI_Type_contiguous, static_cast<int>(runs.length), MPI_BYTE, &type);
   for (auto const& [count, step] : runs.repeats)
   {
@@ -34,13 +32,12 @@ MPI_Datatype type_of(Pattern const& pattern)
     offsets.push_back(runs.offset);
     parts.push_back(type_of(runs));
   }
-  MPI_Datatype type = nullptr;
+  MPI_Datatype type = MPI_DATATYPE_NULL;
   VSIP_MPI(MPI_Type_create_struct, static_cast<int>(pattern.size()), once.data(), offsets.data(),
            parts.data(), &type);
   VSIP_MPI(MPI_Type_commit, &type);
   for (auto& part : parts)
     VSIP_MPI(MPI_Type_free, &part);
-  ++counters.datatypes_built;
   return type;
 }
 
@@ -54,6 +51,7 @@ Datatypes::Description Datatypes::describe(Transport::Parcel const& parcel)
     return {1, found->second};
   if (types_.size() == most_types)
     clear();
+  ++built_;
   return {1, types_[parcel.pattern] = type_of(parcel.pattern)};
 }
 

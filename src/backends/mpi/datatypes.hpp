@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backends/mpi/api.hpp"
-#include "backends/transport.hpp"
 
+#include <atomic>
 #include <unordered_map>
 
 namespace vsip::impl::mpi
@@ -19,6 +19,8 @@ public:
     MPI_Datatype type;
   };
 
+  explicit Datatypes(std::atomic<std::uint64_t>& built) : built_(built) {}
+
   /// The type may be freed by the next call, which does not disturb a message under way.
   Description describe(Transport::Parcel const&);
   void clear();
@@ -30,6 +32,7 @@ private:
   };
 
   std::unordered_map<Pattern, MPI_Datatype, Hash> types_;
+  std::atomic<std::uint64_t>& built_;
 };
 
 } // namespace vsip::impl::mpi

@@ -1,9 +1,8 @@
 #include "backends/mpi/mpi_transport.hpp"
 
-#include <fmt/format.h>
-
 #include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -19,7 +18,7 @@ int tag_of(Signature signature) { return 1 + static_cast<int>(signature % 32767)
 
 MPI_Comm duplicate(MPI_Comm original)
 {
-  MPI_Comm copy = nullptr;
+  MPI_Comm copy = MPI_COMM_NULL;
   VSIP_MPI(MPI_Comm_dup, original, &copy);
   VSIP_MPI(MPI_Comm_set_errhandler, copy, MPI_ERRORS_RETURN);
   return copy;
@@ -32,18 +31,24 @@ int size_of(MPI_Comm communicator)
   return size;
 }
 
+bool is_truncation(int status)
+{
+  int kind = MPI_SUCCESS;
+  return status != MPI_SUCCESS && MPI_Error_class(status, &kind) == MPI_SUCCESS &&
+         kind == MPI_ERR_TRUNCATE;
+}
+
 [[noreturn]] void reject_peer(processor_type peer, char const* problem)
 {
-  throw std::runtime_error(
-      fmt::format("processor {} {}. Every processor of a statement's maps must run it, in the same "
-                  "order and with the same arguments.",
-                  peer, problem));
+  throw std::runtime_error("processor " + std::to_string(peer) + " " + problem +
+                           ". Every processor of a statement's maps must run it, in the same order "
+                           "and with the same arguments.");
 }
 
 } // namespace
 
-Mpi_transport::Mpi_transport(MPI_Comm given)
-  : communicator_(duplicate(given)), size_(size_of(given))
+Mpi_transport::Mpi_transport(MPI_Comm given, std::atomic<std::uint64_t>& datatypes_built)
+  : communicator_(duplicate(given)), size_(size_of(given)), datatypes_(datatypes_built)
 {
   VSIP_MPI(MPI_Comm_rank, communicator_, &rank_);
 
@@ -76,8 +81,9 @@ void Mpi_transport::communicate(auto const& action) noexcept
   }
 }
 
-bool Mpi_transport::has_ranks_of(ompi_communicator_t* other) const
+bool Mpi_transport::has_ranks_of(Communicator const& given) const
 {
+  auto const other = handle_of(given).value_or(MPI_COMM_NULL);
   if (has_parted_ || other == MPI_COMM_NULL)
     return false;
   int likeness = MPI_UNEQUAL;
@@ -115,16 +121,16 @@ void Mpi_transport::await(std::span<MPI_Request> requests, std::span<Parcel cons
   {
     int index = 0;
     MPI_Status status{};
-    auto const outcome = VSIP_MPI_FUNCTION(MPI_Waitany)(static_cast<int>(requests.size()),
-                                                        requests.data(), &index, &status);
-    if (outcome != MPI_ERR_TRUNCATE)
+    auto const outcome =
+        MPI_Waitany(static_cast<int>(requests.size()), requests.data(), &index, &status);
+    if (!is_truncation(outcome))
       check("MPI_Waitany", outcome);
     if (static_cast<std::size_t>(index) >= receives.size())
       continue;
     auto const& parcel = receives[static_cast<std::size_t>(index)];
     if (status.MPI_TAG == farewell_tag)
       reject_peer(parcel.peer, "has finished, but a statement needs it");
-    // Open MPI counts the bytes that came, whatever type received them.
+    // This counts the bytes that came, whatever type received them.
     int bytes = 0;
     VSIP_MPI(MPI_Get_count, &status, MPI_BYTE, &bytes);
     if (outcome != MPI_SUCCESS || status.MPI_TAG != tag || std::cmp_not_equal(bytes, parcel.bytes))
@@ -137,7 +143,7 @@ void Mpi_transport::end_job(std::string const& reason) noexcept
   std::fflush(stdout);
   std::fprintf(stderr, "clVSIP: processor %d ends the job: %s\n", rank_, reason.c_str());
   if (!has_parted_)
-    VSIP_MPI_FUNCTION(MPI_Abort)(communicator_, EXIT_FAILURE);
+    MPI_Abort(communicator_, EXIT_FAILURE);
   std::_Exit(EXIT_FAILURE);
 }
 

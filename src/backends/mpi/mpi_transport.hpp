@@ -14,11 +14,11 @@ namespace vsip::impl::mpi
 class Mpi_transport final : public Transport
 {
 public:
-  explicit Mpi_transport(MPI_Comm);
+  Mpi_transport(MPI_Comm, std::atomic<std::uint64_t>& datatypes_built);
 
   length_type size() const override { return static_cast<length_type>(size_); }
   processor_type rank() const override { return rank_; }
-  bool has_ranks_of(ompi_communicator_t*) const override;
+  bool has_ranks_of(Communicator const&) const override;
 
   void exchange(Signature, std::span<Parcel const> sends,
                 std::span<Parcel const> receives) override;

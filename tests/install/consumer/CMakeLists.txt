@@ -25,6 +25,9 @@ target_compile_options(radar PRIVATE -O0)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS "PACKAGE_VERSION=\"${VERSION}\"")
 install(TARGETS radar)
 
+add_executable(ranks ranks.cpp)
+target_link_libraries(ranks PRIVATE clvsip::clvsip)
+
 # This one does not use clVSIP.
 file(CONFIGURE OUTPUT bystander.cpp CONTENT "")
 add_library(bystander STATIC bystander.cpp)
