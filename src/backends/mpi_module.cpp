@@ -16,7 +16,7 @@ namespace
 {
 
 /// Empty if the library was built without MPI.
-constexpr std::string_view module_name = CLVSIP_MPI_MODULE;
+constexpr char const* module_name = CLVSIP_MPI_MODULE;
 
 /// Stands for the MPI among an object's libraries, or is null. Profilers replace only MPI_Init.
 void* mpi_of(void* object) { return dlsym(object, "PMPI_Init"); }
@@ -55,11 +55,11 @@ std::nullptr_t stay_alone(Request const& request, std::string const& cause)
 
 void* load_module(Request const& request, int flags)
 {
-  if (void* const module = dlopen(module_name.data(), flags))
+  if (void* const module = dlopen(module_name, flags))
     return module;
   std::string const failure = dlerror();
   // A static library's program may have no run path, and a sanitizer's dlopen ignores it.
-  if (Dl_info self{}; dladdr(&module_name, &self) != 0)
+  if (Dl_info self{}; dladdr(module_name, &self) != 0)
     if (void* const module = dlopen(
             std::filesystem::path(self.dli_fname).replace_filename(module_name).c_str(), flags))
       return module;
@@ -82,7 +82,7 @@ std::unique_ptr<Transport> connect(std::optional<Communicator> const& communicat
   bool const uses_mpi = own_mpi && (launch || has_started_mpi());
   if (!communicator && request.launched_ranks <= 1 && !uses_mpi)
     return nullptr;
-  if (module_name.empty())
+  if (*module_name == '\0')
     return stay_alone(request, "this clVSIP was built without MPI. Build it with MPI");
 
   // Open MPI's plug-ins need its symbols to be global.
