@@ -18,7 +18,7 @@ std::int64_t floor_div(std::int64_t a, std::int64_t b) { return (a - floor_mod(a
 
 bool all_hold(Windows const& windows, std::int64_t i)
 {
-  return std::ranges::all_of(windows, [&](Window const& window) { return window.holds(i); });
+  return std::ranges::all_of(windows, [&](Index_window const& window) { return window.holds(i); });
 }
 
 /// The next index at which all_hold may change.
@@ -51,7 +51,7 @@ std::int64_t common_period(Windows const& windows, std::int64_t limit)
 void add_progressions(Windows windows, std::int64_t begin, std::int64_t end,
                       std::vector<Progression>& found)
 {
-  auto const coarse = std::ranges::find_if(windows, [&](Window const& window) {
+  auto const coarse = std::ranges::find_if(windows, [&](Index_window const& window) {
     return window.usual_run() >= std::min(long_run, (end - begin) / window.period());
   });
   if (coarse == windows.end())
@@ -74,8 +74,8 @@ void add_progressions(Windows windows, std::int64_t begin, std::int64_t end,
 
 } // namespace
 
-Window::Window(std::int64_t first, std::int64_t step, std::int64_t chunk, std::int64_t ways,
-               std::int64_t turn)
+Index_window::Index_window(std::int64_t first, std::int64_t step, std::int64_t chunk,
+                           std::int64_t ways, std::int64_t turn)
   : width_(chunk), cycle_(chunk * ways), step_(floor_mod(step, cycle_)),
     phase_(floor_mod(first - turn * chunk, cycle_))
 {
@@ -87,15 +87,15 @@ Window::Window(std::int64_t first, std::int64_t step, std::int64_t chunk, std::i
   }
 }
 
-std::int64_t Window::steady_for(std::int64_t i) const
+std::int64_t Index_window::steady_for(std::int64_t i) const
 {
   auto const here = place(i);
   return step_ == 0 ? for_ever : ((here < width_ ? width_ : cycle_) - here + step_ - 1) / step_;
 }
 
-std::int64_t Window::period() const { return cycle_ / std::gcd(step_, cycle_); }
+std::int64_t Index_window::period() const { return cycle_ / std::gcd(step_, cycle_); }
 
-std::int64_t Window::usual_run() const
+std::int64_t Index_window::usual_run() const
 {
   return step_ == 0 ? for_ever : std::max<std::int64_t>(1, width_ / step_);
 }

@@ -14,11 +14,11 @@ namespace vsip::impl
 {
 
 /// The indices i for which `first + step * i` lies in chunk `turn` of each `ways` chunks.
-class Window
+class Index_window
 {
 public:
-  Window(std::int64_t first, std::int64_t step, std::int64_t chunk, std::int64_t ways,
-         std::int64_t turn);
+  Index_window(std::int64_t first, std::int64_t step, std::int64_t chunk, std::int64_t ways,
+               std::int64_t turn);
 
   bool holds(std::int64_t i) const { return place(i) < width_; }
   /// For how many indices from i the answer stays the same, at least.
@@ -37,7 +37,7 @@ private:
 };
 
 /// They stand for the indices that all of them hold. There is room for those of two subblocks.
-using Windows = boost::container::static_vector<Window, std::size_t{2} * VSIP_MAX_DIMENSION>;
+using Windows = boost::container::static_vector<Index_window, std::size_t{2} * VSIP_MAX_DIMENSION>;
 
 struct Progression
 {
