@@ -1,5 +1,7 @@
 // Brings a view's values to the processors of a frame, by following a route.
 
+#include "parallel/device/transfer.hpp"
+#include "parallel/parcel.hpp"
 #include "parallel/route.hpp"
 #include "parallel/share.hpp"
 #include "parallel/strided_copy.hpp"
@@ -12,7 +14,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 namespace vsip::impl
@@ -35,29 +36,6 @@ Local_values new_part(Route const& route, std::size_t element_size)
   return {create_temporary_storage(shape_of(route.distinct), element_size), route.sizes, layout};
 }
 
-Runs runs_of(Full_sizes const& sizes, Linear<max_rank> const& layout, std::size_t element_size)
-{
-  auto const in_bytes = [&](stride_type count) { return count * std::ptrdiff_t(element_size); };
-  Runs runs{in_bytes(layout.offset), element_size, {}};
-  for (auto d = max_rank; d-- != 0;)
-  {
-    auto const step = in_bytes(layout.stride[d]);
-    if (sizes[d] == 1 || (runs.repeats.empty() && std::cmp_equal(step, runs.length)))
-      runs.length *= sizes[d];
-    else
-      runs.repeats.push_back({sizes[d], step});
-  }
-  return runs;
-}
-
-/// Others are packed here. MPI takes three times as long to transpose, and Open MPI 4.1 mistakes a
-/// step of -1 byte for +1.
-bool ascends(Runs const& runs)
-{
-  return std::ranges::is_sorted(runs.repeats, {}, &Runs::Repeat::step) &&
-         (runs.repeats.empty() || runs.repeats.front().step > 0);
-}
-
 /// Whether the view has every element of its storage.
 bool fills_storage(Local_values const& values, Full_sizes const& distinct, std::size_t element_size)
 {
@@ -65,6 +43,11 @@ bool fills_storage(Local_values const& values, Full_sizes const& distinct, std::
     if (distinct[d] > 1 && values.layout.stride[d] == 0)
       return false;
   return count_of(distinct) * element_size == values.storage->bytes();
+}
+
+bool reads_source(Route const& route, Local_values const* target)
+{
+  return route.bytes_sent != 0 || (target && !route.kept.empty());
 }
 
 /// One pass along a route, on the host.
@@ -78,8 +61,7 @@ public:
 
   void run()
   {
-    auto const sends = [](Round const& round) { return !round.sends.empty(); };
-    if ((target_ && !route_.kept.empty()) || std::ranges::any_of(route_.rounds, sends))
+    if (reads_source(route_, target_))
       acquire_for_reading(*source_.storage);
     if (target_ && fills_storage(*target_, route_.distinct, source_.element_size))
       acquire_for_overwriting(*target_->storage);
@@ -92,33 +74,10 @@ public:
       for (auto const& box : route_.kept)
         copy_strided(box.sizes, source_.element_size, source_.storage->host(), box.source,
                      target_->storage->host(), in_target(box));
-    if (!route_.rounds.empty())
-      trace([&] { return fmt::format("exchange: {} bytes sent, {} received", sent_, received_); });
-    counters.bytes_sent += sent_;
   }
 
 private:
   Linear<max_rank> in_target(Box const& box) const { return target_->layout.after(box.in_part); }
-
-  /// The message where it lies in the storage, unless it must go through the buffer.
-  std::optional<Transport::Parcel> in_place(Message const& message, Storage const& storage,
-                                            auto const& layout_of) const
-  {
-    Pattern pattern;
-    for (auto const& box : message.boxes)
-    {
-      pattern.push_back(runs_of(box.sizes, layout_of(box), source_.element_size));
-      if (!ascends(pattern.back()))
-        return std::nullopt;
-    }
-    // Messages that differ only in their start share a datatype.
-    auto const start = pattern.front().offset;
-    for (auto& runs : pattern)
-      runs.offset -= start;
-    if (pattern.front().length == message.bytes)
-      pattern.clear();
-    return {{message.peer, storage.host() + start, message.bytes, std::move(pattern)}};
-  }
 
   void pack(Message const& message, std::byte* to) const
   {
@@ -151,22 +110,21 @@ private:
     std::vector<Transport::Parcel> sends;
     for (auto const& message : round.sends)
     {
-      auto parcel = in_place(message, *source_.storage, std::mem_fn(&Box::source));
+      auto parcel =
+          parcel_in_place(message, source_.element_size, source_.storage->host(), &Box::source);
       if (!parcel)
         pack(message, parcel.emplace(buffered(message)).start);
       sends.push_back(std::move(*parcel));
-      sent_ += message.bytes;
     }
     std::vector<Transport::Parcel> receives;
     std::vector<std::pair<Message const*, std::byte const*>> packed;
     for (auto const& message : round.receives)
     {
-      auto parcel =
-          in_place(message, *target_->storage, [&](Box const& box) { return in_target(box); });
+      auto parcel = parcel_in_place(message, source_.element_size, target_->storage->host(),
+                                    [&](Box const& box) { return in_target(box); });
       if (!parcel)
         packed.emplace_back(&message, parcel.emplace(buffered(message)).start);
       receives.push_back(std::move(*parcel));
-      received_ += message.bytes;
     }
     transport().exchange(route_.signature, sends, receives);
     for (auto const& [message, bytes] : packed)
@@ -177,22 +135,37 @@ private:
   Holding const& source_;
   Local_values const* target_;
   Aligned_buffer buffer_;
-  std::size_t sent_ = 0;
-  std::size_t received_ = 0;
 };
+
+void transfer(Route const& route, Holding const& source, Local_values const* target)
+{
+  Route_ends const ends{reads_source(route, target) ? source.storage.get() : nullptr,
+                        target ? target->storage.get() : nullptr,
+                        target && fills_storage(*target, route.distinct, source.element_size)};
+  if (belongs_on_device(route, source.element_size, ends))
+    transfer_on_device(route, source, target);
+  else
+    Transfer(route, source, target).run();
+  if (!route.rounds.empty())
+    trace([&] {
+      return fmt::format("exchange: {} bytes sent, {} received", route.bytes_sent,
+                         route.bytes_received);
+    });
+  counters.bytes_sent += route.bytes_sent;
+}
 
 Local_values follow(Route const& route, Holding const& source, Local_values const* place)
 {
   if (route.in_place)
   {
     if (!route.rounds.empty())
-      Transfer(route, source, nullptr).run();
+      transfer(route, source, nullptr);
     return {source.storage, route.sizes, *route.in_place};
   }
   bool const may_use_place =
       place && place->storage.get() != source.storage.get() && route.distinct == route.sizes;
   auto target = may_use_place ? *place : new_part(route, source.element_size);
-  Transfer(route, source, &target).run();
+  transfer(route, source, &target);
   return target;
 }
 
@@ -226,6 +199,9 @@ Local_values own_part(Holding const& holding)
 void write_own_part(Holding const& holding, Local_values const& values)
 {
   auto const route = route_to(holding, holding.ownership);
+  if (belongs_on_device(*route, holding.element_size,
+                        {values.storage.get(), holding.storage.get()}))
+    return write_own_part_on_device(*route, holding, values);
   acquire_for_reading(*values.storage);
   acquire_for_writing(*holding.storage);
   for (auto const& box : route->kept)

@@ -84,20 +84,16 @@ public:
       route_.in_place = even_layout();
     plan_departures();
     for (auto const& [sends, receives] : route_.rounds)
+    {
       route_.buffer_bytes = std::max(route_.buffer_bytes, bytes_of(sends) + bytes_of(receives));
+      route_.bytes_sent += bytes_of(sends);
+      route_.bytes_received += bytes_of(receives);
+    }
   }
 
   Route take() { return std::move(route_); }
 
 private:
-  static std::size_t bytes_of(std::vector<Message> const& messages)
-  {
-    std::size_t sum = 0;
-    for (auto const& message : messages)
-      sum += message.bytes;
-    return sum;
-  }
-
   /// A local source's layout may tell too. That of a distributed one is unknown to the receiver.
   bool is_broadcast(dimension_type d) const
   {
@@ -226,6 +222,14 @@ struct Journey_hash
 };
 
 } // namespace
+
+std::size_t bytes_of(std::vector<Message> const& messages)
+{
+  std::size_t sum = 0;
+  for (auto const& message : messages)
+    sum += message.bytes;
+  return sum;
+}
 
 std::shared_ptr<Route const> route_for(Journey const& journey)
 {

@@ -19,6 +19,8 @@ struct Box
   Linear<max_rank> source;
   /// Their indices in the frame's part, if they end here.
   Affine<max_rank, max_rank> in_part;
+
+  friend bool operator==(Box const&, Box const&) = default;
 };
 
 /// Its boxes follow each other, each in row-major order.
@@ -29,12 +31,16 @@ struct Message
   std::size_t bytes = 0;
 };
 
+std::size_t bytes_of(std::vector<Message> const&);
+
 /// At most one message each way for a peer.
 struct Round
 {
   std::vector<Message> sends;
   std::vector<Message> receives;
 };
+
+struct Staged_route;
 
 struct Route
 {
@@ -50,6 +56,11 @@ struct Route
   std::vector<Round> rounds;
   /// Enough for the messages of any round.
   std::size_t buffer_bytes = 0;
+  std::size_t bytes_sent = 0;
+  std::size_t bytes_received = 0;
+
+  /// Null until staged_route_of plans it.
+  mutable std::shared_ptr<Staged_route const> staged;
 };
 
 struct Journey

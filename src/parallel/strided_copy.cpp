@@ -2,6 +2,8 @@
 
 #include "support/constant_length.hpp"
 
+#include <vsip/impl/runtime.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -33,6 +35,16 @@ void copy_plane(auto run, Axis outer, Axis inner, std::byte const* from, std::by
       for (auto j = begin; j != end; ++j)
         std::memcpy(to + i * outer.to + j * inner.to, from + i * outer.from + j * inner.from, run);
   }
+}
+
+/// Integers keep every bit, and need no double precision.
+Type type_of_size(std::size_t bytes)
+{
+  return bytes == 1   ? Type::u8
+         : bytes == 2 ? Type::u16
+         : bytes == 4 ? Type::u32
+         : bytes == 8 ? Type::u64
+                      : Type::cf64;
 }
 
 } // namespace
@@ -67,6 +79,15 @@ void copy_strided(Full_sizes const& sizes, std::size_t element_size, std::byte c
         copy_plane(length, axes[1], axes[0], from + i * axes[3].from + j * axes[2].from,
                    to + i * axes[3].to + j * axes[2].to);
   });
+}
+
+void submit_strided_copy(Full_sizes const& sizes, std::size_t element_size, Storage& from,
+                         Linear<max_rank> const& from_layout, Storage& to,
+                         Linear<max_rank> const& to_layout)
+{
+  auto const type = type_of_size(element_size);
+  auto const load = Token::of(from_layout.operand(&from, type));
+  submit_assignment(to_layout.operand(&to, type), {shape_of(sizes), {&load, 1}});
 }
 
 } // namespace vsip::impl

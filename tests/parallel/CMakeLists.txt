@@ -7,10 +7,11 @@ function(add_job_program name mpi)
   add_dependencies(test_parallel ${name})
 endfunction()
 
-function(add_ranks_test name mpiexec ranks labels)
+set(any_device "~[#job_test]~[#device_test]")
+function(add_ranks_test name mpiexec ranks labels filter)
   add_test(NAME ${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/launch" "${mpiexec}" -n ${ranks}
-            $<TARGET_FILE:test_parallel> --filenames-as-tags --order decl "~[#job_test]")
+            $<TARGET_FILE:test_parallel> --filenames-as-tags --order decl "${filter}")
   set_tests_properties(${name} PROPERTIES
     TIMEOUT 900
     LABELS "${labels}"
@@ -22,7 +23,13 @@ add_job_program(parallel_job MPI::MPI_CXX)
 add_dependencies(test_parallel distributed_radar)
 target_compile_definitions(test_parallel PRIVATE "TEST_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"")
 foreach(ranks 1 2 3 4)
-  add_ranks_test(parallel/ranks/${ranks} "${MPIEXEC_EXECUTABLE}" ${ranks} mpi)
+  add_ranks_test(parallel/ranks/${ranks} "${MPIEXEC_EXECUTABLE}" ${ranks} mpi "${any_device}")
+endforeach()
+
+# Only a device with memory of its own packs messages itself.
+foreach(ranks 2 3 4)
+  add_ranks_test(parallel/own_memory/${ranks} "${MPIEXEC_EXECUTABLE}" ${ranks} mpi "[#device_test]")
+  set_property(TEST parallel/own_memory/${ranks} APPEND PROPERTY ENVIRONMENT CLVSIP_LIMITS=shared_memory=0)
 endforeach()
 
 # The same programs run under MPICH, with a second module that LD_LIBRARY_PATH puts first.
@@ -53,7 +60,7 @@ set_property(TARGET mpich_module PROPERTY LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURR
 set_property(TARGET mpich_module mpich_job PROPERTY EXPORT_COMPILE_COMMANDS OFF)
 
 foreach(ranks 2 3)
-  add_ranks_test(parallel/mpich/ranks/${ranks} "${CLVSIP_MPICH_MPIEXEC}" ${ranks} "mpi;full")
+  add_ranks_test(parallel/mpich/ranks/${ranks} "${CLVSIP_MPICH_MPIEXEC}" ${ranks} "mpi;full" "${any_device}")
 endforeach()
 add_test(NAME parallel/mpich/job_test COMMAND test_parallel --filenames-as-tags "[#job_test]")
 add_test(NAME parallel/mpich/mismatch

@@ -56,6 +56,7 @@ TEST_CASE("long vectors move between fine and coarse cycles")
 
 TEST_CASE("rows travel as derived datatypes, from and to any place")
 {
+  clvsip::Scoped_backend const host(Backend::cpu);
   Chooser choose;
   std::uint64_t const built = impl::counters.datatypes_built;
   for (int trial = 0; trial != 40; ++trial)
@@ -102,6 +103,7 @@ TEMPLATE_TEST_CASE("elements of any size travel at any stride, in messages of ma
 
 TEST_CASE("a corner turn takes several rounds, sends each element once, and is planned once")
 {
+  clvsip::Scoped_backend const host(Backend::cpu);
   length_type const rows = 515;
   length_type const columns = 1031;
   Matrix<double> twin(rows, columns);
