@@ -120,7 +120,7 @@ endif()
 if(TARGET clvsip_mpi)
   find_package(MPI REQUIRED COMPONENTS CXX)
   add_executable(corner_turn parallel/corner_turn.cpp)
-  target_link_libraries(corner_turn PRIVATE clvsip_measure MPI::MPI_CXX)
+  target_link_libraries(corner_turn PRIVATE clvsip_measure MPI::MPI_CXX OpenCL::OpenCL)
   add_dependencies(versus corner_turn) # the preset cannot name a target that may be absent
 endif()
 
