@@ -15,7 +15,7 @@ find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 # What versus and loops share. Nothing refers to a peer's file, so an archive would lose it.
-add_library(common_peers OBJECT peers/opencl.cpp peers/peer.cpp peers/process.cpp)
+add_library(common_peers OBJECT peers/opencl.cpp peers/peer.cpp)
 target_include_directories(common_peers PUBLIC .)
 target_link_libraries(common_peers PUBLIC clvsip_measure OpenCL::OpenCL)
 clvsip_compile_by_folder(common_peers)

@@ -105,6 +105,8 @@ set_property(SOURCE backends/mpi_module.cpp
 
 # None of these changes a floating-point result. Integers wrap, as they do on a device.
 target_compile_options(clvsip PRIVATE -fopenmp-simd -fno-math-errno -fwrapv -fno-semantic-interposition)
+# These run once, and are slow to optimise.
+set_property(SOURCE operations/checks/known_answers.cpp PROPERTY COMPILE_OPTIONS -O1)
 # Its constant must stay hidden from link-time optimisation too.
 set_property(SOURCE ir/scalar_math.cpp PROPERTY COMPILE_OPTIONS -fno-lto)
 # Elementwise loops round as the inline loop does, and may compute both sides of a choice.

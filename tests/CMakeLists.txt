@@ -96,7 +96,7 @@ target_include_directories(fault_sweep PRIVATE . "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(fault_sweep PRIVATE clvsip::clvsip OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_options(fault_sweep PRIVATE -O1)
 target_link_libraries(test_faults PRIVATE ${CMAKE_DL_LIBS})
-add_dependencies(test_faults fault_sweep probe)
+add_dependencies(test_faults clvsip_tool fault_sweep miscompiling_probe probe)
 
 # Runs a file's tests again, with a setting that a process reads only once.
 function(rerun folder stem variant setting)
@@ -115,6 +115,25 @@ set_property(TEST runtime/nvidia_rows_test APPEND PROPERTY ENVIRONMENT ${nvidia}
 rerun(signal fft_engine_test nvidia ${nvidia})
 rerun(math running_test nvidia ${nvidia})
 rerun(radar backprojection_test nvidia ${nvidia})
+
+set_property(TEST limits/embedded_test
+  APPEND PROPERTY ENVIRONMENT CLVSIP_LIMITS=arguments=256,constant_memory=1024)
+
+# Every launch shape that `clvsip tune` may store, at its least and at its greatest.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../src/support/launch_shapes.hpp)
+file(STRINGS ../src/support/launch_shapes.hpp knobs REGEX "^ +{\"")
+set(ends least greatest)
+set(groups 2 3)
+foreach(end group IN ZIP_LISTS ends groups)
+  list(TRANSFORM knobs REPLACE ".*\"(.*)\", {([0-9']+), .*, ([0-9']+)}.*" "\\1=\\${group}" OUTPUT_VARIABLE shapes)
+  list(JOIN shapes , shapes)
+  string(REPLACE "'" "" shapes "CLVSIP_SHAPES=${shapes}")
+  rerun(runtime nvidia_rows_test ${end} "${nvidia};${shapes}")
+  foreach(test signal/fft_engine signal/fir signal/iir signal/convolution math/transpose math/running math/reduction)
+    string(REPLACE / ";" test ${test}_test)
+    rerun(${test} ${end} ${shapes})
+  endforeach()
+endforeach()
 
 if(TARGET PkgConfig::CLVSIP_CLFFT)
   target_compile_definitions(test_runtime PRIVATE TEST_WITH_CLFFT)
@@ -171,6 +190,14 @@ set_property(TEST
   PROPERTY LABELS "")
 
 add_subdirectory(install)
+
+# docs/dev/optional-checks.md says how to install these.
+foreach(driver pocl7 intel mesa)
+  add_test(NAME drivers/${driver} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/drivers/sample" ${driver}
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  set_tests_properties(drivers/${driver} PROPERTIES
+    SKIP_RETURN_CODE 77 LABELS full ENVIRONMENT "${kernel_cache}")
+endforeach()
 
 if(CLVSIP_BUILD_PYTHON)
   get_directory_property(python DIRECTORY ../python DEFINITION Python_EXECUTABLE)
@@ -231,6 +258,7 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE clvsip::clvsip OpenMP::OpenMP_CXX)
   target_compile_options(${name} PRIVATE -O1)
 endforeach()
+target_link_libraries(miscompiling_probe PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_link_libraries(solver_probe PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(contracting_probe PRIVATE
   -O3 -ffp-contract=fast $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mfma>)

@@ -16,6 +16,8 @@ clvsip_compile_by_folder(clvsip_measure)
 
 file(GLOB sources CONFIGURE_DEPENDS clvsip/*.cpp clvsip/tune/*.cpp)
 add_executable(clvsip_tool ${sources})
+# For the table of launch shapes.
+target_include_directories(clvsip_tool PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(clvsip_tool PRIVATE clvsip_measure CLI11::CLI11)
 # CLI11 is slow to optimise, and gains nothing by it.
 set_property(SOURCE clvsip/main.cpp PROPERTY COMPILE_OPTIONS -O0)

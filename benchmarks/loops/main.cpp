@@ -2,9 +2,9 @@
 
 #include "loops/timing.hpp"
 #include "measure/machine.hpp"
+#include "measure/process.hpp"
 #include "measure/text.hpp"
 #include "peers/peer.hpp"
-#include "peers/process.hpp"
 
 #include <vsip/initfin.hpp>
 
@@ -75,9 +75,9 @@ struct Case
 void run_in_child(Words command, Words const& words, std::span<Case> cases, Timing Case::* result)
 {
   command.insert(command.begin(), "env");
-  command.insert(command.end(), {versus::this_program(), "--child"});
+  command.insert(command.end(), {measure::this_program(), "--child"});
   command.insert(command.end(), words.begin(), words.end());
-  versus::Process child(command);
+  measure::Process child(command);
   for (auto& each : cases)
     each.*result = from_line(child.read_line());
 }

@@ -1,8 +1,8 @@
 // The peers of the CPU backend that are in modules.
 
+#include "measure/process.hpp"
 #include "peers/host/module.hpp"
 #include "peers/peer.hpp"
-#include "peers/process.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -15,7 +15,7 @@ namespace
 /// The module built from host/NAME.cpp.
 Peer host_module(std::string const& name)
 {
-  auto const path = this_program().replace_filename("versus_" + name + ".so");
+  auto const path = measure::this_program().replace_filename("versus_" + name + ".so");
   if (!exists(path))
     throw Absent(fmt::format("there is no {} beside the program", path.filename().string()));
   auto* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -1,7 +1,7 @@
 // The other end is python_peers.py, which describes the messages.
 
+#include "measure/process.hpp"
 #include "peers/opencl.hpp"
-#include "peers/process.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -40,7 +40,7 @@ class Interpreter
 public:
   explicit Interpreter(Peer_id id)
     : process_({"env", "CUDA_VISIBLE_DEVICES=" + cuda_uuid(), "python3", "-Wignore::FutureWarning",
-                this_program().replace_filename("python_peers.py"), name_of(id)})
+                measure::this_program().replace_filename("python_peers.py"), name_of(id)})
   {}
 
   json receive()
@@ -64,7 +64,7 @@ public:
   }
 
 private:
-  Process process_;
+  measure::Process process_;
 };
 
 measure::Job job_of(std::shared_ptr<Interpreter> const& python, std::string const& method, int sets)

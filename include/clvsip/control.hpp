@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -87,6 +89,8 @@ struct Device_info
   bool has_double = false;
   /// It works on the host's memory in place, so nothing is copied.
   bool shares_memory = false;
+  /// The most that a kernel's arguments may take.
+  std::size_t argument_bytes = 0;
 };
 
 /// Every OpenCL device. It creates no context.
@@ -96,6 +100,25 @@ std::vector<Device_info> devices();
 /// Throws std::runtime_error if the settings ask for a device that is not there.
 std::optional<Device_info> chosen_device();
 
+/// How the chosen device's driver fares on a small problem with a known answer.
+struct Kernel_check
+{
+  enum class Outcome : std::uint8_t { right, wrong, not_run };
+
+  /// Of kernels, such as "FFT".
+  std::string family;
+  Outcome outcome = Outcome::not_run;
+  /// Empty if it is right.
+  std::string cause;
+};
+
+/// Checks every family anew, and reports each when it is done. The library does that by itself for
+/// a family's first use. Throws std::runtime_error if there is no OpenCL device.
+void check_kernels(std::function<void(Kernel_check const&)> const& report);
+
+/// Values such as "map.group_size" that replace the device's defaults.
+using Launch_shapes = std::map<std::string, std::int64_t, std::less<>>;
+
 /// The file of `clvsip tune`, for the chosen device.
 struct Tuning_status
 {
@@ -104,6 +127,8 @@ struct Tuning_status
   bool in_use = false;
   /// Why it is ignored, if it exists and is.
   std::string problem = {};
+  /// Those of CLVSIP_SHAPES, or else of the file.
+  Launch_shapes launch_shapes = {};
 };
 
 /// Throws std::runtime_error if there is no OpenCL device.

@@ -1,6 +1,7 @@
 // What the runtime needs of a device backend.
 #pragma once
 
+#include "backends/known_answers.hpp"
 #include "ir/byte_set.hpp"
 #include "ir/user_function.hpp"
 
@@ -25,6 +26,8 @@ public:
     interrupted,
     /// None of the device's values can be trusted, and none of its commands is running any more.
     lost,
+    /// The driver gets the task's family of kernels wrong.
+    wrong_answer,
     other
   };
 
@@ -125,6 +128,9 @@ public:
   virtual std::optional<std::string> refusal(Task const&) const = 0;
   /// Throws std::invalid_argument, with the compiler's log, if the function does not build.
   virtual void check(Function_definition const&) = 0;
+  virtual clvsip::Kernel_check check(Kernel_family const&) = 0;
+  /// Call before its first task.
+  virtual void set_launch_shapes(clvsip::Launch_shapes) = 0;
 
   virtual std::unique_ptr<Device_queue> open_queue() = 0;
   /// The host's memory as a buffer, or null if the device cannot use it in place. The buffer holds

@@ -76,7 +76,8 @@ std::unique_ptr<Transport> connect(std::optional<Communicator> const& communicat
   if (!communicator && !settings().mpi)
     return nullptr;
   auto const& launch = settings().launch;
-  Request const request{communicator, launch ? launch->ranks : 0, counters.datatypes_built};
+  Request const request{communicator, launch ? launch->ranks : 0,
+                        [] { ++counters.datatypes_built; }};
   void* const own_mpi = mpi_of(RTLD_DEFAULT);
   // A program that links MPI may count on us to start it, even for one rank.
   bool const uses_mpi = own_mpi && (launch || has_started_mpi());

@@ -6,7 +6,6 @@
 
 #include "backends/transport.hpp"
 
-#include <atomic>
 #include <memory>
 #include <optional>
 
@@ -18,7 +17,7 @@ struct Request
   std::optional<Communicator> communicator;
   /// 0 without a launcher.
   std::size_t launched_ranks;
-  std::atomic<std::uint64_t>& datatypes_built;
+  void (*count_datatype)();
 };
 
 /// In the module. Joins the communicator's ranks, or with none those of MPI_COMM_WORLD. It starts

@@ -1,8 +1,9 @@
 // What a plan knows of its device.
 #pragma once
 
+#include "support/launch_shapes.hpp"
+
 #include <compare>
-#include <cstdint>
 
 namespace vsip::impl::codegen
 {
@@ -23,6 +24,11 @@ struct Device_limits
   Device_family family;
   /// Whether kernels may index with 32 bits where that is enough.
   bool has_narrow_index = true;
+  // In bytes. These are the least that OpenCL's full profile allows.
+  std::int64_t arguments = 1024;
+  std::int64_t constant_memory = 65536;
+  /// It lasts as long as the process.
+  Launch_shapes const* shapes = nullptr;
 
   friend auto operator<=>(Device_limits const&, Device_limits const&) = default;
 };
@@ -33,10 +39,17 @@ struct Tuned
 {
   Values other;
   Values nvidia;
+  /// The members that are knobs, with their names.
+  std::array<std::pair<std::string_view, std::int64_t Values::*>, 7> knobs = {};
 
-  constexpr Values const& operator()(Device_limits const& limits) const
+  Values operator()(Device_limits const& limits) const
   {
-    return limits.family == Device_family::nvidia ? nvidia : other;
+    auto values = limits.family == Device_family::nvidia ? nvidia : other;
+    if (limits.shapes)
+      for (auto const& [name, member] : knobs)
+        if (auto const chosen = limits.shapes->find(name); chosen != limits.shapes->end())
+          values.*member = chosen->second;
+    return values;
   }
 };
 

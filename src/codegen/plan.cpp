@@ -165,6 +165,19 @@ char const* refusal(Task const& task, Device_limits const& limits)
   return task.primitives.empty() ? nullptr : std::visit(of, task.primitives.front());
 }
 
+std::int64_t Kernel_plan::argument_bytes() const
+{
+  std::int64_t bytes = 0;
+  for (auto const& argument : arguments)
+  {
+    auto const* const scalar = std::get_if<Scalar>(&argument.value);
+    bool const is_narrow = std::holds_alternative<Argument::Index>(argument.value) && !wide_index;
+    auto const size = scalar ? size_of(scalar->type) : is_narrow ? 4 : 8;
+    bytes = (ceil_div(bytes, size) + 1) * size;
+  }
+  return bytes;
+}
+
 Argument::Buffer Plan::add_scratch(Type type, std::int64_t count)
 {
   scratch_bytes.push_back(count * size_of(type));

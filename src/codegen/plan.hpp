@@ -59,7 +59,7 @@ struct Argument
     std::variant<Storage*, Scratch, Table> source;
     Type type;
     bool written;
-    /// In __constant memory, of which every device has 64 KB. Some Constant must tell of it.
+    /// In __constant memory. Some Constant must tell of it.
     bool is_constant = false;
   };
 
@@ -132,6 +132,8 @@ struct Kernel_plan
   /// If set, stage 0 gives its two factors apart.
   std::optional<Matrix_product> product = {};
 
+  /// At most: a device may have narrower pointers.
+  std::int64_t argument_bytes() const;
   bool runs_stage(int n) const { return (stages >> n & 1U) != 0; }
   bool fetches(int n) const { return n < 64 && (fetched_loads.value_or(0) >> n & 1U) != 0; }
 };

@@ -4,6 +4,7 @@
 #include "backends/opencl/loss.hpp"
 #include "cpu/run.hpp"
 #include "runtime/device_choice.hpp"
+#include "runtime/tuning.hpp"
 #include "support/fork_guard.hpp"
 #include "support/settings.hpp"
 
@@ -34,6 +35,7 @@ Device& start_once(std::function<std::unique_ptr<Device>()> const& open)
   // Never destroyed: the driver may be gone before static destructors run.
   return *once([&] {
     auto opened = open();
+    opened->set_launch_shapes(tuning_for(opened->info()).status.launch_shapes);
     started = true;
     return opened;
   });

@@ -64,7 +64,7 @@ Side_choice::Side_choice(Batch const& batch, Routine const& routine, Backend bac
   if (backend == Backend::cpu)
     placement_ = {Side::host, "the backend is cpu"};
   else if (backend == Backend::opencl)
-    placement_ = {Side::device, "the backend is opencl"};
+    placement_ = {Side::device, "the backend is opencl", true};
   else if (std::ranges::none_of(routine.calls, may_gain, &Routine::Call::work) &&
            reads_only_host_values())
     placement_ = {Side::host, "small work"};

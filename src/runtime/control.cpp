@@ -41,6 +41,13 @@ Stats stats()
 std::vector<Device_info> devices() { return vsip::impl::list_devices(); }
 std::optional<Device_info> chosen_device() { return vsip::impl::device_for(backend()); }
 
+void check_kernels(std::function<void(Kernel_check const&)> const& report)
+{
+  vsip::impl::Fork_guard const guard;
+  for (auto const& family : vsip::impl::kernel_families())
+    report(vsip::impl::device().check(family));
+}
+
 int cpu_threads() { return vsip::impl::max_threads(); }
 
 Tuning_status tuning_status()

@@ -90,8 +90,8 @@ private:
 };
 
 /// Returns why the device did not run the task, if it did not.
-std::optional<std::string> try_device(Routine::Call& call, Roles const& roles, char const* reason,
-                                      bool was_weighed)
+std::optional<std::string> try_device(Routine::Call& call, Roles const& roles,
+                                      Placement const& placement, bool was_weighed)
 {
   auto const& task = call.task;
   // Asked before as well as after, because another thread may download what a failed kernel left.
@@ -103,7 +103,7 @@ std::optional<std::string> try_device(Routine::Call& call, Roles const& roles, c
     {
       require_fit(roles);
       Device_pins const pins(roles);
-      making_room([&] { launch(call, roles, reason); });
+      making_room([&] { launch(call, roles, placement.reason); });
       for (auto const& role : roles)
         role.storage->mark_run(Side::device, role, was_weighed);
     }
@@ -115,6 +115,8 @@ std::optional<std::string> try_device(Routine::Call& call, Roles const& roles, c
   {
     if (error.cause() == Device_error::Cause::interrupted &&
         !(had_inputs && host_has_overwritten_inputs(roles)))
+      throw;
+    if (error.cause() == Device_error::Cause::wrong_answer && placement.is_forced)
       throw;
     if (error.cause() == Device_error::Cause::too_large)
       ++counters.fallbacks_for_size;
@@ -156,7 +158,7 @@ void execute(Routine::Call& call, Placement const& placement, bool was_weighed)
   if (placement.side == Side::host)
     return execute_on_host(task, roles, placement.reason, was_weighed);
 
-  if (auto const failure = try_device(call, roles, placement.reason, was_weighed))
+  if (auto const failure = try_device(call, roles, placement, was_weighed))
   {
     ++counters.fallbacks;
     trace([&] {

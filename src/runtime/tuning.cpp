@@ -1,5 +1,6 @@
 #include "runtime/tuning.hpp"
 
+#include "support/launch_shapes.hpp"
 #include "support/thread_pool.hpp"
 #include "support/trace.hpp"
 
@@ -53,12 +54,36 @@ json parse(fs::path const& file)
   }
 }
 
-Rates rates_in(json const& file, clvsip::Device_info const& device, int threads)
+void require_for(json const& file, clvsip::Device_info const& device)
 {
   if (member(file, "format_version") != format_version)
     throw std::runtime_error(fmt::format("its format_version is not {}", format_version));
   if (member(file, "device") != device.name)
     throw std::runtime_error("it is for another device");
+}
+
+Launch_shapes shapes_in(json const& file)
+try
+{
+  Launch_shapes shapes;
+  auto const stored = file.find("launch_shapes");
+  if (stored == file.end())
+    return shapes;
+  for (auto const& [name, value] : stored->items())
+  {
+    if (!value.is_number_integer())
+      throw std::runtime_error(fmt::format("its \"{}\" is not a whole number", name));
+    require_knob(name, shapes[name] = value);
+  }
+  return shapes;
+}
+catch (std::invalid_argument const& error)
+{
+  throw std::runtime_error(error.what());
+}
+
+Rates rates_in(json const& file, int threads)
+{
   if (member(file, "threads") != threads)
     throw std::runtime_error("it is for another number of threads");
 
@@ -87,7 +112,11 @@ Tuning read_tuning(std::string const& file, clvsip::Device_info const& device, i
   {
     if (!fs::exists(file))
       return tuning;
-    tuning.rates = rates_in(parse(file), device, threads);
+    auto const stored = parse(file);
+    require_for(stored, device);
+    // They hold for any number of threads.
+    tuning.status.launch_shapes = shapes_in(stored);
+    tuning.rates = rates_in(stored, threads);
     tuning.status.in_use = true;
   }
   catch (std::runtime_error const& error)
@@ -100,14 +129,16 @@ Tuning read_tuning(std::string const& file, clvsip::Device_info const& device, i
 Tuning const& tuning_for(clvsip::Device_info const& device)
 {
   // Never destroyed, and replaced only if the application brings a device of its own.
-  static constinit std::atomic<std::pair<clvsip::Device_info const*, Tuning> const*> latest;
+  static constinit std::atomic<std::pair<std::string, Tuning> const*> latest;
   auto const* known = latest.load();
-  if (!known || known->first != &device)
+  if (!known || known->first != device.name)
   {
-    latest = known =
-        new std::pair(&device, read_tuning(settings().tuning_file, device, max_threads()));
-    if (auto const& status = known->second.status; !status.problem.empty())
+    auto tuning = read_tuning(settings().tuning_file, device, max_threads());
+    auto& status = tuning.status;
+    status.launch_shapes = settings().launch_shapes.value_or(status.launch_shapes);
+    if (!status.problem.empty())
       trace([&] { return fmt::format("ignore {}: {}", status.file, status.problem); });
+    latest = known = new std::pair(device.name, std::move(tuning));
   }
   return known->second;
 }

@@ -1,4 +1,5 @@
-// The rates that placement goes by: those that `clvsip tune` stored, or else the defaults.
+// The rates that placement goes by, and the launch shapes: those that `clvsip tune` stored, or else
+// the defaults.
 #pragma once
 
 #include "schedule/workload.hpp"

@@ -272,7 +272,7 @@ Routine& Window::routine_for(Batch const& batch)
 {
   std::optional<Fusion_limits> limits;
   if (auto const* const chosen = device_for(batch, backend_))
-    limits = {chosen->has_double, chosen->memory_bytes};
+    limits = {chosen->has_double, chosen->memory_bytes, chosen->argument_bytes};
   return routines_.find(batch, limits);
 }
 

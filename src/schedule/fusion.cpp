@@ -192,18 +192,24 @@ bool has_hazard(Task const& task)
   return found;
 }
 
-bool within_limits(Task const& task)
+int argument_cost(Task const& task)
 {
   int cost = 0;
-  std::size_t nodes = 0;
   for_each_stage(task, [&](Stage const& stage, int) {
     cost += static_cast<int>(stage.loads.size() + stage.stores.size()) *
                 operand_cost(stage.shape.rank) +
             static_cast<int>(stage.constants.size() + stage.wraps.size() * stage.shape.rank) *
                 constant_cost;
-    nodes += stage.nodes.size();
   });
-  return cost <= argument_budget && nodes <= max_nodes && task.statements <= max_statements;
+  return cost;
+}
+
+bool within_limits(Task const& task)
+{
+  std::size_t nodes = 0;
+  for_each_stage(task, [&](Stage const& stage, int) { nodes += stage.nodes.size(); });
+  return argument_cost(task) <= argument_budget && nodes <= max_nodes &&
+         task.statements <= max_statements;
 }
 
 Fused checked(Task task)

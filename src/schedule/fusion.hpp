@@ -8,8 +8,8 @@
 namespace vsip::impl
 {
 
-/// The bytes of kernel arguments that one task's operands and constants may take. Every device
-/// allows 1024; the rest is for the primitives.
+/// The bytes of kernel arguments that one task's operands and constants may take. A device of the
+/// full profile allows 1024; the rest is for the primitives.
 inline constexpr int argument_budget = 768;
 
 constexpr int operand_cost(int rank) { return 8 * (2 + rank); }
@@ -18,6 +18,8 @@ inline constexpr int constant_cost = 16;
 /// Whether one work-item of the task could overwrite what another has yet to read or write.
 bool has_hazard(Task const&);
 
+/// Of that budget.
+int argument_cost(Task const&);
 /// Whether its source and its arguments are few enough for one kernel.
 bool within_limits(Task const&);
 

@@ -77,6 +77,8 @@ struct Placement
   Side side;
   /// For the trace.
   char const* reason;
+  /// By the user's choice of backend.
+  bool is_forced = false;
 };
 
 inline constexpr char const* brief_and_new = "brief work that has not come before";

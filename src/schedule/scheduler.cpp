@@ -164,6 +164,8 @@ private:
     auto fused = join(first.task, second.task, unseen_beyond(statements));
     if (!fused)
       return fused.obstacle;
+    if (std::cmp_greater(argument_cost(fused.task.value()), limits_.argument_bytes / 4 * 3))
+      return "the device allows a kernel too few arguments";
 
     second = {std::move(fused.task.value()), statements, (first.after | second.after) & ~statements,
               first.obstacle};

@@ -13,6 +13,7 @@ struct Fusion_limits
 {
   bool has_double = true;
   std::uint64_t memory_bytes = UINT64_MAX;
+  std::size_t argument_bytes = SIZE_MAX;
 };
 
 struct Step

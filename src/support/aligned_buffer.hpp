@@ -4,11 +4,14 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <utility>
 
 namespace vsip::impl
 {
 
 /// Uninitialised memory that starts on a cache line, which is also the widest vector register.
+/// It has whole lines, and starts on a page unless it is small. Only such memory do Intel's GPUs
+/// use in place; of any other, their driver keeps a copy.
 class Aligned_buffer
 {
 public:
@@ -16,9 +19,11 @@ public:
 
   template <typename Size>
   explicit Aligned_buffer(Size bytes)
-    : data_(static_cast<std::byte*>(
-          ::operator new(static_cast<std::size_t>(bytes), std::align_val_t{alignment})))
-  {}
+    : data_(nullptr, Free{std::align_val_t(std::cmp_less(bytes, 16 * page) ? alignment : page)})
+  {
+    data_.reset(static_cast<std::byte*>(
+        ::operator new(round_up(static_cast<std::int64_t>(bytes)), data_.get_deleter().start)));
+  }
 
   std::byte* data() const { return data_.get(); }
 
@@ -34,9 +39,13 @@ public:
   }
 
 private:
+  static constexpr std::int64_t page = 4096;
+
   struct Free
   {
-    void operator()(std::byte* data) const { ::operator delete(data, std::align_val_t{alignment}); }
+    std::align_val_t start;
+
+    void operator()(std::byte* data) const { ::operator delete(data, start); }
   };
 
   std::unique_ptr<std::byte, Free> data_;

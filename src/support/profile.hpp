@@ -1,7 +1,7 @@
 // CLVSIP_PROFILE: a trace in Chrome's format, and at exit a summary by operation.
 #pragma once
 
-#include "support/settings.hpp"
+#include "support/trace.hpp"
 
 #include <chrono>
 #include <cstdint>
@@ -12,7 +12,9 @@ namespace vsip::impl::profile
 
 using Clock = std::chrono::steady_clock;
 
-inline bool is_on() { return !settings().profile_file.empty(); }
+inline bool is_wanted() { return !settings().profile_file.empty(); }
+/// For the calling thread.
+inline bool is_on() { return is_wanted() && !is_checking_driver; }
 
 /// Opens the file if that has not been done. Throws std::runtime_error if it cannot be written.
 void start();

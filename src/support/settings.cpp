@@ -1,6 +1,7 @@
 #include "support/settings.hpp"
 
 #include "support/fork_guard.hpp"
+#include "support/launch_shapes.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -73,7 +74,9 @@ Limit_caps limit_caps(std::string const& text)
     std::size_t Limit_caps::* cap;
     std::size_t least;
   };
-  constexpr std::array<Key, 6> keys{{{"fp64=", &Limit_caps::fp64, 0},
+  constexpr std::array<Key, 8> keys{{{"arguments=", &Limit_caps::arguments, 0},
+                                     {"constant_memory=", &Limit_caps::constant_memory, 0},
+                                     {"fp64=", &Limit_caps::fp64, 0},
                                      {"local_memory=", &Limit_caps::local_memory, 8192},
                                      {"memory=", &Limit_caps::memory, 1 << 20},
                                      {"narrow_index=", &Limit_caps::narrow_index, 0},
@@ -90,8 +93,8 @@ Limit_caps limit_caps(std::string const& text)
           std::from_chars(entry.begin() + key.prefix.size(), entry.end(), caps.*key.cap);
       return error == std::errc() && end == entry.end() && caps.*key.cap >= key.least;
     };
-    if (entry == "tuning=nvidia")
-      caps.tunes_for_nvidia = true;
+    if (entry == "tuning=nvidia" || entry == "tuning=other")
+      caps.tunes_for_nvidia = entry.ends_with("nvidia");
     else if (std::ranges::none_of(keys, is_taken_by))
       throw std::invalid_argument(fmt::format(
           "CLVSIP_LIMITS has \"{}\", but must be a list such "
@@ -180,6 +183,7 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
   using clvsip::Backend;
   Environment const environment(variable);
   auto const launch = launch_of(environment);
+  auto const shapes = environment.text("CLVSIP_SHAPES");
   return {
       .backend = environment.choice<Backend>(
           "CLVSIP_BACKEND",
@@ -196,6 +200,7 @@ Settings parse_settings(std::function<char const*(char const*)> const& variable)
                                "clvsip/tuning.json"),
       .profile_file = for_rank(environment.text("CLVSIP_PROFILE"), launch),
       .limits = limit_caps(environment.text("CLVSIP_LIMITS")),
+      .launch_shapes = shapes.empty() ? std::nullopt : std::optional(parse_launch_shapes(shapes)),
       .threads = thread_count(environment.text("CLVSIP_THREADS")),
       .simd = environment.choice<Simd>(
           "CLVSIP_SIMD",

@@ -18,14 +18,16 @@ enum class Simd : std::uint8_t { portable, avx2, avx512 };
 /// Caps on what the library believes of its device.
 struct Limit_caps
 {
+  std::size_t arguments = SIZE_MAX;
+  std::size_t constant_memory = SIZE_MAX;
   std::size_t fp64 = 1;
   std::size_t local_memory = SIZE_MAX;
   std::size_t memory = SIZE_MAX;
   std::size_t narrow_index = 1;
   std::size_t shared_memory = 1;
   std::size_t work_group = SIZE_MAX;
-  /// Lets tests run, on any device, the launch shapes that most users get.
-  bool tunes_for_nvidia = false;
+  /// If set, whose default launch shapes the device gets, whoever made it.
+  std::optional<bool> tunes_for_nvidia = {};
 };
 
 /// What a launcher, such as mpirun, tells a process.
@@ -54,6 +56,7 @@ struct Settings
   /// Empty for no profile.
   std::string profile_file;
   Limit_caps limits;
+  std::optional<clvsip::Launch_shapes> launch_shapes;
   std::optional<int> threads;
   Simd simd = Simd::avx512;
   bool mpi = true;

@@ -8,6 +8,7 @@
 namespace vsip::impl
 {
 
+thread_local constinit bool is_checking_driver = false;
 constinit Counters counters;
 
 void write_trace(std::string text)

@@ -10,23 +10,44 @@
 namespace vsip::impl
 {
 
+/// Set in a thread that checks the driver. Its work is no part of the program's, and is not
+/// counted, traced or profiled.
+extern thread_local constinit bool is_checking_driver;
+
+class Counter
+{
+public:
+  void operator+=(std::uint64_t count)
+  {
+    if (!is_checking_driver)
+      value_ += count;
+  }
+  void operator++() { *this += 1; }
+
+  std::uint64_t load() const { return value_.load(std::memory_order_relaxed); }
+  operator std::uint64_t() const { return load(); }
+
+private:
+  std::atomic<std::uint64_t> value_ = 0;
+};
+
 struct Counters
 {
-  std::atomic<std::uint64_t> kernel_launches;
-  std::atomic<std::uint64_t> program_builds;
-  std::atomic<std::uint64_t> device_allocations;
-  std::atomic<std::uint64_t> bytes_to_device;
-  std::atomic<std::uint64_t> bytes_to_host;
-  std::atomic<std::uint64_t> fallbacks;
-  std::atomic<std::uint64_t> plans;
+  Counter kernel_launches;
+  Counter program_builds;
+  Counter device_allocations;
+  Counter bytes_to_device;
+  Counter bytes_to_host;
+  Counter fallbacks;
+  Counter plans;
   // The fallbacks that a small device cannot avoid, which its tests must tell from the others.
-  std::atomic<std::uint64_t> fallbacks_for_double;
-  std::atomic<std::uint64_t> fallbacks_for_size;
+  Counter fallbacks_for_double;
+  Counter fallbacks_for_size;
   // Of redistributions.
-  std::atomic<std::uint64_t> routes_planned;
-  std::atomic<std::uint64_t> datatypes_built;
-  std::atomic<std::uint64_t> bytes_sent;
-  std::atomic<std::uint64_t> bytes_packed;
+  Counter routes_planned;
+  Counter datatypes_built;
+  Counter bytes_sent;
+  Counter bytes_packed;
 };
 
 extern constinit Counters counters;
@@ -37,7 +58,7 @@ void write_trace(std::string text);
 /// Calls `line` for its text only if CLVSIP_TRACE is on.
 void trace(auto const& line)
 {
-  if (settings().trace) [[unlikely]]
+  if (settings().trace && !is_checking_driver) [[unlikely]]
     write_trace(line());
 }
 

@@ -197,6 +197,7 @@ try
   std::map<std::string, float (*)()> const scenarios{
       {"small", [] { return compress(4, 64); }},
       {"large", [] { return compress(256, 1024); }},
+      {"wide", [] { return compress(4, 16384); }},
       {"many_lengths", [] { return transform_each_length(20, 1); }},
       {"one_length", [] { return transform_each_length(1, 2); }},
       {"long", [] { return compress(2, 65536); }},

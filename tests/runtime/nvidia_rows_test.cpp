@@ -44,7 +44,7 @@ Matrix<T> noise_matrix(length_type rows, length_type columns)
 
 TEST_CASE("NVIDIA's launch shapes give the CPU's answers")
 {
-  if (!impl::settings().limits.tunes_for_nvidia)
+  if (impl::settings().limits.tunes_for_nvidia != true)
     return skip("this needs CLVSIP_LIMITS=tuning=nvidia");
   auto x = noise_matrix<float>(37, 4001);
   auto z = noise_matrix<Cfloat>(3, 16384);

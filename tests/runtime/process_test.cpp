@@ -150,12 +150,14 @@ TEST_CASE("a program is built once, and again if its cache entry is damaged")
   check_builds(0);
   CHECK(fs::status(cache).permissions() == fs::perms::owner_all);
 
-  auto const entry = fs::directory_iterator(cache)->path();
-  auto content = read_file(entry);
-  content.back() ^= 1;
-  for (auto const& damaged : {content, content.substr(0, content.size() / 2), std::string()})
+  for (std::size_t const halves_left : {2, 1, 0})
   {
-    write_file(entry, damaged);
+    for (auto const& entry : fs::directory_iterator(cache))
+    {
+      auto content = read_file(entry);
+      content.back() ^= 1;
+      write_file(entry, content.substr(0, content.size() * halves_left / 2));
+    }
     check_builds(1);
   }
   check_builds(0);

@@ -41,6 +41,29 @@ TEST_CASE("tune stores a file that the library then goes by")
   CHECK_THAT(with_tuning(file, {"clvsip", "devices"}).out, has_text("goes by " + file.string()));
 }
 
+TEST_CASE("launch shapes come from the tuning file, or from the environment in its place")
+{
+  Scratch_directory const scratch;
+  auto const file = scratch.path() / "tuning.json";
+  auto stored = tuning(1);
+  stored["launch_shapes"] = {{"fft.registers", 65536}, {"fft.max_group_size", 1024}};
+  write_file(file, stored.dump());
+  // A fast convolution of 16384 points fits one kernel only with those.
+  auto const launches = [&](std::string const& shapes) {
+    return run_program({"probe", "wide"},
+                       {"CLVSIP_TUNING=" + file.string(), "CLVSIP_BACKEND=opencl",
+                        "CLVSIP_DEVICE=0", "CLVSIP_LIMITS=tuning=other",
+                        "CLVSIP_SHAPES=" + shapes});
+  };
+  CHECK_THAT(launches("").out, has_text("result=2 launches=1 "));
+  CHECK_THAT(launches("default").out, has_text("result=2 launches=3 "));
+  CHECK_THAT(launches("fft.registers=7").err, has_text("must be one of: 32768, 65536"));
+
+  REQUIRE(with_tuning(file, {"clvsip", "tune", "--keep-shapes", "--max-size", "65536"}).status ==
+          0);
+  CHECK(read_json(file).at("launch_shapes") == stored["launch_shapes"]);
+}
+
 TEST_CASE("the tuning file decides where work runs")
 {
   Scratch_directory const scratch;
@@ -65,6 +88,8 @@ TEST_CASE("a tuning file that cannot be used is ignored, and the tool says why")
       {with("/format_version", 2), "its format_version is not 1"},
       {with("/device", "another"), "it is for another device"},
       {with("/threads", 2), "it is for another number of threads"},
+      {with("/launch_shapes/map.group_size", 3), "map.group_size is 3, but must be one of"},
+      {with("/launch_shapes/colour", 3), "\"colour\" is no launch shape"},
       {with("/nanoseconds/fft", 1), "it lacks \"one_thread\""},
       {with("/nanoseconds/launch", -1), "its \"launch\" is not a time"}};
   Scratch_directory const scratch;

@@ -118,6 +118,9 @@ struct Tune_arguments
 {
   std::size_t max_size = 1 << 24;
   bool check = false;
+  bool keep_shapes = false;
+  /// For a child of the search, the kernels that it times.
+  std::string trial;
   /// For `check`. None means all.
   std::vector<std::string> operations;
 };
@@ -125,5 +128,7 @@ struct Tune_arguments
 std::vector<std::string> checked_operations();
 
 void run_tune(Tune_arguments const&);
+
+void run_check();
 
 } // namespace tool

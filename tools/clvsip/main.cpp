@@ -353,6 +353,9 @@ void declare_tune(CLI::App& app, tool::Tune_arguments& to)
   add_max_size(app, to.max_size);
   auto* const check =
       app.add_flag("--check", to.check, "Store nothing, and time auto against the better backend");
+  app.add_flag("--keep-shapes", to.keep_shapes, "Measure the speeds, but search no launch shapes")
+      ->excludes(check);
+  app.add_option("--trial", to.trial)->group("");
   app.add_option("operations", to.operations, "What to check (default all)")
       ->check(CLI::IsMember(tool::checked_operations()))
       ->type_name("OPERATION")
@@ -378,7 +381,8 @@ try
   auto* const spectrum = app.add_subcommand("spectrum", "A recording's spectrum or spectrogram");
   auto* const radar = app.add_subcommand("radar", "Detect targets in a recording, frame by frame");
   auto* const bench = app.add_subcommand("bench", "Time the CPU backend and the device over sizes");
-  auto* const tune = app.add_subcommand("tune", "Measure and store what auto chooses a side by");
+  auto* const tune = app.add_subcommand("tune", "Find launch shapes and speeds, and store them");
+  auto* const check = app.add_subcommand("check", "Check the driver on known answers");
   tool::Info_arguments info_arguments;
   tool::Spectrum_arguments spectrum_arguments;
   tool::Radar_arguments radar_arguments;
@@ -401,7 +405,7 @@ try
     return 0;
   }
   if (app.get_subcommands().empty())
-    throw CLI::RequiredError("a subcommand (bench, devices, info, radar, spectrum or tune)");
+    throw CLI::RequiredError("a subcommand (bench, check, devices, info, radar, spectrum or tune)");
 
   vsip::vsipl const library;
   if (*devices)
@@ -414,6 +418,8 @@ try
     tool::run_radar(radar_arguments);
   else if (*bench)
     tool::run_bench(bench_arguments);
+  else if (*check)
+    tool::run_check();
   else
     tool::run_tune(tune_arguments);
 }

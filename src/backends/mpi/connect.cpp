@@ -73,9 +73,9 @@ Transport* clvsip_mpi_connect(Request const& request)
     start();
   bool const is_running = is_initialized() && !is_finalized();
   if (request.communicator)
-    return new Mpi_transport(checked(*request.communicator, is_running), request.datatypes_built);
+    return new Mpi_transport(checked(*request.communicator, is_running), request.count_datatype);
   if (is_running && sees_the_job(request.launched_ranks))
-    return new Mpi_transport(MPI_COMM_WORLD, request.datatypes_built);
+    return new Mpi_transport(MPI_COMM_WORLD, request.count_datatype);
   return nullptr;
 }
 

@@ -51,7 +51,7 @@ Datatypes::Description Datatypes::describe(Transport::Parcel const& parcel)
     return {1, found->second};
   if (types_.size() == most_types)
     clear();
-  ++built_;
+  count_built_();
   return {1, types_[parcel.pattern] = type_of(parcel.pattern)};
 }
 

@@ -3,7 +3,6 @@
 
 #include "backends/mpi/api.hpp"
 
-#include <atomic>
 #include <unordered_map>
 
 namespace vsip::impl::mpi
@@ -19,7 +18,7 @@ public:
     MPI_Datatype type;
   };
 
-  explicit Datatypes(std::atomic<std::uint64_t>& built) : built_(built) {}
+  explicit Datatypes(void (*count_built)()) : count_built_(count_built) {}
 
   /// The type may be freed by the next call, which does not disturb a message under way.
   Description describe(Transport::Parcel const&);
@@ -32,7 +31,7 @@ private:
   };
 
   std::unordered_map<Pattern, MPI_Datatype, Hash> types_;
-  std::atomic<std::uint64_t>& built_;
+  void (*count_built_)();
 };
 
 } // namespace vsip::impl::mpi

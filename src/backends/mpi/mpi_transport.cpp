@@ -47,8 +47,8 @@ bool is_truncation(int status)
 
 } // namespace
 
-Mpi_transport::Mpi_transport(MPI_Comm given, std::atomic<std::uint64_t>& datatypes_built)
-  : communicator_(duplicate(given)), size_(size_of(given)), datatypes_(datatypes_built)
+Mpi_transport::Mpi_transport(MPI_Comm given, void (*count_datatype)())
+  : communicator_(duplicate(given)), size_(size_of(given)), datatypes_(count_datatype)
 {
   VSIP_MPI(MPI_Comm_rank, communicator_, &rank_);
 

@@ -14,7 +14,7 @@ namespace vsip::impl::mpi
 class Mpi_transport final : public Transport
 {
 public:
-  Mpi_transport(MPI_Comm, std::atomic<std::uint64_t>& datatypes_built);
+  Mpi_transport(MPI_Comm, void (*count_datatype)());
 
   length_type size() const override { return static_cast<length_type>(size_); }
   processor_type rank() const override { return rank_; }

@@ -137,6 +137,11 @@ bool suits_clblast(Matrix_product const& product, codegen::Device_limits const& 
 
 void run_with_clblast(Task const& task, Matrix_product const& product, Launcher& launcher)
 {
+  constexpr std::array files{&clblast_kernels};
+  Verdicts::Pending check;
+  launcher.context().verdicts().start(files, check);
+  check.require();
+
   Clblast_tuning const tuning(launcher.context(), product);
   Staged_product staged(task, product, tuning.tile());
   staged.allocate(launcher);
@@ -153,6 +158,7 @@ void run_with_clblast(Task const& task, Matrix_product const& product, Launcher&
       [&] { enqueue(gemm, scratch->buffer(), stream); });
   for (auto const& launch : std::views::drop(launches, staged.leading_maps))
     launcher.enqueue(launch);
+  Verdicts::note_launch(files);
 }
 
 } // namespace vsip::impl::opencl

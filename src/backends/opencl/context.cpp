@@ -31,9 +31,13 @@ codegen::Device_limits limits_of(cl::Device const& device, clvsip::Device_info c
           .local_memory = static_cast<std::int64_t>(local_memory) - reserved_local_memory,
           .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
           .has_double = info.has_double,
-          .family = is_nvidia(device) || caps.tunes_for_nvidia ? codegen::Device_family::nvidia
-                                                               : codegen::Device_family::other,
-          .has_narrow_index = caps.narrow_index != 0};
+          .family = caps.tunes_for_nvidia.value_or(is_nvidia(device))
+                        ? codegen::Device_family::nvidia
+                        : codegen::Device_family::other,
+          .has_narrow_index = caps.narrow_index != 0,
+          .arguments = static_cast<std::int64_t>(info.argument_bytes),
+          .constant_memory = static_cast<std::int64_t>(std::min<std::size_t>(
+              device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(), caps.constant_memory))};
 }
 
 Buffer_pool::Limits pool_limits_of(cl::Device const& device, clvsip::Device_info const& info)
@@ -54,6 +58,12 @@ Context::Context(cl::Context context, cl::Device const& device, clvsip::Device_i
     programs_(context_, device, info_), tables_(context_, info_, pool_, info_.memory_bytes / 16)
 {
   watch_driver();
+}
+
+void Context::set_launch_shapes(Launch_shapes shapes)
+{
+  shapes_ = std::move(shapes);
+  limits_.shapes = shapes_.empty() ? nullptr : &shapes_;
 }
 
 bool Context::uses_clfft(Task const& task) const

@@ -26,18 +26,19 @@ clvsip::Device_info describe(cl::Device const& device, std::size_t index)
   using clvsip::Device_type;
   auto const& caps = settings().limits;
   auto const type = device.getInfo<CL_DEVICE_TYPE>();
-  return {.index = index,
-          .name = boost::trim_copy(device.getInfo<CL_DEVICE_NAME>(), std::locale::classic()),
-          .platform =
-              cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
-          .driver = device.getInfo<CL_DRIVER_VERSION>(),
-          .type = type & CL_DEVICE_TYPE_GPU   ? Device_type::gpu
-                  : type & CL_DEVICE_TYPE_CPU ? Device_type::cpu
-                                              : Device_type::other,
-          .memory_bytes =
-              std::min<std::uint64_t>(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(), caps.memory),
-          .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0 && caps.fp64 != 0,
-          .shares_memory = shares_memory(device)};
+  return {
+      .index = index,
+      .name = boost::trim_copy(device.getInfo<CL_DEVICE_NAME>(), std::locale::classic()),
+      .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+      .driver = device.getInfo<CL_DRIVER_VERSION>(),
+      .type = type & CL_DEVICE_TYPE_GPU   ? Device_type::gpu
+              : type & CL_DEVICE_TYPE_CPU ? Device_type::cpu
+                                          : Device_type::other,
+      .memory_bytes =
+          std::min<std::uint64_t>(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(), caps.memory),
+      .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0 && caps.fp64 != 0,
+      .shares_memory = shares_memory(device),
+      .argument_bytes = std::min(device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>(), caps.arguments)};
 }
 
 /// One of OpenCL 1.1 or before lacks calls that we make, and the loader would jump to null.

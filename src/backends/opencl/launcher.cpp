@@ -19,22 +19,22 @@ std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Plan const& whol
   if (auto const found = kernels_.find(key); found != kernels_.end())
     return found->second;
 
-  // The later kernels compile meanwhile, on a driver that is known to bear it. If one fails, it
-  // fails again when its turn comes.
-  bool const is_nvidia = opencl::is_nvidia(context_.device());
+  // The later kernels compile meanwhile. If one fails, it fails again when its turn comes.
   std::vector<std::future<void>> building;
-  for (auto n = number + 1; is_nvidia && n != whole.kernels.size(); ++n)
-    building.push_back(std::async([this, &later = whole.kernels[n]] {
-      Fork_guard::exempt_this_thread();
-      context_.programs().find(codegen::structure_key(later), later);
-    }));
+  for (auto n = number + 1; compiles_in_parallel() && n != whole.kernels.size(); ++n)
+    building.push_back(
+        std::async([this, &later = whole.kernels[n], is_checking = is_checking_driver] {
+          Fork_guard::exempt_this_thread();
+          is_checking_driver = is_checking;
+          context_.programs().find(codegen::structure_key(later), later);
+        }));
 
   cl::Kernel const kernel(context_.programs().find(key, plan), plan.kernel_template->kernel_name);
   // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.
   auto const allowed =
-      is_nvidia ? plan.group_size
-                : static_cast<std::int64_t>(
-                      kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
+      is_nvidia_ ? plan.group_size
+                 : static_cast<std::int64_t>(
+                       kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(context_.device()));
   if (kernels_.size() == most_programs)
     kernels_.clear();
   return kernels_[std::move(key)] =
@@ -47,6 +47,18 @@ Launcher::Launch Launcher::build(Task const& task)
   {
     ++counters.plans;
     Launch launch{.plan = codegen::plan_task(task, limits)};
+    Verdicts::Pending checks;
+    for (auto const& plan : launch.plan.kernels)
+    {
+      if (plan.argument_bytes() > limits.arguments)
+        throw Device_error(Device_error::Cause::too_large,
+                           fmt::format("clVSIP: the kernel needs {} bytes of arguments, and the "
+                                       "device allows {}",
+                                       plan.argument_bytes(), limits.arguments));
+      context_.verdicts().start(plan.kernel_template->files, checks);
+    }
+    if (!compiles_in_parallel())
+      checks.require();
     for (auto const& plan : launch.plan.kernels)
     {
       auto kernel = kernel_for(launch.plan, launch.kernels.size());
@@ -57,6 +69,7 @@ Launcher::Launch Launcher::build(Task const& task)
       }
       launch.kernels.push_back(std::move(kernel));
     }
+    checks.require();
     if (launch.kernels.size() == launch.plan.kernels.size())
       return launch;
   }
@@ -81,6 +94,8 @@ Launcher::Scratch Launcher::enqueue(Launch const& launch)
   auto table = tables.cbegin();
   for (std::size_t n = 0; n != launch.kernels.size(); ++n)
     retry([&] { table = enqueue(launch, n, scratch, table); });
+  for (auto const& kernel : launch.plan.kernels)
+    Verdicts::note_launch(kernel.kernel_template->files);
   return scratch;
 }
 

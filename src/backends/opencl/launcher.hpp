@@ -29,7 +29,9 @@ public:
 
   using Scratch = std::vector<std::unique_ptr<Held_buffer>>;
 
-  Launcher(Context& context, Stream& stream) : context_(context), stream_(stream) {}
+  Launcher(Context& context, Stream& stream)
+    : context_(context), stream_(stream), is_nvidia_(is_nvidia(context.device()))
+  {}
 
   /// Says which task the launches that follow are for. It must outlive them.
   void begin(Task const& task)
@@ -74,6 +76,8 @@ public:
 private:
   using Tables = codegen::small_vector<std::shared_ptr<Buffer const>, 8>;
 
+  /// Only on a driver that is known to bear it.
+  bool compiles_in_parallel() const { return is_nvidia_; }
   std::shared_ptr<Kernel> kernel_for(codegen::Plan const&, std::size_t number);
   /// Returns the first table of the next kernel.
   Tables::const_iterator enqueue(Launch const&, std::size_t kernel, Scratch const&,
@@ -81,6 +85,7 @@ private:
 
   Context& context_;
   Stream& stream_;
+  bool is_nvidia_;
   std::unordered_map<std::string, std::shared_ptr<Kernel>> kernels_;
   Task const* task_ = nullptr;
   /// By the kernels launched for it so far.

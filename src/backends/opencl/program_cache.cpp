@@ -82,6 +82,18 @@ void Program_cache::check(Function_definition const& function)
     throw std::invalid_argument(entry->failure);
 }
 
+std::optional<std::string> Program_cache::load_note(std::string const& key) const
+{
+  auto const bytes = disk_.load(identity_ + key);
+  return bytes ? std::optional(std::string(bytes->begin(), bytes->end())) : std::nullopt;
+}
+
+void Program_cache::save_note(std::string const& key, std::string_view text)
+{
+  if (disk_.is_on())
+    disk_.save(identity_ + key, {text.begin(), text.end()});
+}
+
 std::shared_ptr<Program_cache::Entry const>
 Program_cache::entry_for(std::string const& key, std::function<Recipe()> const& recipe)
 {

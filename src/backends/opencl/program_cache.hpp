@@ -28,6 +28,10 @@ public:
   /// Builds the function alone, once, so that a fault in it is told apart from the driver's.
   void check(Function_definition const&);
 
+  // Text that is kept on disk with the programs, and like them holds only for this driver.
+  std::optional<std::string> load_note(std::string const& key) const;
+  void save_note(std::string const& key, std::string_view);
+
 private:
   /// The thread that has its lock builds it.
   struct Entry

@@ -29,7 +29,7 @@ void barrier_in(cl::CommandQueue const& queue, cl::Event const& event)
 } // namespace
 
 Stream::Stream(cl::Context const& context, cl::Device const& device, char const* role)
-  : handle_(context, device, profile::is_on() ? CL_QUEUE_PROFILING_ENABLE : 0), timeline_(role)
+  : handle_(context, device, profile::is_wanted() ? CL_QUEUE_PROFILING_ENABLE : 0), timeline_(role)
 {
   std::scoped_lock const lock(streams().mutex);
   streams().all.push_back(this);

@@ -188,7 +188,7 @@ std::int64_t Group::room(Device_limits const& limits) const
 std::int64_t Group::max_registers(Device_limits const& limits) const
 {
   // Left alone, the compiler often takes a few too many for the second group.
-  if (!tuning(limits).caps_registers || resident_groups(*this, limits) != 2)
+  if (tuning(limits).caps_registers == 0 || resident_groups(*this, limits) != 2)
     return 0;
   auto const subgroups_per_quarter = ceil_div(2 * ceil_div(size(), subgroup_size), 4);
   return std::min<std::int64_t>(255, registers_per_lane(limits) / subgroups_per_quarter /

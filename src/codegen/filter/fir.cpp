@@ -30,7 +30,8 @@ struct Fir_tuning
 };
 
 constexpr Tuned<Fir_tuning> fir_tuning{.other = {40, 24, 128, 8, 1024, 16384},
-                                       .nvidia = {40, 24, 128, 8, 1024, 16384}};
+                                       .nvidia = {40, 24, 128, 8, 1024, 16384},
+                                       .knobs = {{{"fir.group_size", &Fir_tuning::group_size}}}};
 
 /// Fewer neighbouring items than these would not use whole sectors of memory.
 constexpr std::int64_t least_lanes = 8;

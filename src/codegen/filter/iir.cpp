@@ -21,7 +21,12 @@ struct Iir_tuning
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Iir_tuning> iir_tuning{.other = {64, 64, 1024}, .nvidia = {128, 128, 768}};
+constexpr Tuned<Iir_tuning> iir_tuning{
+    .other = {64, 64, 1024},
+    .nvidia = {128, 128, 768},
+    .knobs = {{{"iir.group_size", &Iir_tuning::group_size},
+               {"iir.piece_bytes", &Iir_tuning::piece_bytes},
+               {"iir.items_per_unit", &Iir_tuning::items_per_unit}}}};
 
 /// A scan leaves most of its group idle on a channel with fewer pieces than this.
 constexpr std::int64_t least_pieces_to_scan = 16;

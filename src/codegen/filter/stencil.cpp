@@ -19,14 +19,23 @@ struct Stencil_tuning
   std::int64_t chunk;
 };
 
-constexpr Tuned<Stencil_tuning> stencil_tuning{.other = {64, 32, 9}, .nvidia = {128, 128, 17}};
+constexpr Tuned<Stencil_tuning> stencil_tuning{
+    .other = {64, 32, 9},
+    .nvidia = {128, 128, 17},
+    .knobs = {{{"stencil.group_size", &Stencil_tuning::group_size},
+               {"stencil.run_bytes", &Stencil_tuning::run_bytes},
+               {"stencil.chunk", &Stencil_tuning::chunk}}}};
 
 /// Runs are cut down to this if the tiles are too few to give each compute unit several.
 constexpr std::int64_t short_run = 4;
 
 /// Taps in constant memory can stay out of the registers whose banks the multiply-adds compete for.
 /// This leaves room for a buffer that is larger than its storage.
-constexpr std::size_t most_constant_bytes = 32 << 10;
+bool fits_constant_memory(Storage const& taps, Device_limits const& limits)
+{
+  constexpr std::int64_t enough = 64 << 10;
+  return std::cmp_less_equal(2 * taps.bytes(), std::min(limits.constant_memory, enough));
+}
 
 struct Stencil_tiling
 {
@@ -100,7 +109,7 @@ Plan plan_primitive(Task const& task, primitive::Stencil const& stencil,
   auto const tiling = choose_tiling(stencil, outputs, limits);
   auto const& [down, across] = stencil.sides;
 
-  bool const constant_taps = stencil.taps->bytes() <= most_constant_bytes;
+  bool const constant_taps = fits_constant_memory(*stencil.taps, limits);
 
   Kernel_plan plan{&task, &code, stencil.type, tiling.group_size, tiling.groups(outputs)};
   plan.constants = {{"TAPS_DOWN", down.length},

@@ -13,9 +13,14 @@ namespace
 
 using Result = primitive::Decompose::Result;
 
-/// Small matrices are packed into groups of this size. They wait for each other at every barrier,
-/// so NVIDIA's group is one warp.
-constexpr Tuned<std::int64_t> packed_group_size{.other = 64, .nvidia = 32};
+struct Decompose_tuning
+{
+  /// Small matrices are packed into groups of this size. They wait for each other at every barrier,
+  /// so NVIDIA's group is one warp.
+  std::int64_t packed_group_size;
+};
+
+constexpr Tuned<Decompose_tuning> decompose_tuning{.other = {64}, .nvidia = {32}};
 
 /// Of one matrix in local memory. See kernels/linalg/matrix_workspace.cl.
 struct Workspace
@@ -73,9 +78,9 @@ Plan plan_primitive(Task const& task, primitive::Decompose const& primitive,
                     Device_limits const& limits)
 {
   Workspace const space(task, primitive, limits);
-  auto const matrices =
-      std::min(ceil_div(group_size_up_to(packed_group_size(limits), limits), space.lanes),
-               power_of_two_below(limits.local_memory / space.bytes));
+  auto const matrices = std::min(
+      ceil_div(group_size_up_to(decompose_tuning(limits).packed_group_size, limits), space.lanes),
+      power_of_two_below(limits.local_memory / space.bytes));
   auto const& size = task.shape().size;
   bool const gives_vectors = primitive.result == Result::eigenvectors;
 

@@ -19,7 +19,11 @@ struct Sliding_tuning
   std::int64_t run_bytes;
 };
 
-constexpr Tuned<Sliding_tuning> sliding_tuning{.other = {64, 16}, .nvidia = {256, 24}};
+constexpr Tuned<Sliding_tuning> sliding_tuning{
+    .other = {64, 16},
+    .nvidia = {256, 24},
+    .knobs = {{{"sliding.group_size", &Sliding_tuning::group_size},
+               {"sliding.run_bytes", &Sliding_tuning::run_bytes}}}};
 
 /// Across a 5 x 5 neighbourhood.
 constexpr std::int64_t greatest_shift = 4;

@@ -15,7 +15,11 @@ struct Tiling
   std::int64_t groups_per_unit = 0;
 };
 
-inline constexpr Tuned<Tiling> map_tiling{.other = {256, 16}, .nvidia = {256, 16}};
+inline constexpr Tuned<Tiling> map_tiling{
+    .other = {256, 16},
+    .nvidia = {256, 16},
+    .knobs = {{{"map.group_size", &Tiling::group_size},
+               {"map.bytes_per_item", &Tiling::bytes_per_item}}}};
 
 /// The plan gets one group for each tile.
 Kernel_plan plan_tiles(Task const&, Kernel_template const&, Type, Tiling const&,

@@ -23,8 +23,12 @@ struct Transpose_tuning
   std::int64_t tile_bytes;
 };
 
-constexpr Tuned<Transpose_tuning> transpose_tuning{.other = {256, 32, 32, 20'000},
-                                                   .nvidia = {512, 32, 128, 40'000}};
+constexpr Tuned<Transpose_tuning> transpose_tuning{
+    .other = {256, 32, 32, 20'000},
+    .nvidia = {512, 32, 128, 40'000},
+    .knobs = {{{"transpose.group_size", &Transpose_tuning::group_size},
+               {"transpose.width", &Transpose_tuning::width},
+               {"transpose.tile_bytes", &Transpose_tuning::tile_bytes}}}};
 
 /// With a shorter side than this, tiles are mostly empty, and the cache does better.
 constexpr std::int64_t least_side = 16;

@@ -9,7 +9,12 @@ namespace vsip::impl::codegen
 namespace
 {
 
-constexpr Tuned<Tiling> reduce_tiling{.other = {256, 16, 8}, .nvidia = {1024, 64, 1}};
+constexpr Tuned<Tiling> reduce_tiling{
+    .other = {256, 16, 8},
+    .nvidia = {1024, 64, 1},
+    .knobs = {{{"reduce.group_size", &Tiling::group_size},
+               {"reduce.bytes_per_item", &Tiling::bytes_per_item},
+               {"reduce.groups_per_unit", &Tiling::groups_per_unit}}}};
 
 } // namespace
 

@@ -20,8 +20,12 @@ struct Scan_tuning
   std::int64_t items_per_unit;
 };
 
-constexpr Tuned<Scan_tuning> scan_tuning{.other = {256, 32, 32, 2048},
-                                         .nvidia = {128, 64, 96, 8192}};
+constexpr Tuned<Scan_tuning> scan_tuning{
+    .other = {256, 32, 32, 2048},
+    .nvidia = {128, 64, 96, 8192},
+    .knobs = {{{"scan.group_size", &Scan_tuning::group_size},
+               {"scan.long_run_bytes", &Scan_tuning::long_run_bytes},
+               {"scan.items_per_unit", &Scan_tuning::items_per_unit}}}};
 
 /// From here on, the idle part of a last step counts for little.
 constexpr std::int64_t long_line = 1 << 16;

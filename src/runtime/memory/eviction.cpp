@@ -65,8 +65,7 @@ void Resident::leave_list() noexcept
 void Resident::note_use()
 {
   // Launches are counted anyway, so they make a clock that costs nothing.
-  last_use_.store(counters.kernel_launches.load(std::memory_order_relaxed),
-                  std::memory_order_relaxed);
+  last_use_.store(counters.kernel_launches.load(), std::memory_order_relaxed);
 }
 
 bool Room_maker::free_more()

@@ -331,8 +331,9 @@ void Tracked_storage::note_host_write(std::int64_t cost)
 
 void Tracked_storage::give_device_memory()
 {
+  std::size_t const usable = home_ == Home::own_memory ? Aligned_buffer::round_up(size()) : size();
   if (host_)
-    device_memory = device().share({host_, bytes_}, host_owner_);
+    device_memory = device().share({host_, usable}, host_owner_);
   if (!device_memory)
     device_memory = this_thread().queue().allocate(bytes_);
   // A result that has no host memory yet takes the buffer's, if that is on the host.

@@ -128,6 +128,7 @@ Json tuning_of(std::span<Sweep const> sweeps, measure::Machine const& machine)
           {"format_version", format_version},
           {"device", machine.device.value().name},
           {"threads", machine.threads},
+          {"launch_shapes", clvsip::tuning_status().launch_shapes},
           {"nanoseconds", times},
           {"crossovers", crossovers}};
 }

@@ -1,22 +1,40 @@
-#include "peers/process.hpp"
+#include "measure/process.hpp"
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 
-namespace versus
+namespace measure
+{
+namespace
 {
 
-std::filesystem::path this_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
-
-Process::Process(measure::Words command)
+std::vector<char*> pointers_to(Words& command)
 {
   std::vector<char*> arguments(command.size() + 1);
   for (std::size_t i = 0; i != command.size(); ++i)
     arguments[i] = command[i].data();
+  return arguments;
+}
+
+} // namespace
+
+void become(Words command)
+{
+  execvp(command[0].c_str(), pointers_to(command).data());
+  throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
+}
+
+std::filesystem::path this_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+Process::Process(Words command, std::optional<Clock::time_point> deadline) : deadline_(deadline)
+{
+  auto const arguments = pointers_to(command);
 
   // Unlike a pipe, a socket can be written with no risk of SIGPIPE.
   std::array<int, 2> ends{};
@@ -58,6 +76,13 @@ void Process::write(std::string_view bytes)
 
 std::string Process::read_line()
 {
+  if (deadline_)
+  {
+    auto const left = std::chrono::ceil<std::chrono::milliseconds>(*deadline_ - Clock::now());
+    if (pollfd answer{socket_, POLLIN, 0};
+        poll(&answer, 1, std::max(static_cast<int>(left.count()), 0)) == 0)
+      kill(child_, SIGKILL);
+  }
   std::string line;
   for (char c = 0; read(socket_, &c, 1) == 1; line += c)
     if (c == '\n')
@@ -65,4 +90,4 @@ std::string Process::read_line()
   throw std::runtime_error("the child process ended with no answer");
 }
 
-} // namespace versus
+} // namespace measure

@@ -5,18 +5,25 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <filesystem>
+#include <optional>
 
-namespace versus
+namespace measure
 {
 
 std::filesystem::path this_program();
+/// Runs the command in place of this program.
+[[noreturn]] void become(Words command);
 
 /// A program whose standard input and output are ours to write and read. Its end is awaited.
 class Process
 {
 public:
-  explicit Process(measure::Words command);
+  using Clock = std::chrono::steady_clock;
+
+  /// It is killed if it still has to answer at the deadline.
+  explicit Process(Words command, std::optional<Clock::time_point> deadline = {});
   ~Process();
 
   Process(Process const&) = delete;
@@ -27,8 +34,9 @@ public:
   std::string read_line();
 
 private:
+  std::optional<Clock::time_point> deadline_;
   pid_t child_ = 0;
   int socket_ = -1;
 };
 
-} // namespace versus
+} // namespace measure
