@@ -28,6 +28,14 @@ auto in_checking_thread(auto const& action)
   });
 }
 
+/// Its kernels overwrite the process's memory, so not even a check may run.
+bool is_known_to_corrupt(clvsip::Device_info const& info)
+{
+  constexpr long first_sound_release = 26;
+  return info.platform == "rusticl" && info.name.starts_with("llvmpipe") &&
+         std::strtol(info.driver.c_str(), nullptr, 10) < first_sound_release;
+}
+
 bool has_no_verdict(std::shared_future<void> const& check)
 try
 {
@@ -108,6 +116,8 @@ std::string Verdicts::key_of(Kernel_family const& family) const
 
 std::string Verdicts::run_and_store(Kernel_family const& family)
 {
+  if (is_known_to_corrupt(info_))
+    return "Mesa before release 26 is known to miscompile for llvmpipe";
   awaited_file = family.file;
   std::string fault;
   try
