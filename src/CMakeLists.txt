@@ -112,6 +112,13 @@ set_property(SOURCE ir/scalar_math.cpp PROPERTY COMPILE_OPTIONS -fno-lto)
 # Elementwise loops round as the inline loop does, and may compute both sides of a choice.
 set_property(SOURCE cpu/clustering.cpp cpu/loops.cpp cpu/fold.cpp cpu/selection.cpp cpu/sum.cpp
   PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-trapping-math)
+# On x86 only the loops built for AVX can fuse a multiply-add. On aarch64 any code could.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_options(clvsip PRIVATE -ffp-contract=off)
+  set_property(SOURCE cpu/backprojection.cpp cpu/batch_product.cpp cpu/exp.cpp cpu/fft/kernels.cpp
+    cpu/fft/steps.cpp cpu/iir.cpp cpu/inversion.cpp cpu/linear_system.cpp cpu/panels.cpp
+    cpu/spectrum.cpp cpu/weighted_sum.cpp PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
+endif()
 # GCC 13 leaves some running sums unfused, by the width of their vectors. A filter's output would
 # then depend on its place in the call.
 target_compile_options(clvsip PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=avoid-fma-max-bits=0>)

@@ -10,6 +10,16 @@ namespace vsip::impl::cpu
 namespace
 {
 
+/// Whether the level has fused multiply-adds. On aarch64 the portable one is NEON, which has.
+constexpr bool has_multiply_add([[maybe_unused]] Simd level)
+{
+#ifdef __aarch64__
+  return true;
+#else
+  return level != Simd::portable;
+#endif
+}
+
 /// exp(x) = 2^n exp(r), where n is the integer nearest to x / ln 2.
 template <int Bytes>
 VSIP_IMPL_INLINED Pack<float, Bytes> exp_of(Pack<float, Bytes> x)
@@ -64,10 +74,10 @@ VSIP_IMPL_INLINED void exp_of_each(void* result, void const* const* arguments, s
 Loop float_exp_loop()
 {
   return visit_simd([]<Simd Level>() -> Loop {
-    if constexpr (Level == Simd::portable)
-      return nullptr;
-    else
+    if constexpr (has_multiply_add(Level))
       return compiled<Level, exp_of_each<vector_bytes(Level)>>;
+    else
+      return nullptr;
   });
 }
 
