@@ -29,6 +29,8 @@ char const* vector_level()
     return "AVX-512";
   if (__builtin_cpu_supports("avx2"))
     return "AVX2";
+#elif defined(__aarch64__)
+  return "NEON";
 #endif
   return "baseline";
 }

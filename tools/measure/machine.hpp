@@ -12,7 +12,7 @@ namespace measure
 
 using Json = nlohmann::ordered_json;
 
-/// The processor's widest vector instructions: "AVX-512", "AVX2" or "baseline".
+/// The processor's widest vector instructions: "AVX-512", "AVX2", "NEON" or "baseline".
 char const* vector_level();
 
 struct Machine
