@@ -10,7 +10,11 @@ target_compile_definitions(test_support PUBLIC
 # The tests check element bounds and build quickly; the library under them is optimised.
 target_compile_options(test_support PUBLIC -O0 -UNDEBUG)
 set_property(SOURCE support/reference.cpp PROPERTY COMPILE_OPTIONS -O2)
+list(TRANSFORM CMAKE_CROSSCOMPILING_EMULATOR REPLACE ".+" "\"\\0\"" OUTPUT_VARIABLE emulator)
+list(JOIN emulator , emulator)
+set_property(SOURCE support/process.cpp PROPERTY COMPILE_DEFINITIONS "TEST_EMULATOR=${emulator}")
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS arm/not_emulated.txt)
 # A program for each folder, and a CTest entry for each file in it.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
 if(NOT CLVSIP_BUILD_BENCHMARKS)
@@ -28,7 +32,13 @@ foreach(source IN LISTS sources)
     list(APPEND test_programs test_${folder})
   endif()
   target_sources(test_${folder} PRIVATE ${source})
-  add_test(NAME ${folder}/${stem} COMMAND test_${folder} --filenames-as-tags "[#${stem}]")
+  set(left_out "")
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    file(STRINGS arm/not_emulated.txt left_out REGEX "^${folder}/${stem}: ")
+    list(TRANSFORM left_out REPLACE "^[^ ]+ (.+)" "~\"\\1\"")
+    string(REPLACE , "\\," left_out "${left_out}")
+  endif()
+  add_test(NAME ${folder}/${stem} COMMAND test_${folder} --filenames-as-tags "[#${stem}]" ${left_out})
   set_tests_properties(${folder}/${stem} PROPERTIES
     SKIP_RETURN_CODE 77
     TIMEOUT 900
@@ -81,6 +91,10 @@ endif()
 add_subdirectory(c)
 add_subdirectory(random)
 add_dependencies(test_random random_programs)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  # Fewer than those of quick_test, which take too long there.
+  add_test(NAME arm/random_programs COMMAND random_programs --seeds 0:30 --backends cpu)
+endif()
 
 target_link_libraries(test_embedding PRIVATE nlohmann_json::nlohmann_json)
 find_package(OpenCL REQUIRED)
@@ -208,6 +222,11 @@ endif()
 foreach(check layers links)
   add_test(NAME compile/${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile/${check}")
 endforeach()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_BUILD_TYPE STREQUAL Release)
+  add_test(NAME arm/neon COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/arm/neon.py"
+    "${CMAKE_OBJDUMP}" $<TARGET_FILE:clvsip>)
+endif()
 
 # What a user's compiler makes of the headers.
 find_program(CLVSIP_GCC NAMES g++)

@@ -1,3 +1,4 @@
+#include "support/backend.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -69,6 +70,7 @@ TEST_CASE("a profile counts every call, and has the CPU backend's tasks")
 
 TEST_CASE("a profile is whole when work is pending at exit, and after a fork")
 {
+  need_device();
   CHECK(profile("exit", "CLVSIP_BACKEND=opencl").events.at("kernel").back().at("name") ==
         "map of 1024, 1 statement");
   CHECK(profile("fork", "CLVSIP_BACKEND=opencl").events.count("cpu") == 0);

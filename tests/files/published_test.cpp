@@ -20,8 +20,11 @@ TEST_CASE("the NB-IoT beacon is strongest in bin 88")
   CHECK_THAT(run_program({"clvsip", "info", *stem, "--levels"}).out,
              has_text(" 512000\n") && has_text(" 640000 Hz") && has_text("power 49.82 dB"));
   for (auto const* backend : {"CLVSIP_BACKEND=cpu", "CLVSIP_BACKEND=opencl"})
-    CHECK(run_program({"clvsip", "spectrum", *stem, "--overlap", "0"}, {backend}).out ==
+  {
+    auto const outcome = run_program({"clvsip", "spectrum", *stem, "--overlap", "0"}, {backend});
+    CHECK(outcome.out ==
           "500 segments of 1024 samples\nThe peak is 89.63 dB, in bin 88 (55000 Hz)\n");
+  }
 }
 
 TEST_CASE("the logo has two real channels")

@@ -32,7 +32,8 @@ TEST_CASE("threads on any backends lose no update to a block that they share")
     {
       // One thread stays on each side, and the others change.
       bool const on_device = thread == 0 || (thread != 1 && (round + thread) % 3 == 0);
-      clvsip::Scoped_backend const scope(on_device ? Backend::opencl : Backend::cpu);
+      clvsip::Scoped_backend const scope(on_device && has_device() ? Backend::opencl
+                                                                   : Backend::cpu);
       own += 1.F;
       own.row(round) += 1.F;
       for (index_type j = 0; j != own.size(1); ++j)
@@ -44,7 +45,7 @@ TEST_CASE("threads on any backends lose no update to a block that they share")
     }
   });
   check_each(values_of(m), Values(m.size(), 2 * rounds));
-  CHECK(meter.read().kernel_launches >= rounds);
+  CHECK((meter.read().kernel_launches >= rounds) == has_device());
   CHECK(meter.read().fallbacks == 0);
 }
 

@@ -39,7 +39,7 @@ TEST_CASE("transforms are right whichever way the views are divided")
 
 TEST_CASE("pulse compression by rows sends nothing, and is one kernel on each device with rows")
 {
-  auto const backend = GENERATE(Backend::cpu, Backend::opencl);
+  auto const backend = GENERATE(from_range(backends()));
   Domain<2> const size(5, 64);
   Matrix<Cfloat> twin(5, 64);
   Vector<Cfloat> filter_twin(64);

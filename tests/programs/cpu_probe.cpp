@@ -36,6 +36,14 @@ std::size_t hash_of(View view)
       {reinterpret_cast<char const*>(data.ptr()), view.size() * sizeof *data.ptr()});
 }
 
+long count_threads() noexcept
+{
+  std::error_code ignored;
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task", ignored), {});
+}
+
+[[maybe_unused]] long const emulators_threads = count_threads() - 1;
+
 /// The bits of some large results, and how many threads the process has afterwards.
 std::string digest()
 {
@@ -61,7 +69,7 @@ std::string digest()
 #ifdef __SANITIZE_THREAD__
   out << " threads=" << clvsip::cpu_threads(); // the sanitizer has threads of its own
 #else
-  out << " threads=" << std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  out << " threads=" << count_threads() - emulators_threads;
 #endif
   return out.str();
 }

@@ -29,14 +29,14 @@ TEST_CASE("point_cloud gives the angles of the TI frame's detections")
     return;
   Words const backend{GENERATE("CLVSIP_BACKEND=cpu", "CLVSIP_BACKEND=opencl")};
   // From NumPy, in double.
-  CHECK(run_program({"point_cloud", *stem}, backend).out ==
-        "frame,range_m,velocity_m_s,azimuth_deg,snr_db\n"
-        "0,2.928,0.575,6.75,36.40\n"
-        "0,2.976,-0.493,-16.00,27.40\n"
-        "0,2.928,-0.822,-12.00,22.34\n"
-        "0,2.879,-0.658,-12.75,30.75\n"
-        "0,3.025,-0.658,-12.25,32.60\n"
-        "0,3.562,-0.575,-15.50,21.12\n");
+  auto const outcome = run_program({"point_cloud", *stem}, backend);
+  CHECK(outcome.out == "frame,range_m,velocity_m_s,azimuth_deg,snr_db\n"
+                       "0,2.928,0.575,6.75,36.40\n"
+                       "0,2.976,-0.493,-16.00,27.40\n"
+                       "0,2.928,-0.822,-12.00,22.34\n"
+                       "0,2.879,-0.658,-12.75,30.75\n"
+                       "0,3.025,-0.658,-12.25,32.60\n"
+                       "0,3.562,-0.575,-15.50,21.12\n");
 }
 
 TEST_CASE("fm_receiver turns a bare cu8 recording into a WAV file of its tone")

@@ -34,6 +34,8 @@ public:
         "--samples=64",
         "--csv=" + path("out.csv")};
     command.insert(command.end(), options.begin(), options.end());
+    auto const launcher = test::emulator();
+    command.insert(command.begin(), launcher.begin(), launcher.end());
     std::vector<char*> arguments(command.size() + 1);
     std::ranges::transform(command, arguments.begin(), [](auto& word) { return word.data(); });
 
@@ -53,8 +55,8 @@ public:
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    REQUIRE(posix_spawn(&process_, arguments[0], &actions, &attributes, arguments.data(),
-                        environ) == 0);
+    REQUIRE(posix_spawnp(&process_, arguments[0], &actions, &attributes, arguments.data(),
+                         environ) == 0);
     std::signal(SIGHUP, on_hangup);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

@@ -2,6 +2,7 @@
 
 #include "files/mmwave.hpp"
 #include "radar/workspace.hpp"
+#include "support/backend.hpp"
 
 #include <regex>
 
@@ -217,6 +218,7 @@ TEST_CASE("a tone at half of any format's full scale is -6 dBFS")
 
 TEST_CASE("integer samples cross the bus as integers")
 {
+  need_device();
   Workspace const workspace(1, beat);
   auto const uploaded = [&](std::string const& command, std::size_t frames) {
     write_file(workspace.path("a.cu8"), integer_beats<std::uint8_t>(64, 127.5, true, frames));

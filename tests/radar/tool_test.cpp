@@ -1,4 +1,5 @@
 #include "radar/workspace.hpp"
+#include "support/backend.hpp"
 
 using namespace test;
 namespace fs = std::filesystem;
@@ -289,6 +290,7 @@ TEST_CASE("spectrum refuses what it cannot compute, and warns of retuning")
 
 TEST_CASE("devices says where work runs")
 {
+  need_device();
   clvsip::Scoped_backend const opencl(Backend::opencl);
   auto const chosen = clvsip::chosen_device().value();
   CHECK_THAT(run_program({"clvsip", "devices"}, {"CLVSIP_BACKEND=opencl"}).out,

@@ -1,5 +1,6 @@
 // A fixed set of random programs. Each setting is read once, so each run is a process.
 
+#include "support/backend.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
@@ -20,6 +21,7 @@ constexpr char const* device_loops = "0:16";
 /// It names the device, or `auto` would pass over one that is not a GPU.
 std::string device_setting()
 {
+  need_device();
   clvsip::Scoped_backend const scope(clvsip::Backend::opencl);
   return "CLVSIP_DEVICE=" + std::to_string(clvsip::chosen_device().value().index);
 }

@@ -27,6 +27,7 @@ TEST_CASE("a host write does not overtake a pending reader")
 
 TEST_CASE("values follow statements from one backend to the other")
 {
+  need_device();
   Vector<float> v(100'000, 1.F);
   auto evens = v(Domain<1>(0, 2, 50'000));
   Meter const meter;

@@ -1,5 +1,6 @@
 // What a process decides once: its settings, its device and its disk cache.
 
+#include "support/backend.hpp"
 #include "support/catch.hpp"
 #include "support/process.hpp"
 #include "support/reference.hpp"
@@ -53,6 +54,7 @@ TEST_CASE("with no OpenCL platform, everything runs on the CPU")
 
 TEST_CASE("auto sends only large work to the device, and small work never looks for one")
 {
+  need_device();
   check_quiet_success(
       probe("large", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=0", "CLVSIP_THREADS=1"}),
       "result=2 launches=1 ");
@@ -64,6 +66,7 @@ TEST_CASE("auto sends only large work to the device, and small work never looks 
 
 TEST_CASE("auto looks for a device for brief work only when it comes again")
 {
+  need_device();
   check_quiet_success(
       probe("many_lengths", {"CLVSIP_BACKEND=auto", "CLVSIP_DEVICE=no such device"}),
       "result=2 launches=0 ");
@@ -112,6 +115,7 @@ TEST_CASE("the generated transforms agree with clFFT's")
 #else
 TEST_CASE("a build without clFFT refuses it")
 {
+  need_device();
   CHECK_THAT(probe("small", {"CLVSIP_FFT=clfft"}).err, has_text("built without clFFT"));
 }
 #endif
@@ -173,6 +177,7 @@ TEST_CASE("a cache that cannot be written is no error")
 
 TEST_CASE("processes may fill one cache at the same time")
 {
+  need_device();
   Scratch_directory const cache;
   std::array<std::future<Outcome>, 8> runs;
   for (auto& run : runs)

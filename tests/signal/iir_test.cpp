@@ -269,6 +269,7 @@ TEST_CASE("an Iir may write over a shifted input")
 
 TEST_CASE("an Iir's state follows it from one backend to the other")
 {
+  need_device();
   auto const n = GENERATE(as<length_type>(), 7, 5003);
   auto const design = butterworth(0.25);
   auto const x = random_values(5 * n, false);

@@ -5,12 +5,15 @@
 
 #if __has_include(<catch2/interfaces/catch_interfaces_capture.hpp>)
 #include <catch2/interfaces/catch_interfaces_capture.hpp>
+#include <catch2/internal/catch_test_failure_exception.hpp>
 #endif
 
 #include <cstdint>
+#include <cstdlib>
 #include <exception>
-#include <ostream>
+#include <iostream>
 #include <string>
+#include <string_view>
 
 std::ostream& clvsip::operator<<(std::ostream& out, Backend backend)
 {
@@ -44,7 +47,36 @@ clvsip::Stats settled_stats()
   return stats;
 }
 
+Backend available(Backend backend)
+{
+  if (backend == Backend::opencl)
+    need_device();
+  return backend;
+}
+
 } // namespace
+
+bool has_device()
+{
+  char const* const setting = std::getenv("CLVSIP_TEST_DEVICE");
+  return !setting || std::string_view(setting) != "none";
+}
+
+void need_device()
+{
+  if (has_device())
+    return;
+  std::cout << "NEEDS A DEVICE: " << Catch::getResultCapture().getCurrentTestName() << '\n';
+  // Catch2 2 has no SKIP. This ends the run as a failed REQUIRE does, but records no failure.
+  throw Catch::TestFailureException();
+}
+
+std::vector<Backend> backends()
+{
+  if (has_device())
+    return {Backend::cpu, Backend::opencl};
+  return {Backend::cpu};
+}
 
 Meter::Meter() : start_(settled_stats()) {}
 
@@ -66,7 +98,7 @@ std::uint64_t copied(std::uint64_t bytes)
   return device && !device->shares_memory ? bytes : 0;
 }
 
-Forced_backend::Forced_backend(Backend backend) : backend_(backend), scope_(backend) {}
+Forced_backend::Forced_backend(Backend backend) : backend_(available(backend)), scope_(backend) {}
 
 Forced_backend::~Forced_backend()
 {

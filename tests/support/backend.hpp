@@ -4,6 +4,7 @@
 #include <clvsip/control.hpp>
 
 #include <iosfwd>
+#include <vector>
 
 namespace clvsip
 {
@@ -16,6 +17,13 @@ namespace test
 using clvsip::Backend;
 
 inline bool is_on_device() { return clvsip::backend() == Backend::opencl; }
+
+/// False under CLVSIP_TEST_DEVICE=none. A device that is merely absent still fails the tests.
+bool has_device();
+/// Without a device, says so and ends this run of the test case. What it has checked counts.
+void need_device();
+/// The CPU, and the device unless there is none.
+std::vector<Backend> backends();
 
 /// What has happened since it was made. Both ends wait for pending work.
 class Meter
@@ -56,6 +64,6 @@ private:
 
 /// Runs the rest of the test case once on each backend. Declares `backend` and `forced`.
 #define ON_EACH_BACKEND                                                                            \
-  auto const backend = GENERATE(test::Backend::cpu, test::Backend::opencl);                        \
+  auto const backend = GENERATE(from_range(test::backends()));                                     \
   CAPTURE(backend);                                                                                \
   test::Forced_backend forced(backend)

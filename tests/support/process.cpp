@@ -1,5 +1,6 @@
 #include "support/process.hpp"
 
+#include "support/backend.hpp"
 #include "support/catch.hpp"
 
 #include <fcntl.h>
@@ -14,6 +15,8 @@ namespace test
 {
 
 namespace fs = std::filesystem;
+
+std::vector<std::string> emulator() { return {TEST_EMULATOR}; }
 
 Scratch_directory::Scratch_directory()
 {
@@ -62,8 +65,17 @@ std::optional<std::string> find_recording(std::string const& name)
 Running_program::Running_program(std::vector<std::string> command,
                                  std::vector<std::string> const& environment, Streams streams)
 {
+  std::string_view backend;
+  for (auto const& entry : environment)
+    if (entry.starts_with("CLVSIP_BACKEND="))
+      backend = entry;
+  if (backend.ends_with("=opencl"))
+    need_device();
+  // An absolute path is one of the system's programs.
+  auto const launcher = command.front().starts_with('/') ? std::vector<std::string>() : emulator();
   // Beside the running test, so that a build still works after it has been moved.
   command.front() = fs::read_symlink("/proc/self/exe").parent_path() / command.front();
+  command.insert(command.begin(), launcher.begin(), launcher.end());
   command.insert(command.begin(), environment.begin(), environment.end());
   command.insert(command.begin(), "env");
   std::vector<char*> arguments;

@@ -33,6 +33,9 @@ std::optional<std::filesystem::path> find_data(std::string const& name);
 /// Likewise, the stem of a SigMF recording.
 std::optional<std::string> find_recording(std::string const& name);
 
+/// The command that runs the programs of a cross build. Empty in any other.
+std::vector<std::string> emulator();
+
 struct Outcome
 {
   /// The exit status, or 128 plus the number of the signal that ended it.
