@@ -16,6 +16,12 @@ python_test_packages=(nanobind==3.1.0 numpy==2.4.6 pytest==9.2.0 scipy==1.17.1)
 lint_packages=(clang-format-19 'clang-tidy-22|clang-tidy-19' python3-venv)
 python_lint_packages=(mypy==2.5.0 numpy==2.4.6 ruff==0.17.8)
 docs_packages=(cpp doxygen python3)
+arm_host_packages=(g++-aarch64-linux-gnu qemu-user cmake ninja-build ccache pkg-config python3)
+arm_target_packages=(
+  libstdc++-12-dev ocl-icd-opencl-dev opencl-clhpp-headers libclblast-dev
+  libboost-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libpng-dev
+  libopenblas-dev catch2
+)
 
 # Installs those of the named packages that are missing, and says which. Of A|B, either serves.
 install_missing() {
@@ -48,4 +54,34 @@ install_in_venv() {
   python3 -m venv --clear "$venv"
   "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "${@:2}"
   echo "$wanted" >"$venv/installed"
+}
+
+# Unpacks the named arm64 packages and their dependencies in the folder $1, unless it has just those.
+# apt keeps its lists in there too, so the machine's own packages and architectures stay as they are.
+unpack_arm64() {
+  local root wanted=${*:2} file
+  root=$(realpath -m "$1")
+  [[ -f $root/installed && $(<"$root/installed") == "$wanted" ]] && return
+
+  echo "Unpacking in $1: $wanted"
+  rm -rf "$root"
+  mkdir -p "$root"/apt/{lists,archives}/partial
+  touch "$root/apt/status"
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+    -o Dir::State="$root/apt" -o Dir::State::status="$root/apt/status" -o Dir::Cache="$root/apt"
+    -o APT::Sandbox::User="$(id -un)")
+  "${apt[@]}" update
+  "${apt[@]}" install -y --download-only --no-install-recommends "${@:2}"
+  for file in "$root"/apt/archives/*.deb; do
+    dpkg-deb --extract "$file" "$root"
+  done
+  rm -r "$root/apt"
+
+  # An absolute link would lead to the machine's own files.
+  find "$root" -type l -lname '/*' -print0 | while IFS= read -rd '' file; do
+    ln -sfnr "$root$(readlink "$file")" "$file"
+  done
+  # An installation would make these links, with update-alternatives.
+  ln -sr "$root"/usr/lib/aarch64-linux-gnu/{openblas-pthread/lib*.so*,}
+  echo "$wanted" >"$root/installed"
 }
