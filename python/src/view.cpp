@@ -78,7 +78,12 @@ View::View(Type type, Shape const& shape)
   : memory(std::make_shared<Memory>(
         impl::create_temporary_storage(at_least_1d(shape), size_of(type)))),
     region{packed_operand(memory->storage.get(), type, at_least_1d(shape)), shape}
-{}
+{
+  // It gets its memory only when it needs it, but one beyond the address space never can.
+  constexpr std::size_t addressable_bytes = std::size_t{1} << 47;
+  if (memory->storage->bytes() > addressable_bytes)
+    throw std::bad_alloc();
+}
 
 void bind_views(nb::module_& module)
 {

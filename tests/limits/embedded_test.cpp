@@ -1,7 +1,7 @@
 // The embedded profile's limits. CTest sets CLVSIP_LIMITS=arguments=256,constant_memory=1024.
 
+#include "limits/small_device.hpp"
 #include "support/settings.hpp"
-#include "support/test.hpp"
 
 #include <clvsip/image.hpp>
 #include <vsip/math.hpp>
@@ -13,7 +13,7 @@ TEST_CASE("statements fuse only as far as the device allows arguments")
 {
   if (impl::settings().limits.arguments != 256)
     return skip("this needs CLVSIP_LIMITS=arguments=256");
-  Forced_backend const forced(Backend::opencl);
+  On_small_device const on_device;
   std::vector<Vector<float>> terms;
   while (terms.size() != 24)
     terms.emplace_back(1000, static_cast<float>(terms.size()));
@@ -31,12 +31,18 @@ TEST_CASE("one statement with too many arguments runs on the CPU")
   if (impl::settings().limits.arguments != 256)
     return skip("this needs CLVSIP_LIMITS=arguments=256");
   clvsip::Scoped_backend const on_device(Backend::opencl);
-  auto const sum = []<int... Levels>(std::integer_sequence<int, Levels...>) {
-    return Vector<float>((... + Vector<float>(1000, Levels)));
+  std::vector<Vector<float>> terms;
+  while (terms.size() != 24)
+  {
+    auto const level = static_cast<float>(terms.size());
+    terms.emplace_back(1000, 0.F).put(999, level);
+  }
+  auto const sum = [&]<int... Numbers>(std::integer_sequence<int, Numbers...>) {
+    return Vector<float>((... + terms[Numbers]));
   };
-  Meter const meter;
+  auto const fallbacks = clvsip::stats().fallbacks;
   CHECK(sum(std::make_integer_sequence<int, 24>()).get(999) == 276);
-  CHECK(meter.read().fallbacks == 1);
+  CHECK(clvsip::stats().fallbacks == fallbacks + 1);
 }
 
 TEST_CASE("taps that are too many for constant memory are read from global memory")

@@ -43,8 +43,10 @@ try
   {
     cumsum(Vector<float>(size, 1.F), sums);
     sums = sqrt(sums);
-    std::cout << "root=" << sumval(sums(Domain<1>(size - 1, 1, 1))) << ' ';
+    auto const root = sums.get(size - 1);
+    std::cout << "root=" << root << ' ';
   }
+  clvsip::Scoped_backend const on_device(clvsip::Backend::opencl);
   std::cout << "sum=" << std::lround(meanval(sums)) << " fallbacks=" << clvsip::stats().fallbacks
             << " launches=" << clvsip::stats().kernel_launches << '\n';
 }

@@ -184,7 +184,8 @@ TEST_CASE("processes may fill one cache at the same time")
     run = std::async(std::launch::async, probe, "scalar", Variables{cache_in(cache.path())});
   for (auto& run : runs)
     check_quiet_success(run.get(), "result=1999");
-  CHECK(std::distance(fs::directory_iterator(cache.path()), {}) == 1);
+  // The program, that of its family's check, and the verdict.
+  CHECK(std::distance(fs::directory_iterator(cache.path()), {}) == 3);
 }
 
 TEST_CASE("a program may end with work pending, fork, or start its threads with a cold cache")
