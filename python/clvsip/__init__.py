@@ -42,6 +42,7 @@ from ._creation import (
     zeros,
     zeros_like,
 )
+from ._dlpack import from_dlpack
 from ._elementwise import (
     absolute,
     add,
@@ -105,7 +106,6 @@ from ._elementwise import (
     trunc,
     where,
 )
-from ._dlpack import from_dlpack
 from ._exchange import array, asarray, asnumpy
 from ._indexing import nonzero, take
 from ._reductions import (

@@ -409,8 +409,8 @@ _OPERANDS = (Array, int, float, complex, np.generic, np.ndarray, list, tuple)
 
 # They need the class, and its methods need them.
 from . import (  # noqa: E402
-    _dlpack,
     _creation,
+    _dlpack,
     _elementwise,
     _exchange,
     _indexing,

@@ -101,12 +101,14 @@ Program_cache::entry_for(std::string const& key, std::function<Recipe()> const& 
   auto& entry = **held;
 
   std::scoped_lock const lock(entry.mutex);
+  if (!is_checking_driver && std::exchange(entry.is_uncounted, false))
+    ++counters.program_builds;
   if (entry.program() || !entry.failure.empty())
     return {held, &entry};
   auto const wanted = recipe();
   try
   {
-    entry.program = obtain(wanted);
+    obtain(wanted, entry);
   }
   catch (cl::BuildError const& error)
   {
@@ -119,7 +121,7 @@ Program_cache::entry_for(std::string const& key, std::function<Recipe()> const& 
   return {held, &entry};
 }
 
-cl::Program Program_cache::obtain(Recipe const& recipe)
+void Program_cache::obtain(Recipe const& recipe, Entry& entry)
 {
   auto const start = profile::Clock::now();
   auto const report = [&](char const* action, char const* reason) {
@@ -137,17 +139,18 @@ cl::Program Program_cache::obtain(Recipe const& recipe)
   if (auto binary = disk_.load(key))
     if (auto program = from_binary(std::move(*binary), options))
     {
-      report("load", "the disk cache has it");
-      return *program;
+      entry.program = *program;
+      return report("load", "the disk cache has it");
     }
 
   cl::Program program(context_, recipe.source);
   program.build({device_}, options.c_str());
+  entry.program = program;
+  entry.is_uncounted = is_checking_driver;
   ++counters.program_builds;
   if (disk_.is_on())
     save(program, key);
   report("build", "no cache has it");
-  return program;
 }
 
 void Program_cache::save(cl::Program const& program, std::string const& key)

@@ -39,6 +39,8 @@ private:
     std::mutex mutex;
     cl::Program program;
     std::string failure;
+    /// It was compiled for a check of the driver, and counts as a build when the user needs it.
+    bool is_uncounted = false;
   };
 
   using Entries = Cache<std::string, std::unique_ptr<Entry>>;
@@ -54,7 +56,7 @@ private:
   /// Calls `recipe` only if the program is not in memory.
   std::shared_ptr<Entry const> entry_for(std::string const& key,
                                          std::function<Recipe()> const& recipe);
-  cl::Program obtain(Recipe const&);
+  void obtain(Recipe const&, Entry&);
   void save(cl::Program const&, std::string const& key);
   std::optional<cl::Program> from_binary(Disk_cache::Binary, std::string const& options) const;
 
