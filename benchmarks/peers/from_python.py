@@ -98,7 +98,7 @@ def radar_chain(jax: Jax, torch: PyTorch) -> None:
     def between_tensors(x: Array) -> Array:
         return torch.torch.from_dlpack(detect(clvsip.from_dlpack(x)))
 
-    centring = np.resize(np.float32([1, -1]), len(window))
+    centring = np.resize(np.array([1, -1], np.float32), len(window))
     methods = jax.methods("chain", [jax.load(a) for a in (frame, replica, window * centring)])
     inputs = [jax.load(frame) for _ in range(SETS)]
     theirs = min(seconds(step, inputs, jax.wait, 10) for step in methods.values())

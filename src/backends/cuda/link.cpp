@@ -64,7 +64,7 @@ Link::Link(opencl::Context& context)
 Link::Scope::~Scope()
 {
   void* popped = nullptr;
-  driver().pop_context.attempt(&popped);
+  driver_.pop_context.attempt(&popped);
 }
 
 cl::Buffer Link::import(int descriptor, std::size_t bytes) const

@@ -20,11 +20,14 @@ public:
   class Scope
   {
   public:
-    explicit Scope(Link const& link) { driver().push_context(link.primary_context_); }
+    explicit Scope(Link const& link) { driver_.push_context(link.primary_context_); }
     ~Scope();
 
     Scope(Scope const&) = delete;
     Scope& operator=(Scope const&) = delete;
+
+  private:
+    Driver const& driver_ = driver();
   };
 
   int device() const { return device_; }
