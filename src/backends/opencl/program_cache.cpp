@@ -46,12 +46,22 @@ void avoid_miscompilation(clvsip::Device_info const& info)
     setenv("POCL_WORK_GROUP_METHOD", "cbs", /*replace=*/0);
 }
 
+/// Intel's CPU runtime 2026.2 gets separable convolutions wrong when it runs work-items as the
+/// lanes of a vector. It leaves a kernel alone that says it is vectorised already.
+std::string preamble_for(clvsip::Device_info const& info)
+{
+  return info.platform == "Intel(R) OpenCL" && info.type == clvsip::Device_type::cpu
+             ? "#define __kernel __attribute__((vec_type_hint(float4))) __kernel\n#line 1\n"
+             : "";
+}
+
 } // namespace
 
 Program_cache::Program_cache(cl::Context context, cl::Device device,
                              clvsip::Device_info const& info)
   : context_(std::move(context)), device_(std::move(device)), device_name_(info.name),
-    options_(options_for(device_)), disk_(settings().cache_directory, settings().cache_limit)
+    options_(options_for(device_)), preamble_(preamble_for(info)),
+    disk_(settings().cache_directory, settings().cache_limit)
 {
   avoid_miscompilation(info);
   identity_ = fmt::format("// clVSIP {}; {}; {}; {}; {}; {}{}\n", CLVSIP_VERSION_TEXT,
@@ -135,7 +145,8 @@ void Program_cache::obtain(Recipe const& recipe, Entry& entry)
   };
 
   auto const& options = recipe.options;
-  auto const key = identity_ + recipe.source;
+  auto const source = preamble_ + recipe.source;
+  auto const key = identity_ + source;
   if (auto binary = disk_.load(key))
     if (auto program = from_binary(std::move(*binary), options))
     {
@@ -143,7 +154,7 @@ void Program_cache::obtain(Recipe const& recipe, Entry& entry)
       return report("load", "the disk cache has it");
     }
 
-  cl::Program program(context_, recipe.source);
+  cl::Program program(context_, source);
   program.build({device_}, options.c_str());
   entry.program = program;
   entry.is_uncounted = is_checking_driver;

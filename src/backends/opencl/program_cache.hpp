@@ -64,6 +64,8 @@ private:
   cl::Device device_;
   std::string device_name_;
   std::string options_;
+  /// Goes before each source, for the driver's sake.
+  std::string preamble_;
   /// What a binary depends on, other than its source.
   std::string identity_;
   Disk_cache disk_;
