@@ -17,8 +17,9 @@ struct Kernel_family
   std::string (*check)();
 };
 
-/// It stands for the file of CLBlast's kernels.
+// These stand in for a file: CLBlast's kernels, and any kernel that works in double precision.
 inline constexpr std::string_view clblast_kernels = "CLBlast";
+inline constexpr std::string_view double_precision = "double";
 
 /// The problems are users' statements, so they are defined in src/operations/.
 std::span<Kernel_family const> kernel_families();

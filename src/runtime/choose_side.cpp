@@ -22,6 +22,11 @@ bool is_brief_and_new(Batch const& batch)
   });
 }
 
+bool cannot_repay_a_start(Batch const& batch)
+{
+  return !device_is_started() && is_brief_and_new(batch);
+}
+
 } // namespace
 
 clvsip::Device_info const* device_for(Workload const& work, Backend backend)
@@ -34,7 +39,7 @@ clvsip::Device_info const* device_for(Workload const& work, Backend backend)
 
 clvsip::Device_info const* device_for(Batch const& batch, Backend backend)
 {
-  if (backend != Backend::opencl && !device_is_started() && is_brief_and_new(batch))
+  if (backend != Backend::opencl && cannot_repay_a_start(batch))
     return nullptr;
   for (auto const* statement : batch.statements)
     if (auto const* const chosen = device_for(statement->form->work, backend))
@@ -68,7 +73,7 @@ Side_choice::Side_choice(Batch const& batch, Routine const& routine, Backend bac
   else if (std::ranges::none_of(routine.calls, may_gain, &Routine::Call::work) &&
            reads_only_host_values())
     placement_ = {Side::host, "small work"};
-  else if (!device_is_started() && is_brief_and_new(batch))
+  else if (cannot_repay_a_start(batch))
     placement_ = {Side::host, brief_and_new};
   // The data may be on a device that `auto` would not pick; it then comes back.
   else if (auto const& chosen = device_for(backend))

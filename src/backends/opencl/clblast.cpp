@@ -138,9 +138,7 @@ bool suits_clblast(Matrix_product const& product, codegen::Device_limits const& 
 void run_with_clblast(Task const& task, Matrix_product const& product, Launcher& launcher)
 {
   constexpr std::array files{&clblast_kernels};
-  Verdicts::Pending check;
-  launcher.context().verdicts().start(files, check);
-  check.require();
+  launcher.context().verdicts().require(files);
 
   Clblast_tuning const tuning(launcher.context(), product);
   Staged_product staged(task, product, tuning.tile());

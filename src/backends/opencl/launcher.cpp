@@ -1,33 +1,38 @@
 #include "backends/opencl/launcher.hpp"
 
 #include "ir/types.hpp"
+#include "support/thread_pool.hpp"
 #include "support/trace.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 
 namespace vsip::impl::opencl
 {
 
-std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Plan const& whole,
-                                                       std::size_t number)
+namespace
 {
-  auto const& plan = whole.kernels[number];
+
+/// Those whose checks stand for the kernel.
+auto files_of(codegen::Kernel_plan const& plan)
+{
+  auto const& own = plan.kernel_template->files;
+  std::vector files(own.begin(), own.end());
+  if (uses_double(*plan.task))
+    files.push_back(&double_precision);
+  return files;
+}
+
+} // namespace
+
+std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Kernel_plan const& plan)
+{
   auto key = codegen::structure_key(plan);
   if (auto const found = kernels_.find(key); found != kernels_.end())
     return found->second;
-
-  // The later kernels compile meanwhile. If one fails, it fails again when its turn comes.
-  std::vector<std::future<void>> building;
-  for (auto n = number + 1; compiles_in_parallel() && n != whole.kernels.size(); ++n)
-    building.push_back(
-        std::async([this, &later = whole.kernels[n], is_checking = is_checking_driver] {
-          Fork_guard::exempt_this_thread();
-          is_checking_driver = is_checking;
-          context_.programs().find(codegen::structure_key(later), later);
-        }));
 
   cl::Kernel const kernel(context_.programs().find(key, plan), plan.kernel_template->kernel_name);
   // NVIDIA's driver answers 256 for any kernel, but compiles for the size that the kernel requires.
@@ -41,27 +46,45 @@ std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Plan const& whol
              std::shared_ptr<Kernel>(new Kernel{kernel, allowed}, Delete_with_driver());
 }
 
+void Launcher::build_together(std::span<codegen::Plan const> plans)
+{
+  if (!compiles_in_parallel())
+    return;
+  Verdicts::Pending checks;
+  std::deque<std::future<void>> builds;
+  for (auto const& plan : plans)
+    for (auto const& kernel : plan.kernels)
+      if (auto key = codegen::structure_key(kernel); !kernels_.contains(key))
+      {
+        context_.verdicts().start(files_of(kernel), checks);
+        if (std::ssize(builds) == max_threads())
+          builds.pop_front(); // waits for it
+        builds.push_back(
+            std::async([this, &kernel, key = std::move(key), is_checking = is_checking_driver] {
+              Fork_guard::exempt_this_thread();
+              is_checking_driver = is_checking;
+              context_.programs().find(key, kernel);
+            }));
+      }
+}
+
 Launcher::Launch Launcher::build(Task const& task)
 {
   for (auto limits = context_.limits(); !codegen::refusal(task, limits);)
   {
     ++counters.plans;
     Launch launch{.plan = codegen::plan_task(task, limits)};
-    Verdicts::Pending checks;
     for (auto const& plan : launch.plan.kernels)
-    {
       if (plan.argument_bytes() > limits.arguments)
         throw Device_error(Device_error::Cause::too_large,
                            fmt::format("clVSIP: the kernel needs {} bytes of arguments, and the "
                                        "device allows {}",
                                        plan.argument_bytes(), limits.arguments));
-      context_.verdicts().start(plan.kernel_template->files, checks);
-    }
-    if (!compiles_in_parallel())
-      checks.require();
+    build_together({&launch.plan, 1});
     for (auto const& plan : launch.plan.kernels)
     {
-      auto kernel = kernel_for(launch.plan, launch.kernels.size());
+      context_.verdicts().require(files_of(plan));
+      auto kernel = kernel_for(plan);
       if (plan.group_size > kernel->max_group_size)
       {
         limits.max_group_size = kernel->max_group_size;
@@ -69,7 +92,6 @@ Launcher::Launch Launcher::build(Task const& task)
       }
       launch.kernels.push_back(std::move(kernel));
     }
-    checks.require();
     if (launch.kernels.size() == launch.plan.kernels.size())
       return launch;
   }
@@ -94,8 +116,9 @@ Launcher::Scratch Launcher::enqueue(Launch const& launch)
   auto table = tables.cbegin();
   for (std::size_t n = 0; n != launch.kernels.size(); ++n)
     retry([&] { table = enqueue(launch, n, scratch, table); });
-  for (auto const& kernel : launch.plan.kernels)
-    Verdicts::note_launch(kernel.kernel_template->files);
+  if (is_checking_driver)
+    for (auto const& kernel : launch.plan.kernels)
+      Verdicts::note_launch(files_of(kernel));
   return scratch;
 }
 

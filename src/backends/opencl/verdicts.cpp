@@ -60,12 +60,6 @@ Verdicts::Pending::~Pending()
     check.wait();
 }
 
-void Verdicts::Pending::require() const
-{
-  for (auto const& check : checks_)
-    check.get();
-}
-
 Verdicts::Verdicts(Program_cache& programs, clvsip::Device_info const& info,
                    codegen::Device_limits const& limits)
   : programs_(programs), info_(info), limits_(limits), entries_(kernel_families().size())
@@ -86,6 +80,18 @@ void Verdicts::start(Files files, Pending& pending)
         pending.checks_.push_back(entry->check);
     }
     ++entry;
+  }
+}
+
+void Verdicts::require(Files files)
+{
+  // One at a time, for a driver that cannot compile in parallel.
+  for (auto const* const& file : files)
+  {
+    Pending pending;
+    start({&file, 1}, pending);
+    for (auto const& check : pending.checks_)
+      check.get();
   }
 }
 

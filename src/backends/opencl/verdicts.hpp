@@ -26,9 +26,6 @@ public:
     Pending& operator=(Pending&&) = delete;
     ~Pending();
 
-    /// Throws Device_error unless all pass.
-    void require() const;
-
   private:
     friend class Verdicts;
 
@@ -37,6 +34,8 @@ public:
 
   /// For the families of those files that are not known to pass.
   void start(Files, Pending&);
+  /// Throws Device_error unless they all pass.
+  void require(Files);
   /// Checks a family whatever the cache says, and replaces the verdict there.
   clvsip::Kernel_check check_anew(Kernel_family const&);
 

@@ -27,9 +27,6 @@ namespace
 
 using Answer = std::vector<complex<double>>;
 
-/// Of the largest value. A miscompiled kernel is wrong by far more.
-constexpr double check_tolerance = 1e-4;
-
 /// From 0 to 1, made by the host.
 template <typename T = float>
 Matrix<T> noise(length_type rows, length_type columns)
@@ -78,36 +75,39 @@ Answer answer_of(Result const& result)
 
 Answer answer_of(Answer values) { return values; }
 
-std::string difference(Answer const& actual, Answer const& expected)
+std::string difference(Answer const& actual, Answer const& expected, int digits)
 {
   if (actual.size() != expected.size())
     return fmt::format("it gives {} values in place of {}", actual.size(), expected.size());
   double largest = 0;
   for (auto const& value : expected)
     largest = std::max(largest, abs(value));
+  auto const tolerance = largest * std::pow(10., -digits);
   std::size_t wrong = 0;
   for (std::size_t n = 0; n != actual.size(); ++n)
-    wrong += !(abs(actual[n] - expected[n]) <= check_tolerance * largest);
+    wrong += !(abs(actual[n] - expected[n]) <= tolerance);
   return wrong == 0 ? "" : fmt::format("{} of {} values are wrong", wrong, actual.size());
 }
 
-template <auto Problem>
+/// The digits are those of the largest value. A miscompiled kernel is wrong by far more.
+template <auto Problem, int Digits = 4>
 std::string check()
 {
   auto const on = [](clvsip::Backend backend) {
     clvsip::Scoped_backend const scope(backend);
     return answer_of(Problem());
   };
-  return difference(on(clvsip::Backend::opencl), on(clvsip::Backend::cpu));
+  return difference(on(clvsip::Backend::opencl), on(clvsip::Backend::cpu), Digits);
 }
 
 namespace problems
 {
 
+template <typename T>
 auto map()
 {
-  auto const x = noise(3001);
-  return Vector<cscalar_f>(cmplx(x * x + 1.F, sin(x)) / (x + 2.F));
+  auto const x = noise<T>(1, 3001);
+  return Matrix<complex<T>>(cmplx(x * x + T(1), sin(x)) / (x + T(2)));
 }
 
 auto transpose() { return Matrix<float>(noise(75, 141).transpose()); }
@@ -165,7 +165,14 @@ auto iir()
   return y;
 }
 
-auto stencil() { return clvsip::Image_filter<float>(noise(3, 5))(noise(41, 75)); }
+/// A separable filter has a kernel of its own.
+auto stencil()
+{
+  clvsip::Image_filter<float> const full(noise(3, 5));
+  clvsip::Image_filter<float> const separable(noise(7), noise(5));
+  return separable(full(noise(41, 75)));
+}
+
 auto sum() { return clvsip::sum_along<0>(noise(75, 141)); }
 auto product() { return prod(noise(21, 75), noise(75, 171)); }
 auto large_product() { return prod(noise(131, 133), noise(133, 135)); }
@@ -296,7 +303,8 @@ std::span<Kernel_family const> kernel_families()
 {
   namespace files = codegen::files;
   static constexpr auto all = std::to_array<Kernel_family>({
-      {"elementwise", &files::map, check<problems::map>},
+      {"elementwise", &files::map, check<problems::map<float>>},
+      {"double", &double_precision, check<problems::map<double>, 12>},
       {"transpose", &files::transpose, check<problems::transpose>},
       {"sliding", &files::sliding_map, check<problems::sliding_map>},
       {"recurrence", &files::serial, check<problems::recurrence>},
