@@ -1,8 +1,8 @@
-/* The Core Lite profile of the C VSIPL standard, and the matrices that pulse compression needs.
- * It is C99, and C++ too.
+/* The Core profile of the C VSIPL standard. It is C99, and C++ too.
  *
- * A function that creates an object returns NULL if it fails. Any other failure prints the function
- * and the cause, and aborts. The prototypes are in <vsip/impl/c/functions.h>. */
+ * A function that creates an object returns NULL if it fails, and a solver returns a status. Any
+ * other failure prints the function and the cause, and aborts. The prototypes are in the headers
+ * that <vsip/impl/c/functions.h> lists. */
 #ifndef VSIP_H
 #define VSIP_H
 
@@ -23,6 +23,10 @@ typedef double vsip_scalar_d;
 typedef int vsip_scalar_i;
 typedef int vsip_scalar_bl;
 typedef size_t vsip_scalar_vi;
+typedef struct
+{
+  vsip_scalar_vi r, c;
+} vsip_scalar_mi;
 
 typedef vsip_scalar_bl vsip_bool;
 typedef vsip_scalar_vi vsip_index;
@@ -69,6 +73,22 @@ typedef enum VSIP_IMPL_INT {
 } vsip_symmetry;
 typedef enum VSIP_IMPL_INT { VSIP_STATE_NO_SAVE = 1, VSIP_STATE_SAVE } vsip_obj_state;
 typedef enum VSIP_IMPL_INT { VSIP_HIST_RESET = 1, VSIP_HIST_ACCUM } vsip_hist_opt;
+typedef enum VSIP_IMPL_INT {
+  VSIP_SUPPORT_FULL,
+  VSIP_SUPPORT_SAME,
+  VSIP_SUPPORT_MIN
+} vsip_support_region;
+typedef enum VSIP_IMPL_INT { VSIP_BIASED, VSIP_UNBIASED } vsip_bias;
+typedef enum VSIP_IMPL_INT {
+  VSIP_MAT_NTRANS,
+  VSIP_MAT_TRANS,
+  VSIP_MAT_HERM,
+  VSIP_MAT_CONJ
+} vsip_mat_op;
+typedef enum VSIP_IMPL_INT { VSIP_MAT_LSIDE, VSIP_MAT_RSIDE } vsip_mat_side;
+typedef enum VSIP_IMPL_INT { VSIP_TR_LOW, VSIP_TR_UPP } vsip_mat_uplo;
+typedef enum VSIP_IMPL_INT { VSIP_QRD_NOSAVEQ, VSIP_QRD_SAVEQ, VSIP_QRD_SAVEQ1 } vsip_qrd_qopt;
+typedef enum VSIP_IMPL_INT { VSIP_COV, VSIP_LLS } vsip_qrd_prob;
 
 typedef struct vsip_randomstate vsip_randstate;
 
@@ -81,6 +101,16 @@ int vsip_finalize(void* reserved);
 void vsip_complete(void);
 
 vsip_cmplx_mem vsip_cstorage(void);
+
+/* The standard and its Core profile spell these four differently. */
+vsip_scalar_mi vsip_matindex(vsip_index row, vsip_index column);
+vsip_scalar_mi vsip_matindex_mi(vsip_index row, vsip_index column);
+void vsip_MATINDEX(vsip_index row, vsip_index column, vsip_scalar_mi*);
+void vsip_MATINDEX_mi(vsip_index row, vsip_index column, vsip_scalar_mi*);
+vsip_index vsip_mrowindex(vsip_scalar_mi);
+vsip_index vsip_rowindex_mi(vsip_scalar_mi);
+vsip_index vsip_mcolindex(vsip_scalar_mi);
+vsip_index vsip_colindex_mi(vsip_scalar_mi);
 
 vsip_randstate* vsip_randcreate(vsip_index seed, vsip_index numprocs, vsip_index id, vsip_rng);
 int vsip_randdestroy(vsip_randstate*);

@@ -7,6 +7,41 @@
 namespace vsip
 {
 
+namespace impl
+{
+
+/// A place in a sequence, from which values of any type are drawn.
+class Random_stream
+{
+public:
+  explicit Random_stream(Random_sequence sequence) : sequence_(sequence) {}
+
+  template <typename T>
+  T next(Deviate deviate, [[maybe_unused]] Integer_range range = {})
+  {
+    drawn_ += draws_per_value(deviate, Complex<T>);
+    if constexpr (std::is_integral_v<T>)
+      return static_cast<T>(generator_.next(range));
+    else
+      return generator_.template next<T>(deviate);
+  }
+
+  template <dimension_type D, typename T>
+  void fill(Strided<D, T> const& output, Deviate deviate, Integer_range range = {})
+  {
+    submit_random(sequence_, drawn_, deviate, range, output.impl_region());
+    drawn_ += output.size() * draws_per_value(deviate, Complex<T>);
+    generator_ = {sequence_, drawn_};
+  }
+
+private:
+  Random_sequence sequence_;
+  std::uint64_t drawn_ = 0;
+  Random_generator generator_{sequence_, 0};
+};
+
+} // namespace impl
+
 /// The standard's portable generator, bit for bit, whatever `portable` says. A view holds the
 /// values that as many scalar calls would give, row by row.
 template <typename T = VSIP_DEFAULT_VALUE_TYPE>
@@ -25,7 +60,7 @@ public:
 
   /// Stream `id`, counted from 1, of `numprocs` independent ones.
   Rand(index_type seed, index_type numprocs, index_type id, [[maybe_unused]] bool portable = true)
-    : sequence_(impl::random_sequence(seed, numprocs, id))
+    : stream_(impl::random_sequence(seed, numprocs, id))
   {}
 
   Rand(Rand const&) = delete;
@@ -80,27 +115,16 @@ private:
     return impl::integer_range(impl::type_of<T>, low, high);
   }
 
-  T scalar(Deviate deviate, [[maybe_unused]] Range range = all_values)
-  {
-    drawn_ += impl::draws_per_value(deviate, impl::Complex<T>);
-    if constexpr (is_integer)
-      return static_cast<T>(generator_.next(range));
-    else
-      return generator_.template next<T>(deviate);
-  }
+  T scalar(Deviate deviate, Range range = all_values) { return stream_.next<T>(deviate, range); }
 
   template <typename View>
   View filled(View view, Deviate deviate, Range range = all_values)
   {
-    impl::submit_random(sequence_, drawn_, deviate, range, view.impl_term().impl_region());
-    drawn_ += view.size() * impl::draws_per_value(deviate, impl::Complex<T>);
-    generator_ = {sequence_, drawn_};
+    stream_.fill(view.impl_term(), deviate, range);
     return view;
   }
 
-  impl::Random_sequence sequence_;
-  std::uint64_t drawn_ = 0;
-  impl::Random_generator generator_{sequence_, 0};
+  impl::Random_stream stream_;
 };
 
 } // namespace vsip

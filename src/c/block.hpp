@@ -8,17 +8,25 @@
 namespace vsip::impl::c
 {
 
-/// The types `Block`, `Vector` and `Matrix` that <vsip.h> has for values of type T.
+/// The types `Block`, `Vector` and any `Matrix` that <vsip.h> has for values of type T.
 template <typename T>
 struct Objects;
+
+/// A C boolean is an int, and any but 0 is true.
+template <typename T>
+using Stored_as = std::conditional_t<std::is_same_v<T, bool>, vsip_scalar_bl, T>;
 
 template <typename T>
 class Block
 {
+  using Element = Stored_as<T>;
+  using Real = Real_of<Element>;
+
 public:
-  using Real = Real_of<T>;
+  /// What the user's arrays are of.
+  using Word = std::conditional_t<std::is_same_v<T, Index<2>>, vsip_scalar_vi, Real>;
   /// The second is null unless the data is split.
-  using Pointers = std::pair<Real*, Real*>;
+  using Pointers = std::pair<Word*, Word*>;
   using Count = std::atomic<std::size_t>;
 
   explicit Block(length_type length) : dense_(std::in_place, checked(length)) { derive_parts(); }
@@ -31,9 +39,9 @@ public:
   }
 
   /// A derived block. Its views count as those of the complex one.
-  Block(Strided<1, T> part, Count* views) : values_(std::move(part)), views_(views) {}
+  Block(Strided<1, Element> part, Count* views) : values_(std::move(part)), views_(views) {}
 
-  Strided<1, T> const& values() const { return values_; }
+  Strided<1, Element> const& values() const { return values_; }
   Count& views() const { return *views_; }
 
   auto* part(Part which) { return &parts_[which == Part::imag]; }
@@ -58,12 +66,12 @@ public:
 
   Pointers find() const
   {
-    Pointers data{};
+    std::pair<Real*, Real*> data{};
     if constexpr (Complex<T>)
       dense_->find(data);
     else if (dense_)
       dense_->find(data.first);
-    return data;
+    return {reinterpret_cast<Word*>(data.first), reinterpret_cast<Word*>(data.second)};
   }
 
   /// Returns the previous data.
@@ -98,7 +106,7 @@ private:
     if constexpr (Complex<T>)
       if (data.second)
         return dense_->rebind(data);
-    dense_->rebind(data.first);
+    dense_->rebind(reinterpret_cast<Real*>(data.first));
   }
 
   void derive_parts()
@@ -111,15 +119,16 @@ private:
   }
 
   // It ends last, or it would keep its values for the others.
-  std::optional<Dense<1, T>> dense_;
-  Strided<1, T> values_ = dense_->impl_stored();
+  std::optional<Dense<1, Element>> dense_;
+  Strided<1, Element> values_ = dense_->impl_stored();
   Count own_views_ = 0;
   Count* views_ = &own_views_;
-  std::conditional_t<Complex<T>, std::array<typename Objects<Real>::Block, 2>, std::tuple<>> parts_;
+  std::conditional_t<Complex<T>, std::array<typename Objects<Real_of<T>>::Block, 2>, std::tuple<>>
+      parts_;
 };
 
-template <typename Scalar>
-using Block_handle_for = Handle<Kind::block, Block<Value_of<Scalar>>>;
+template <typename T>
+using Handle_of_block = Handle<Kind::block, Block<T>>;
 
 template <typename Object>
 void destroy_block(Object* block)

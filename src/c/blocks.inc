@@ -14,25 +14,23 @@ int VSIP_D(blockadmit)(VSIP_D(block)* block, vsip_scalar_bl update)
 
 #if VSIP_IMPL_COMPLEX
 
-VSIP_D(block)* VSIP_D(blockbind)(VSIP_R(scalar)* first, VSIP_R(scalar)* second, vsip_length length,
-                                 vsip_memory_hint)
+VSIP_D(block)* VSIP_D(blockbind)(REAL* first, REAL* second, vsip_length length, vsip_memory_hint)
 {
   OR_NULL(create<VSIP_D(block)>(length, std::pair(first, second)));
 }
 
-void VSIP_D(blockrebind)(VSIP_D(block)* block, VSIP_R(scalar)* first, VSIP_R(scalar)* second,
-                         VSIP_R(scalar)** previous1, VSIP_R(scalar)** previous2)
+void VSIP_D(blockrebind)(VSIP_D(block)* block, REAL* first, REAL* second, REAL** previous1,
+                         REAL** previous2)
 {
   OR_ABORT(hand_over(state_of(block).rebind({first, second}), given(previous1), given(previous2)));
 }
 
-void VSIP_D(blockrelease)(VSIP_D(block)* block, vsip_scalar_bl update, VSIP_R(scalar)** first,
-                          VSIP_R(scalar)** second)
+void VSIP_D(blockrelease)(VSIP_D(block)* block, vsip_scalar_bl update, REAL** first, REAL** second)
 {
   OR_ABORT(hand_over(state_of(block).release(update != 0), given(first), given(second)));
 }
 
-void VSIP_D(blockfind)(VSIP_D(block) const* block, VSIP_R(scalar)** first, VSIP_R(scalar)** second)
+void VSIP_D(blockfind)(VSIP_D(block) const* block, REAL** first, REAL** second)
 {
   OR_ABORT(hand_over(state_of(block).find(), given(first), given(second)));
 }
@@ -41,24 +39,25 @@ vsip_cmplx_mem VSIP_D(storage)() { return vsip_cstorage(); }
 
 #else
 
-VSIP_D(block)* VSIP_D(blockbind)(VSIP_D(scalar)* data, vsip_length length, vsip_memory_hint)
+#define DATA VSIP_D(block)::State::Word*
+
+VSIP_D(block)* VSIP_D(blockbind)(DATA data, vsip_length length, vsip_memory_hint)
 {
-  OR_NULL(create<VSIP_D(block)>(length, Block<VSIP_D(scalar)>::Pointers(data, nullptr)));
+  OR_NULL(create<VSIP_D(block)>(length, std::pair<DATA, DATA>(data, nullptr)));
 }
 
-VSIP_D(scalar)* VSIP_D(blockrebind)(VSIP_D(block)* block, VSIP_D(scalar)* data)
+DATA VSIP_D(blockrebind)(VSIP_D(block)* block, DATA data)
 {
   OR_ABORT(state_of(block).rebind({data, nullptr}).first);
 }
 
-VSIP_D(scalar)* VSIP_D(blockrelease)(VSIP_D(block)* block, vsip_scalar_bl update)
+DATA VSIP_D(blockrelease)(VSIP_D(block)* block, vsip_scalar_bl update)
 {
   OR_ABORT(state_of(block).release(update != 0).first);
 }
 
-VSIP_D(scalar)* VSIP_D(blockfind)(VSIP_D(block) const* block)
-{
-  OR_ABORT(state_of(block).find().first);
-}
+DATA VSIP_D(blockfind)(VSIP_D(block) const* block) { OR_ABORT(state_of(block).find().first); }
+
+#undef DATA
 
 #endif

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vsip.h>
-#include <vsip/support.hpp>
+#include <vsip/domain.hpp>
 
 #include <string>
 
@@ -49,25 +49,12 @@ T& given(T* pointer)
   return *pointer;
 }
 
-/// C lets an enumeration hold any number.
-template <typename Enumeration>
-Enumeration one_of(Enumeration value, std::initializer_list<int> values, char const* name)
-{
-  for (auto const each : values)
-    if (static_cast<int>(value) == each)
-      return value;
-  misuse(std::to_string(static_cast<int>(value)) + " is not a " + name + ".");
-}
-
-inline bool is_by_rows(vsip_major major)
-{
-  return one_of(major, {VSIP_ROW, VSIP_COL}, "vsip_major") == VSIP_ROW;
-}
-
 template <typename Scalar>
 auto from_c(Scalar value)
 {
-  if constexpr (std::is_class_v<Scalar>)
+  if constexpr (std::is_same_v<Scalar, vsip_scalar_mi>)
+    return Index<2>(value.r, value.c);
+  else if constexpr (std::is_class_v<Scalar>)
     return std::complex(value.r, value.i);
   else
     return value;
@@ -79,13 +66,30 @@ using Value_of = decltype(from_c(Scalar()));
 template <typename Scalar>
 Scalar to_c(Value_of<Scalar> value)
 {
-  if constexpr (std::is_class_v<Scalar>)
+  if constexpr (std::is_same_v<Scalar, vsip_scalar_mi>)
+    return {value[0], value[1]};
+  else if constexpr (std::is_class_v<Scalar>)
     return {value.real(), value.imag()};
   else
     return value;
 }
 
+/// Through a pointer of the program's.
+template <typename T>
+void give(T* place, std::type_identity_t<T> const& value)
+{
+  given(place) = value;
+}
+
 } // namespace vsip::impl::c
+
+// For the files that each_type.h includes.
+#define SCALAR VSIP_D(scalar)
+#define VECTOR VSIP_D(vview) const*
+#define MATRIX VSIP_D(mview) const*
+#define REAL VSIP_R(scalar)
+#define REAL_VECTOR VSIP_R(vview) const*
+#define REAL_MATRIX VSIP_R(mview) const*
 
 // The bodies of the C functions: each returns the value of an expression.
 #define OR_ABORT(...) return or_abort(__func__, [&] { return __VA_ARGS__; })

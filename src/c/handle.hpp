@@ -12,21 +12,46 @@
 namespace vsip::impl::c
 {
 
-enum class Kind : std::uint8_t { block, view, fft, filter, generator };
+enum class Kind : std::uint8_t {
+  block,
+  view,
+  fft,
+  filter,
+  convolution,
+  correlation,
+  decomposition,
+  generator
+};
 
-inline constexpr std::array kind_names{"block", "view", "FFT object", "FIR filter", "random state"};
+inline constexpr std::array kind_names{"block",
+                                       "view",
+                                       "FFT object",
+                                       "FIR filter",
+                                       "convolution object",
+                                       "correlation object",
+                                       "decomposition object",
+                                       "random state"};
 
 /// For each kind.
 extern constinit std::array<std::atomic<std::size_t>, kind_names.size()> objects_alive;
 
 /// A handle's memory is never freed, so the use of a destroyed object can be reported.
-template <Kind K, typename State>
+template <Kind K, typename Contents>
 struct Handle
 {
+  using State = Contents;
   static constexpr auto kind = static_cast<std::size_t>(K);
 
   /// A pointer to const does not keep C from writing through a view, or binding one to a block.
   mutable std::optional<State> state;
+};
+
+/// The C++ object that does the work, and what `getattr` says of it.
+template <typename Worker, typename Attributes>
+struct With_attributes
+{
+  Worker worker;
+  Attributes attributes;
 };
 
 template <typename Object>
@@ -99,3 +124,14 @@ int destroy(Object* object)
 }
 
 } // namespace vsip::impl::c
+
+/// Defines `getattr` and `destroy` for an object whose state is With_attributes.
+#define ATTRIBUTES_AND_END(prefix, Object)                                                         \
+  void VSIP_D(prefix##_getattr)(VSIP_D(Object) const* object, VSIP_D(Object##_attr)* attributes)   \
+  {                                                                                                \
+    OR_ABORT(give(attributes, state_of(object).attributes));                                       \
+  }                                                                                                \
+  decltype(VSIP_D(prefix##_destroy)(nullptr)) VSIP_D(prefix##_destroy)(VSIP_D(Object)* object)     \
+  {                                                                                                \
+    OR_ABORT(destroy(object));                                                                     \
+  }

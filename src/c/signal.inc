@@ -1,35 +1,44 @@
-// The signal-processing functions for one value type.
-
-#define VECTOR VSIP_D(vview) const*
-#define REAL VSIP_R(scalar)
+// The functions of signal.cpp for one value type.
 
 #if VSIP_IMPL_FLOATING
 
-void VSIP_D(vrandu)(vsip_randstate* generator, VECTOR r)
-{
-  OR_ABORT(state_of(generator).fill(state_of(r).term()));
-}
+#define DEVIATES(name, deviate)                                                                    \
+  SCALAR VSIP_D(name)(vsip_randstate * generator)                                                  \
+  {                                                                                                \
+    OR_ABORT(to_c<SCALAR>(state_of(generator).next<Value_of<SCALAR>>(deviate)));                   \
+  }                                                                                                \
+  void VSIP_D(v##name)(vsip_randstate * generator, VECTOR r)                                       \
+  {                                                                                                \
+    OR_ABORT(state_of(generator).fill(state_of(r).term(), deviate));                               \
+  }
 
-struct VSIP_D(firobject) : Handle<Kind::filter, Fir_filter>
-{};
+DEVIATES(randu, Deviate::uniform)
+DEVIATES(randn, Deviate::normal)
 
-VSIP_D(fir)* VSIP_D(fir_create)(VECTOR kernel, vsip_symmetry symmetry, vsip_length input_length,
-                                vsip_length decimation, vsip_obj_state state, vsip_length,
-                                vsip_alg_hint hint)
-{
-  OR_NULL(create_filter<VSIP_D(fir)>(kernel, symmetry, input_length, decimation, state, hint));
-}
-
-int VSIP_D(firflt)(VSIP_D(fir)* filter, VECTOR x, VECTOR y)
-{
-  OR_ABORT(run_filter(state_of(filter), state_of(x).term(), state_of(y).term()));
-}
-
-void VSIP_D(fir_reset)(VSIP_D(fir)* filter) { OR_ABORT(state_of(filter).reset()); }
-int VSIP_D(fir_destroy)(VSIP_D(fir)* filter) { OR_ABORT(destroy(filter)); }
+#undef DEVIATES
 
 #endif
-#if VSIP_IMPL_FLOATING && !VSIP_IMPL_COMPLEX
+#if VSIP_IMPL_REAL
+
+VSIP_D(vview)* VSIP_D(vcreate_hanning)(vsip_length length, vsip_memory_hint)
+{
+  OR_NULL(create_copy(clvsip::hanning<SCALAR>(length)));
+}
+
+VSIP_D(vview)* VSIP_D(vcreate_blackman)(vsip_length length, vsip_memory_hint)
+{
+  OR_NULL(create_copy(clvsip::blackman<SCALAR>(length)));
+}
+
+VSIP_D(vview)* VSIP_D(vcreate_kaiser)(vsip_length length, SCALAR beta, vsip_memory_hint)
+{
+  OR_NULL(create_copy(clvsip::kaiser<SCALAR>(length, beta)));
+}
+
+VSIP_D(vview)* VSIP_D(vcreate_cheby)(vsip_length length, SCALAR ripple_db, vsip_memory_hint)
+{
+  OR_NULL(create_copy(clvsip::cheby<SCALAR>(length, ripple_db)));
+}
 
 void VSIP_D(vhisto)(VECTOR x, REAL low, REAL high, vsip_hist_opt option, VECTOR histogram)
 {
@@ -37,73 +46,3 @@ void VSIP_D(vhisto)(VECTOR x, REAL low, REAL high, vsip_hist_opt option, VECTOR 
 }
 
 #endif
-#if VSIP_IMPL_COMPLEX
-
-#define FFT VSIP_R(fft)
-#define FFTM VSIP_R(fftm)
-
-struct VSIP_R(fftobject) : Handle<Kind::fft, Fft_plan>
-{};
-
-struct VSIP_R(fftmobject) : Handle<Kind::fft, Fft_plan>
-{};
-
-// A plan serves both in place and out of place.
-#define COMPLEX_PLANS(place)                                                                       \
-  FFT* VSIP_R(ccfft##place##_create)(vsip_length length, REAL scale, vsip_fft_dir direction,       \
-                                     vsip_length, vsip_alg_hint)                                   \
-  {                                                                                                \
-    OR_NULL(create<FFT>(                                                                           \
-        fft_plan<complex<REAL>, complex<REAL>>(Sizes<1>{length}, 0, direction, scale)));           \
-  }                                                                                                \
-  FFTM* VSIP_R(ccfftm##place##_create)(vsip_length rows, vsip_length columns, REAL scale,          \
-                                       vsip_fft_dir direction, vsip_major major, vsip_length,      \
-                                       vsip_alg_hint)                                              \
-  {                                                                                                \
-    OR_NULL(create<FFTM>(fft_plan<complex<REAL>, complex<REAL>>(                                   \
-        Sizes<2>{rows, columns}, is_by_rows(major) ? 1 : 0, direction, scale)));                   \
-  }
-
-COMPLEX_PLANS(op)
-COMPLEX_PLANS(ip)
-
-FFT* VSIP_R(rcfftop_create)(vsip_length length, REAL scale, vsip_length, vsip_alg_hint)
-{
-  OR_NULL(create<FFT>(fft_plan<REAL, complex<REAL>>(Sizes<1>{length}, 0, VSIP_FFT_FWD, scale)));
-}
-
-FFT* VSIP_R(crfftop_create)(vsip_length length, REAL scale, vsip_length, vsip_alg_hint)
-{
-  OR_NULL(create<FFT>(fft_plan<complex<REAL>, REAL>(Sizes<1>{length}, 0, VSIP_FFT_INV, scale)));
-}
-
-void VSIP_R(ccfftop)(FFT const* fft, VECTOR x, VECTOR y) { OR_ABORT(transform(fft, x, y)); }
-void VSIP_R(ccfftip)(FFT const* fft, VECTOR xy) { OR_ABORT(transform(fft, xy, xy)); }
-void VSIP_R(rcfftop)(FFT const* fft, VSIP_R(vview) const* x, VECTOR y)
-{
-  OR_ABORT(transform(fft, x, y));
-}
-void VSIP_R(crfftop)(FFT const* fft, VECTOR x, VSIP_R(vview) const* y)
-{
-  OR_ABORT(transform(fft, x, y));
-}
-void VSIP_R(ccfftmop)(FFTM const* fft, VSIP_D(mview) const* x, VSIP_D(mview) const* y)
-{
-  OR_ABORT(transform(fft, x, y));
-}
-void VSIP_R(ccfftmip)(FFTM const* fft, VSIP_D(mview) const* xy)
-{
-  OR_ABORT(transform(fft, xy, xy));
-}
-
-int VSIP_R(fft_destroy)(FFT* fft) { OR_ABORT(destroy(fft)); }
-int VSIP_R(fftm_destroy)(FFTM* fft) { OR_ABORT(destroy(fft)); }
-
-#undef FFT
-#undef FFTM
-#undef COMPLEX_PLANS
-
-#endif
-
-#undef VECTOR
-#undef REAL

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "c/block.hpp"
+#include "c/enumerations.hpp"
 
 #include <vsip/matrix.hpp>
 
@@ -28,7 +29,7 @@ public:
   View_state(Block_object const* bound, Sizes<D> const& lengths, Linear<D> const& offsets)
     : sizes(lengths), layout(offsets), block_(const_cast<Block_object*>(bound))
   {
-    require_fit();
+    require_fit(sizes);
     ++state_of(block_).views();
   }
 
@@ -39,12 +40,15 @@ public:
 
   Block_object* block() const { return block_; }
 
-  Strided<D, T> term() const
+  Strided<D, Stored_as<T>> term() const { return term(sizes); }
+
+  /// With other lengths, from the same first element.
+  [[gnu::noinline]] Strided<D, Stored_as<T>> term(Sizes<D> const& lengths) const
   {
-    require_fit();
+    require_fit(lengths);
     auto const& values = block_->state->values();
     require_admitted(values.impl_storage());
-    return values.impl_map(Affine<D, 1>{sizes, {layout}});
+    return values.impl_map(Affine<D, 1>{lengths, {layout}});
   }
 
   template <dimension_type E>
@@ -69,9 +73,9 @@ public:
   Linear<D> layout;
 
 private:
-  void require_fit() const
+  void require_fit(Sizes<D> const& lengths) const
   {
-    require_within_block(resized<2>(layout), resized<2>(sizes, 1),
+    require_within_block(resized<2>(layout), resized<2>(lengths, 1),
                          state_of(block_).values().size());
   }
 
@@ -86,22 +90,45 @@ private:
   Block_object* block_;
 };
 
-template <dimension_type D, typename Scalar>
-using View_handle_for = Handle<Kind::view, View_state<D, Value_of<Scalar>>>;
+template <dimension_type D, typename T>
+struct Handle_of_view : Handle<Kind::view, View_state<D, T>>
+{
+  using Value = T;
+};
 
 // A C view as an input, or the output, of a C++ statement.
 
-auto in(auto const* view) { return const_view_of(state_of(view).term()); }
-
-auto out(auto const* view)
+template <typename Object>
+auto in(Object const* view)
 {
-  auto term = state_of(view).term();
+  return view_as<typename Object::Value>(const_view_of(state_of(view).term()));
+}
+
+/// A scalar may stand for a view.
+template <typename Scalar>
+  requires(!std::is_pointer_v<Scalar>)
+auto in(Scalar value)
+{
+  return from_c(value);
+}
+
+/// Any lengths replace the view's own.
+auto out(auto const* view, auto const&... lengths)
+{
+  auto term = state_of(view).term(lengths...);
   if constexpr (decltype(term)::dim == 2)
     require_distinct(term.impl_layout(), term.impl_sizes());
   return view_of(std::move(term));
 }
 
-void store(auto const& values, auto const* view) { out(view) = values; }
+template <typename Object>
+void store(auto const& values, Object const* view)
+{
+  if constexpr (std::is_same_v<typename Object::Value, bool>)
+    out(view) = view_as<bool>(values);
+  else
+    out(view) = values;
+}
 
 /// A view of all of a new block.
 template <typename Object, typename Block_object, dimension_type D>
@@ -125,6 +152,8 @@ auto* destroy_view(auto* view)
   return block;
 }
 
+void destroy_with_block(auto* view) { destroy_block(destroy_view(view)); }
+
 /// Sets one attribute, and returns the view.
 template <typename Object>
 Object* changed(Object* view, auto const& change)
@@ -137,3 +166,9 @@ Object* changed(Object* view, auto const& change)
 
 #define VSIP_IMPL_LIST "c/objects.inc"
 #include <vsip/impl/c/each_type.h>
+
+// Definitions by the C++ function of that name.
+#define OF_ONE(name, function, A, Result)                                                          \
+  void name(A a, Result r) { OR_ABORT(store(vsip::function(in(a)), r)); }
+#define OF_TWO(name, function, A, B, Result)                                                       \
+  void name(A a, B b, Result r) { OR_ABORT(store(vsip::function(in(a), in(b)), r)); }

@@ -1,8 +1,5 @@
 // The view functions for one value type.
 
-#define VECTOR VSIP_D(vview)
-#define MATRIX VSIP_D(mview)
-
 /// `kind` is v or m.
 #define ATTRIBUTE(kind, name, Type, member)                                                        \
   Type VSIP_D(kind##get##name)(VSIP_D(kind##view) const* view)                                     \
@@ -24,10 +21,7 @@
     OR_ABORT(state_of(view).block());                                                              \
   }                                                                                                \
   VSIP_D(block)* VSIP_D(kind##destroy)(VSIP_D(kind##view)* view) { OR_ABORT(destroy_view(view)); } \
-  void VSIP_D(kind##alldestroy)(VSIP_D(kind##view)* view)                                          \
-  {                                                                                                \
-    OR_ABORT(destroy_block(destroy_view(view)));                                                   \
-  }
+  void VSIP_D(kind##alldestroy)(VSIP_D(kind##view)* view) { OR_ABORT(destroy_with_block(view)); }
 
 // Vectors.
 
@@ -36,23 +30,23 @@ ATTRIBUTE(v, offset, vsip_offset, layout.offset)
 ATTRIBUTE(v, stride, vsip_stride, layout.stride[0])
 ATTRIBUTE(v, length, vsip_length, sizes[0])
 
-VECTOR* VSIP_D(vcreate)(vsip_length length, vsip_memory_hint)
+VSIP_D(vview)* VSIP_D(vcreate)(vsip_length length, vsip_memory_hint)
 {
-  OR_NULL(create_with_block<VECTOR, VSIP_D(block), 1>({length}, {0, {1}}));
+  OR_NULL(create_with_block<VSIP_D(vview), VSIP_D(block), 1>({length}, {0, {1}}));
 }
 
-VECTOR* VSIP_D(vbind)(VSIP_D(block) const* block, vsip_offset offset, vsip_stride stride,
-                      vsip_length length)
+VSIP_D(vview)* VSIP_D(vbind)(VSIP_D(block) const* block, vsip_offset offset, vsip_stride stride,
+                             vsip_length length)
 {
-  OR_NULL(create<VECTOR>(block, Sizes<1>{length}, Linear<1>{as_signed(offset), {stride}}));
+  OR_NULL(create<VSIP_D(vview)>(block, Sizes<1>{length}, Linear<1>{as_signed(offset), {stride}}));
 }
 
-VECTOR* VSIP_D(vsubview)(VECTOR const* view, vsip_index first, vsip_length length)
+VSIP_D(vview)* VSIP_D(vsubview)(VECTOR view, vsip_index first, vsip_length length)
 {
   OR_NULL(sliced(view, Domain<1>(first, 1, length)));
 }
 
-void VSIP_D(vgetattrib)(VECTOR const* view, VSIP_D(vattr)* attributes)
+void VSIP_D(vgetattrib)(VECTOR view, VSIP_D(vattr)* attributes)
 {
   or_abort(__func__, [&] {
     auto const& state = state_of(view);
@@ -62,7 +56,7 @@ void VSIP_D(vgetattrib)(VECTOR const* view, VSIP_D(vattr)* attributes)
   });
 }
 
-VECTOR* VSIP_D(vputattrib)(VECTOR* view, VSIP_D(vattr) const* attributes)
+VSIP_D(vview)* VSIP_D(vputattrib)(VSIP_D(vview)* view, VSIP_D(vattr) const* attributes)
 {
   OR_ABORT(changed(view, [wanted = given(attributes)](auto& state) {
     state.layout = {as_signed(wanted.offset), {wanted.stride}};
@@ -70,15 +64,14 @@ VECTOR* VSIP_D(vputattrib)(VECTOR* view, VSIP_D(vattr) const* attributes)
   }));
 }
 
-VSIP_D(scalar) VSIP_D(vget)(VECTOR const* view, vsip_index i)
-{
-  OR_ABORT(to_c<VSIP_D(scalar)>(state_of(view).get({i})));
-}
+SCALAR VSIP_D(vget)(VECTOR view, vsip_index i) { OR_ABORT(to_c<SCALAR>(state_of(view).get({i}))); }
 
-void VSIP_D(vput)(VECTOR const* view, vsip_index i, VSIP_D(scalar) value)
+void VSIP_D(vput)(VECTOR view, vsip_index i, SCALAR value)
 {
   OR_ABORT(state_of(view).put({i}, from_c(value)));
 }
+
+#if VSIP_IMPL_NUMBER
 
 // Matrices.
 
@@ -89,45 +82,46 @@ ATTRIBUTE(m, collength, vsip_length, sizes[0])
 ATTRIBUTE(m, rowstride, vsip_stride, layout.stride[1])
 ATTRIBUTE(m, rowlength, vsip_length, sizes[1])
 
-MATRIX* VSIP_D(mcreate)(vsip_length rows, vsip_length columns, vsip_major major, vsip_memory_hint)
+VSIP_D(mview)* VSIP_D(mcreate)(vsip_length rows, vsip_length columns, vsip_major major,
+                               vsip_memory_hint)
 {
   Sizes<2> const sizes{rows, columns};
-  OR_NULL(create_with_block<MATRIX, VSIP_D(block), 2>(sizes, packed_in(major, sizes)));
+  OR_NULL(create_with_block<VSIP_D(mview), VSIP_D(block), 2>(sizes, packed_in(major, sizes)));
 }
 
-MATRIX* VSIP_D(mbind)(VSIP_D(block) const* block, vsip_offset offset, vsip_stride col_stride,
-                      vsip_length col_length, vsip_stride row_stride, vsip_length row_length)
+VSIP_D(mview)* VSIP_D(mbind)(VSIP_D(block) const* block, vsip_offset offset, vsip_stride col_stride,
+                             vsip_length col_length, vsip_stride row_stride, vsip_length row_length)
 {
-  OR_NULL(create<MATRIX>(block, Sizes<2>{col_length, row_length},
-                         Linear<2>{as_signed(offset), {col_stride, row_stride}}));
+  OR_NULL(create<VSIP_D(mview)>(block, Sizes<2>{col_length, row_length},
+                                Linear<2>{as_signed(offset), {col_stride, row_stride}}));
 }
 
-MATRIX* VSIP_D(msubview)(MATRIX const* view, vsip_index top, vsip_index left, vsip_length rows,
-                         vsip_length columns)
+VSIP_D(mview)* VSIP_D(msubview)(MATRIX view, vsip_index top, vsip_index left, vsip_length rows,
+                                vsip_length columns)
 {
   OR_NULL(sliced(view, Domain<1>(top, 1, rows), Domain<1>(left, 1, columns)));
 }
 
-MATRIX* VSIP_D(mtransview)(MATRIX const* view)
+VSIP_D(mview)* VSIP_D(mtransview)(MATRIX view)
 {
   OR_NULL(state_of(view).subview(permutation<2>(state_of(view).sizes, {1, 0})));
 }
 
-VECTOR* VSIP_D(mrowview)(MATRIX const* view, vsip_index i)
+VSIP_D(vview)* VSIP_D(mrowview)(MATRIX view, vsip_index i)
 {
   OR_NULL(sliced(view, i, whole_domain));
 }
-VECTOR* VSIP_D(mcolview)(MATRIX const* view, vsip_index j)
+VSIP_D(vview)* VSIP_D(mcolview)(MATRIX view, vsip_index j)
 {
   OR_NULL(sliced(view, whole_domain, j));
 }
 
-VECTOR* VSIP_D(mdiagview)(MATRIX const* view, vsip_stride above)
+VSIP_D(vview)* VSIP_D(mdiagview)(MATRIX view, vsip_stride above)
 {
   OR_NULL(state_of(view).subview(diagonal(state_of(view).sizes, above)));
 }
 
-void VSIP_D(mgetattrib)(MATRIX const* view, VSIP_D(mattr)* attributes)
+void VSIP_D(mgetattrib)(MATRIX view, VSIP_D(mattr)* attributes)
 {
   or_abort(__func__, [&] {
     auto const& state = state_of(view);
@@ -141,7 +135,7 @@ void VSIP_D(mgetattrib)(MATRIX const* view, VSIP_D(mattr)* attributes)
   });
 }
 
-MATRIX* VSIP_D(mputattrib)(MATRIX* view, VSIP_D(mattr) const* attributes)
+VSIP_D(mview)* VSIP_D(mputattrib)(VSIP_D(mview)* view, VSIP_D(mattr) const* attributes)
 {
   OR_ABORT(changed(view, [wanted = given(attributes)](auto& state) {
     state.layout = {as_signed(wanted.offset), {wanted.col_stride, wanted.row_stride}};
@@ -149,24 +143,23 @@ MATRIX* VSIP_D(mputattrib)(MATRIX* view, VSIP_D(mattr) const* attributes)
   }));
 }
 
-VSIP_D(scalar) VSIP_D(mget)(MATRIX const* view, vsip_index i, vsip_index j)
+SCALAR VSIP_D(mget)(MATRIX view, vsip_index i, vsip_index j)
 {
-  OR_ABORT(to_c<VSIP_D(scalar)>(state_of(view).get({i, j})));
+  OR_ABORT(to_c<SCALAR>(state_of(view).get({i, j})));
 }
 
-void VSIP_D(mput)(MATRIX const* view, vsip_index i, vsip_index j, VSIP_D(scalar) value)
+void VSIP_D(mput)(MATRIX view, vsip_index i, vsip_index j, SCALAR value)
 {
   OR_ABORT(state_of(view).put({i, j}, from_c(value)));
 }
 
+#endif
 #if VSIP_IMPL_COMPLEX
-VSIP_R(vview)* VSIP_R(vrealview)(VECTOR const* view) { OR_NULL(state_of(view).part(Part::real)); }
-VSIP_R(vview)* VSIP_R(vimagview)(VECTOR const* view) { OR_NULL(state_of(view).part(Part::imag)); }
-VSIP_R(mview)* VSIP_R(mrealview)(MATRIX const* view) { OR_NULL(state_of(view).part(Part::real)); }
-VSIP_R(mview)* VSIP_R(mimagview)(MATRIX const* view) { OR_NULL(state_of(view).part(Part::imag)); }
+VSIP_R(vview)* VSIP_R(vrealview)(VECTOR view) { OR_NULL(state_of(view).part(Part::real)); }
+VSIP_R(vview)* VSIP_R(vimagview)(VECTOR view) { OR_NULL(state_of(view).part(Part::imag)); }
+VSIP_R(mview)* VSIP_R(mrealview)(MATRIX view) { OR_NULL(state_of(view).part(Part::real)); }
+VSIP_R(mview)* VSIP_R(mimagview)(MATRIX view) { OR_NULL(state_of(view).part(Part::imag)); }
 #endif
 
-#undef VECTOR
-#undef MATRIX
 #undef ATTRIBUTE
 #undef LIFETIME

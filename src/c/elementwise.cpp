@@ -1,7 +1,8 @@
-// The elementwise functions and reductions of <vsip.h>. Each is one C++ statement.
+// The copies, arithmetic and sums of <vsip.h>. Each is one C++ statement.
 
 #include "c/view.hpp"
 
+#include <vsip/complex.hpp>
 #include <vsip/math.hpp>
 #include <vsip/selgen.hpp>
 
@@ -19,16 +20,7 @@ void multiply_lines(auto const* vector, auto const* matrix, vsip_major major, au
     store(vmmul<col>(in(vector), in(matrix)), result);
 }
 
-auto located(vsip_scalar_vi* index, auto const& search)
-{
-  Index<1> where;
-  auto const value = search(where);
-  if (index)
-    *index = where[0];
-  return value;
-}
-
 } // namespace
 
-#define VSIP_IMPL_LIST "c/math.inc"
+#define VSIP_IMPL_LIST "c/elementwise.inc"
 #include <vsip/impl/c/each_type.h>
