@@ -26,7 +26,10 @@ struct Rows
       block(owned(
           vsip_cblockbind_f(memory.as<float>(), nullptr, size.rows * size.columns, VSIP_MEM_NONE),
           vsip_cblockdestroy_f)),
-      row(owned(vsip_cvbind_f(block.get(), 0, 1, size.columns), vsip_cvdestroy_f))
+      matrix(owned(vsip_cmbind_f(block.get(), 0, static_cast<vsip_stride>(size.columns), size.rows,
+                                 1, size.columns),
+                   vsip_cmdestroy_f)),
+      row(owned(vsip_cmrowview_f(matrix.get(), 0), vsip_cvdestroy_f))
   {
     vsip_cblockadmit_f(block.get(), VSIP_FALSE);
   }
@@ -42,12 +45,12 @@ struct Rows
 
   measure::Array memory;
   std::shared_ptr<vsip_cblock_f> block;
+  std::shared_ptr<vsip_cmview_f> matrix;
   std::shared_ptr<vsip_cvview_f> row;
 };
 
-} // namespace
-
-Program rows_in_c(Size size)
+/// `do_row` gets both matrices, a row's number, and the function to call with views of that row.
+Program rows_in_c(Size size, auto do_row)
 {
   auto const n = size.columns;
   Rows const x(size), y(size);
@@ -61,18 +64,38 @@ Program rows_in_c(Size size)
   auto const ifft =
       owned(vsip_ccfftop_create_f(n, 1.F / n, VSIP_FFT_INV, 0, VSIP_ALG_TIME), vsip_fft_destroy_f);
 
+  auto const compress = [=](vsip_cvview_f const* from, vsip_cvview_f const* to) {
+    vsip_ccfftop_f(fft.get(), from, line.get());
+    vsip_cvmul_f(line.get(), h.get(), line.get());
+    vsip_ccfftop_f(ifft.get(), line.get(), to);
+  };
   auto const loop = [=] {
     for (vsip_index r = 0; r != size.rows; ++r)
-    {
-      vsip_cvputoffset_f(x.row.get(), r * n);
-      vsip_cvputoffset_f(y.row.get(), r * n);
-      vsip_ccfftop_f(fft.get(), x.row.get(), line.get());
-      vsip_cvmul_f(line.get(), h.get(), line.get());
-      vsip_ccfftop_f(ifft.get(), line.get(), y.row.get());
-    }
+      do_row(x, y, r, compress);
   };
   return {loop, [=](auto const& write) { x.lend(write, VSIP_FALSE); },
           [=](auto const& read) { y.lend(read, VSIP_TRUE); }};
+}
+
+} // namespace
+
+Program moved_views_in_c(Size size)
+{
+  return rows_in_c(size, [size](Rows const& x, Rows const& y, vsip_index r, auto const& compress) {
+    compress(vsip_cvputoffset_f(x.row.get(), r * size.columns),
+             vsip_cvputoffset_f(y.row.get(), r * size.columns));
+  });
+}
+
+Program new_views_in_c(Size size)
+{
+  return rows_in_c(size, [](Rows const& x, Rows const& y, vsip_index r, auto const& compress) {
+    auto* const from = vsip_cmrowview_f(x.matrix.get(), r);
+    auto* const to = vsip_cmrowview_f(y.matrix.get(), r);
+    compress(from, to);
+    vsip_cvdestroy_f(from);
+    vsip_cvdestroy_f(to);
+  });
 }
 
 } // namespace loops

@@ -248,7 +248,8 @@ Program single_elements(Size size)
 std::vector<Form> forms()
 {
   return {{"1", "rows through scratch", rows_through_scratch, 3},
-          {"1c", "the same in C", rows_in_c, 3},
+          {"1c", "the same in C", moved_views_in_c, 3},
+          {"1v", "in C, with new views", new_views_in_c, 3},
           {"2", "a loop for each step", loop_for_each_step},
           {"3", "columns", columns_through_scratch},
           {"4", "one Fir", one_filter<state_no_save>},

@@ -36,7 +36,8 @@ struct Form
 
 std::vector<Form> forms();
 
-/// Form 1 through vsip.h.
-Program rows_in_c(Size);
+// Form 1 through vsip.h.
+Program moved_views_in_c(Size);
+Program new_views_in_c(Size);
 
 } // namespace loops

@@ -80,15 +80,18 @@ def public_members(body: str, is_public: bool) -> Iterator[str]:
 
 def inherited(name: str, base: str, arguments: list[str], constructors: bool) -> list[str]:
     """The public members of a class in impl, as members of the class `name`."""
-    pattern = re.compile(rf"^(?:template <(.*)>\n)?class {base}\b.*\n\{{\n((?s:.*?))^\}};", re.M)
+    pattern = re.compile(rf"^(?:template <(.*)>\n)?class {base}\b(.*)\n\{{\n((?s:.*?))^\}};", re.M)
     found = next(m for path in INCLUDE.rglob("*.hpp") if (m := pattern.search(path.read_text())))
     parameters = [words.split()[-1] for words in found[1].split(",")] if found[1] else []
     renamed = dict(zip(parameters, arguments, strict=True)) | {base: name}
     if "Twin" in renamed:  # Writable_view's base is the read-only view, whose name has its rank.
         renamed["D"] = str(1 + ["Vector", "Matrix", "Tensor"].index(name))
+    members = list(public_members(found[3], is_public=False))
+    if above := re.search(r"public (\w+_base)<(.*)>", found[2]):
+        members = inherited(base, above[1], above[2].split(", "), constructors=False) + members
     return [
         re.sub(r"\w+", lambda word: renamed.get(word[0], word[0]), member)
-        for member in public_members(found[2], is_public=False)
+        for member in members
         if constructors or not re.search(rf"\b{base}\(", member)
     ]
 
@@ -143,11 +146,14 @@ def cpp_header(name: str, owner: dict[str, str]) -> str:
 
 
 def c_header() -> str:
+    def with_parts(name: str) -> str:
+        return IMPL_INCLUDE.sub(lambda part: read(part[1]), read(name))
+
     def for_each_type(match: re.Match[str]) -> str:
-        return read("vsip/impl/c/each_type.h").replace("#include VSIP_IMPL_LIST", read(match[1]))
+        return read("vsip/impl/c/each_type.h").replace("#include VSIP_IMPL_LIST", with_parts(match[1]))
 
     text = re.sub(r"#define VSIP_IMPL_LIST <(.*)>\n#include .*", for_each_type, read("vsip.h"))
-    text = re.sub(r" The prototypes are in <.*>\.", "", text)
+    text = re.sub(r" The prototypes are in .*? lists\.", "", text, flags=re.S)
     # A comment that touches a declaration describes it.
     text = re.sub(r"/\* ((?:(?!\*/).)*\*/\n\w)", r"/** \1", text, flags=re.S)
     return expand_macros(text.replace("/* ", "/** \\file vsip.h\n * ", 1))

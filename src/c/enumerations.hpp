@@ -27,6 +27,7 @@ Meaning one_of(int value, std::initializer_list<std::pair<int, Meaning>> meaning
 MEANING(is_by_rows, vsip_major, bool, {VSIP_ROW, true}, {VSIP_COL, false})
 MEANING(is_forward, vsip_fft_dir, bool, {VSIP_FFT_FWD, true}, {VSIP_FFT_INV, false})
 MEANING(accumulates, vsip_hist_opt, bool, {VSIP_HIST_RESET, false}, {VSIP_HIST_ACCUM, true})
+MEANING(is_portable, vsip_rng, bool, {VSIP_PRNG, true}, {VSIP_NPRNG, false})
 MEANING(is_covariance, vsip_qrd_prob, bool, {VSIP_COV, true}, {VSIP_LLS, false})
 MEANING(meaning, vsip_symmetry, symmetry_type, {VSIP_NONSYM, nonsym},
         {VSIP_SYM_EVEN_LEN_ODD, sym_even_len_odd}, {VSIP_SYM_EVEN_LEN_EVEN, sym_even_len_even})

@@ -40,9 +40,10 @@ void count_into(auto const* values, T low, T high, vsip_hist_opt option, auto co
 struct vsip_randomstate : Handle<Kind::generator, Random_stream>
 {};
 
-vsip_randstate* vsip_randcreate(vsip_index seed, vsip_index numprocs, vsip_index id, vsip_rng)
+vsip_randstate* vsip_randcreate(vsip_index seed, vsip_index numprocs, vsip_index id, vsip_rng kind)
 {
-  OR_NULL(create<vsip_randstate>(random_sequence(seed, numprocs, id)));
+  // The portable generator serves for both kinds.
+  OR_NULL(is_portable(kind), create<vsip_randstate>(random_sequence(seed, numprocs, id)));
 }
 
 int vsip_randdestroy(vsip_randstate* generator) { OR_ABORT(destroy(generator)); }

@@ -58,6 +58,8 @@ int solve_by_qr(auto const& qr, vsip_qrd_prob problem, auto const* xb)
 
 int multiply_by_q(auto const& state, vsip_mat_op op, vsip_mat_side side, auto const* xb)
 {
+  if (state.attributes.Qopt == VSIP_QRD_NOSAVEQ)
+    misuse("Q is not stored with VSIP_QRD_NOSAVEQ. Use VSIP_QRD_SAVEQ1 or VSIP_QRD_SAVEQ.");
   auto const product = state.worker.multiply_by_q(meaning(op), meaning(side), on_host(xb));
   return state.has_succeeded ? overwrite(xb, product) : status_of(false);
 }

@@ -165,12 +165,12 @@ auto iir()
   return y;
 }
 
-/// A separable filter has a kernel of its own.
+/// A box is separable, which takes other code, and so does decimation.
 auto stencil()
 {
-  clvsip::Image_filter<float> const full(noise(3, 5));
-  clvsip::Image_filter<float> const separable(noise(7), noise(5));
-  return separable(full(noise(41, 75)));
+  auto const filtered = clvsip::Image_filter<float>(noise(3, 5))(noise(41, 75));
+  Convolution<const_Matrix, nonsym, support_same> const box(Matrix<float>(7, 5, 1.F), {41, 75}, 2);
+  return box(filtered, Matrix<float>(21, 38));
 }
 
 auto sum() { return clvsip::sum_along<0>(noise(75, 141)); }
