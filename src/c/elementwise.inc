@@ -41,8 +41,8 @@ SCALAR VSIP_D(vanytrue)(VECTOR a) { OR_ABORT(anytrue(in(a))); }
 #endif
 #if VSIP_IMPL_NUMBER
 
-void VSIP_D(vfill)(SCALAR a, VECTOR r) { OR_ABORT(store(in(a), r)); }
-void VSIP_D(mfill)(SCALAR a, MATRIX r) { OR_ABORT(store(in(a), r)); }
+void VSIP_D(vfill)(SCALAR a, VECTOR r) { OR_ABORT(void(out(r) = in(a))); }
+void VSIP_D(mfill)(SCALAR a, MATRIX r) { OR_ABORT(void(out(r) = in(a))); }
 
 UNARY(vneg, neg)
 OF_ONE(VSIP_D(vmag), mag, VECTOR, REAL_VECTOR)

@@ -14,7 +14,8 @@ VSIP_D(fir)* VSIP_D(fir_create)(VECTOR kernel, vsip_symmetry symmetry, vsip_leng
 
 int VSIP_D(firflt)(VSIP_D(fir)* filter, VECTOR x, VECTOR y)
 {
-  OR_ABORT(run_filter(state_of(filter).worker, state_of(x).term(), state_of(y).term()));
+  OR_ABORT(
+      run_filter(state_of(filter).worker, state_of(x).borrow().term, state_of(y).borrow().term));
 }
 
 void VSIP_D(fir_reset)(VSIP_D(fir)* filter) { OR_ABORT(state_of(filter).worker.reset()); }

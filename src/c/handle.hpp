@@ -2,11 +2,10 @@
 #pragma once
 
 #include "c/boundary.hpp"
-#include "support/fork_guard.hpp"
 
 #include <array>
 #include <atomic>
-#include <deque>
+#include <memory>
 #include <optional>
 
 namespace vsip::impl::c
@@ -35,7 +34,7 @@ inline constexpr std::array kind_names{"block",
 /// For each kind.
 extern constinit std::array<std::atomic<std::size_t>, kind_names.size()> objects_alive;
 
-/// A handle's memory is never freed, so the use of a destroyed object can be reported.
+/// A handle outlasts its state for a while, so the use of a destroyed object can be reported.
 template <Kind K, typename Contents>
 struct Handle
 {
@@ -54,60 +53,35 @@ struct With_attributes
   Attributes attributes;
 };
 
+[[noreturn]] void reject_handle(std::size_t kind, bool is_null);
+
 template <typename Object>
 auto& state_of(Object const* object)
 {
   if (!object || !object->state) [[unlikely]]
-    misuse(std::string("the ") + kind_names[Object::kind] +
-           (object ? " has been destroyed." : " is NULL."));
+    reject_handle(Object::kind, object == nullptr);
   return *object->state;
 }
 
 template <typename Object>
-class Spare_handles
-{
-public:
-  static Spare_handles& all() { return the_only<Spare_handles>(); }
-
-  Object* take()
-  {
-    std::scoped_lock const lock(mutex_);
-    if (oldest_first_.size() < least_kept)
-      return new Object;
-    auto* const object = oldest_first_.front();
-    oldest_first_.pop_front();
-    return object;
-  }
-
-  void give(Object* object)
-  {
-    std::scoped_lock const lock(mutex_);
-    oldest_first_.push_back(object);
-  }
-
-private:
-  /// A stale pointer is recognised until so many more objects of its type have been destroyed.
-  static constexpr std::size_t least_kept = 256;
-
-  Mutex mutex_;
-  std::deque<Object*> oldest_first_;
-};
-
-template <typename Object>
 Object* create(auto const&... arguments)
 {
-  auto* const object = Spare_handles<Object>::all().take();
-  try
-  {
-    object->state.emplace(arguments...);
-  }
-  catch (...)
-  {
-    Spare_handles<Object>::all().give(object);
-    throw;
-  }
+  auto object = std::make_unique_for_overwrite<Object>();
+  object->state.emplace(arguments...);
   ++objects_alive[Object::kind];
-  return object;
+  return object.release();
+}
+
+/// Frees a handle once 256 more of its type have been destroyed. It takes no lock, because programs
+/// destroy views in their inner loops. If threads race for a place, a handle only goes sooner.
+template <typename Object>
+void retire(Object* object)
+{
+  static constinit std::array<std::atomic<Object*>, 256> retired{};
+  static constinit std::atomic<std::size_t> count = 0;
+  auto const number = count.load(std::memory_order_relaxed);
+  count.store(number + 1, std::memory_order_relaxed);
+  delete retired[number % retired.size()].exchange(object, std::memory_order_acq_rel);
 }
 
 /// Returns the standard's 0 for success. Null is allowed.
@@ -119,7 +93,7 @@ int destroy(Object* object)
   state_of(object);
   object->state.reset();
   --objects_alive[Object::kind];
-  Spare_handles<Object>::all().give(object);
+  retire(object);
   return 0;
 }
 

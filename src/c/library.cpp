@@ -15,6 +15,11 @@ using namespace vsip::impl::c;
 
 constinit decltype(objects_alive) vsip::impl::c::objects_alive{};
 
+void vsip::impl::c::reject_handle(std::size_t kind, bool is_null)
+{
+  misuse(fmt::format("the {} {}.", kind_names[kind], is_null ? "is NULL" : "has been destroyed"));
+}
+
 namespace
 {
 

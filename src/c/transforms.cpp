@@ -35,11 +35,12 @@ public:
 
   void operator()(auto const* input, auto const* output) const
   {
-    auto const values = state_of(input).term();
-    auto const result = out(output).impl_term().impl_region();
-    if (values.impl_operand().type != plan_.input_type || result.operand.type != plan_.output_type)
+    auto const values = state_of(input).borrow();
+    auto const result = state_of(output).borrow_output().term.impl_region();
+    if (values.term.impl_operand().type != plan_.input_type ||
+        result.operand.type != plan_.output_type)
       misuse("the FFT object was created for another kind of transform.");
-    plan_.submit(Described(values), result);
+    plan_.submit(Described(values.term), result);
   }
 
   template <typename Attributes>

@@ -7,16 +7,8 @@
 namespace vsip::impl::c
 {
 
-void require_within_block(Linear<2> const& layout, Sizes<2> const& sizes, length_type block_length)
+void reject_extent(Linear<2> const& layout, Sizes<2> const& sizes, length_type block_length)
 {
-  // Wide enough for any stride and length that a program can pass, one dimension at a time.
-  __int128_t first = static_cast<vsip_offset>(layout.offset);
-  auto last = first;
-  auto const fits = [&] { return first >= 0 && last < block_length; };
-  for (dimension_type d = 0; d != 2 && fits(); ++d)
-    (layout.stride[d] < 0 ? first : last) += __int128_t{layout.stride[d]} * (sizes[d] - 1);
-  if (fits() || sizes[0] == 0 || sizes[1] == 0) [[likely]]
-    return;
   auto const extent = [&](dimension_type d) {
     return fmt::format("stride {} and length {}", layout.stride[d], sizes[d]);
   };
@@ -31,16 +23,15 @@ void require_distinct(Linear<2> const& layout, Sizes<2> const& sizes)
   auto const [down, across] = layout.stride;
   if (sizes[0] < 2 || sizes[1] < 2 || down == 0 || across == 0)
     return;
-  auto const divisor = std::gcd(down, across);
-  if (std::cmp_less(std::abs(across) / divisor, sizes[0]) &&
-      std::cmp_less(std::abs(down) / divisor, sizes[1]))
+  auto const length_of = [](stride_type step) {
+    return step < 0 ? 0 - length_type(step) : length_type(step);
+  };
+  auto const [rise, run] = std::pair(length_of(down), length_of(across));
+  auto const divisor = std::gcd(rise, run);
+  if (run / divisor < sizes[0] && rise / divisor < sizes[1])
     misuse("the output's rows overlap each other.");
 }
 
-void require_admitted(Storage const& storage)
-{
-  if (storage.state() & Storage::released) [[unlikely]]
-    misuse("a view's block is released. Admit it first.");
-}
+void reject_released() { misuse("a view's block is released. Admit it first."); }
 
 } // namespace vsip::impl::c

@@ -12,10 +12,22 @@ namespace vsip::impl::c
 {
 
 // These throw std::invalid_argument.
-void require_within_block(Linear<2> const&, Sizes<2> const&, length_type block_length);
+[[noreturn]] void reject_extent(Linear<2> const&, Sizes<2> const&, length_type block_length);
+[[noreturn]] void reject_released();
 /// The runtime knows of no other repeats in an output than those of a stride of 0.
 void require_distinct(Linear<2> const&, Sizes<2> const&);
-void require_admitted(Storage const&);
+
+template <dimension_type D>
+bool is_within_block(Linear<D> const& layout, Sizes<D> const& sizes, length_type block_length)
+{
+  // Wide enough for any stride and length that a program can pass, one dimension at a time.
+  __int128_t first = static_cast<vsip_offset>(layout.offset);
+  auto last = first;
+  auto const fits = [&] { return first >= 0 && last < block_length; };
+  for (dimension_type d = 0; d != D && fits(); ++d)
+    (layout.stride[d] < 0 ? first : last) += __int128_t{layout.stride[d]} * (sizes[d] - 1);
+  return fits() || std::ranges::count(sizes, 0) != 0;
+}
 
 template <dimension_type D, typename T>
 class View_state
@@ -40,16 +52,30 @@ public:
 
   Block_object* block() const { return block_; }
 
-  Strided<D, Stored_as<T>> term() const { return term(sizes); }
-
-  /// With other lengths, from the same first element.
-  [[gnu::noinline]] Strided<D, Stored_as<T>> term(Sizes<D> const& lengths) const
+  /// For the time of a call. The term is const, because a move would take a count that it lacks.
+  /// Other lengths start from the same element.
+  [[gnu::noinline]] Borrowed<Strided<D, Stored_as<T>> const> borrow(Sizes<D> const& lengths) const
   {
     require_fit(lengths);
     auto const& values = block_->state->values();
-    require_admitted(values.impl_storage());
-    return values.impl_map(Affine<D, 1>{lengths, {layout}});
+    if (values.impl_storage().state() & Storage::released) [[unlikely]]
+      reject_released();
+    return {values.impl_storage(), lengths,
+            values.impl_layout().after(Affine<D, 1>{lengths, {layout}})};
   }
+
+  auto borrow() const { return borrow(sizes); }
+
+  auto borrow_output(Sizes<D> const& lengths) const
+  {
+    if constexpr (D == 2)
+      require_distinct(layout, lengths);
+    return borrow(lengths);
+  }
+
+  auto borrow_output() const { return borrow_output(sizes); }
+
+  auto term() const { return borrow().term; }
 
   template <dimension_type E>
   Object<E>* subview(Affine<E, D> const& map) const
@@ -66,8 +92,8 @@ public:
     return create<Object<D, Real_of<T>>>(block_->state->part(which), sizes, layout);
   }
 
-  T get(Point<D> const& at) const { return term().impl_get(checked(at)); }
-  void put(Point<D> const& at, T value) const { term().impl_put(checked(at), value); }
+  T get(Point<D> const& at) const { return borrow().term.impl_get(checked(at)); }
+  void put(Point<D> const& at, T value) const { borrow().term.impl_put(checked(at), value); }
 
   Sizes<D> sizes;
   Linear<D> layout;
@@ -75,8 +101,9 @@ public:
 private:
   void require_fit(Sizes<D> const& lengths) const
   {
-    require_within_block(resized<2>(layout), resized<2>(lengths, 1),
-                         state_of(block_).values().size());
+    if (auto const length = state_of(block_).values().size();
+        !is_within_block<D>(layout, lengths, length)) [[unlikely]]
+      reject_extent(resized<2>(layout), resized<2>(lengths, 1), length);
   }
 
   Point<D> checked(Point<D> const& at) const
@@ -101,7 +128,7 @@ struct Handle_of_view : Handle<Kind::view, View_state<D, T>>
 template <typename Object>
 auto in(Object const* view)
 {
-  return view_as<typename Object::Value>(const_view_of(state_of(view).term()));
+  return const_view_of(cast_term<typename Object::Value>(state_of(view).term()));
 }
 
 /// A scalar may stand for a view.
@@ -115,19 +142,16 @@ auto in(Scalar value)
 /// Any lengths replace the view's own.
 auto out(auto const* view, auto const&... lengths)
 {
-  auto term = state_of(view).term(lengths...);
-  if constexpr (decltype(term)::dim == 2)
-    require_distinct(term.impl_layout(), term.impl_sizes());
-  return view_of(std::move(term));
+  return view_of(state_of(view).borrow_output(lengths...).term);
 }
 
 template <typename Object>
-void store(auto const& values, Object const* view)
+void store(View auto const& values, Object const* view)
 {
   if constexpr (std::is_same_v<typename Object::Value, bool>)
-    out(view) = view_as<bool>(values);
+    assign(state_of(view).borrow_output().term, cast_term<bool>(values.impl_term()));
   else
-    out(view) = values;
+    assign(state_of(view).borrow_output().term, values.impl_term());
 }
 
 /// A view of all of a new block.

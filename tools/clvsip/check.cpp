@@ -27,9 +27,10 @@ void run_check()
                       check.cause));
   });
   if (faults != 0)
-    throw std::runtime_error(fmt::format("the driver gets {} families of kernels wrong, so they "
-                                         "will not be used. Please send us this report",
-                                         faults));
+    throw std::runtime_error(
+        fmt::format("the driver gets {} of the families of kernels wrong, so the "
+                    "CPU will do that work. Please send us this report",
+                    faults));
   print("\nNo family of kernels is wrong.\n");
 }
 
