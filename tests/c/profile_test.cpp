@@ -1,48 +1,44 @@
+#include "c/checks/runner.h"
 #include "support/test.hpp"
 
 #include <vsip.h>
-#include <vsip/random.hpp>
 
-extern "C" {
+#include <cstdlib>
 
-// In checks/profile.c. Doubles would show nothing new of this layer on a device, for twice the
-// kernels.
-void check_support(int in_double_too);
-void check_math(int in_double_too);
-void check_signal(int in_double_too);
-
-void report(int holds, char const* text, char const* function, int line)
+void report(int holds, char const* text, char const* function, int line, char const* test_case)
 {
-  INFO(function << ", line " << line << ": " << text);
+  INFO(function << ", line " << line << ": " << text << '\n' << test_case);
   CHECK(holds);
 }
 
-double uniform_draw(vsip_index number)
+namespace
 {
-  vsip::Rand<double> generator(7, 3, 2);
-  for (; number != 0; --number)
-    generator.randu();
-  return generator.randu();
-}
-}
 
-TEST_CASE("C blocks and views")
+/// Each type, layout and shape costs a device a kernel. So it gets one layout in float, unless
+/// CLVSIP_TEST_DOUBLES asks for everything in another.
+void run_checks(void (*checks)(Plan))
 {
   ON_EACH_BACKEND;
-  check_support(!test::is_on_device());
+  if (test::is_on_device())
+    return checks(std::getenv("CLVSIP_TEST_DOUBLES") ? Plan{dense_round, true, true}
+                                                     : Plan{strided_round, false, false});
+  for (int round = 0; round != rounds; ++round)
+  {
+    CAPTURE(round);
+    checks({round, true, true});
+  }
 }
 
-TEST_CASE("C elementwise functions and reductions")
-{
-  ON_EACH_BACKEND;
-  check_math(!test::is_on_device());
-}
+} // namespace
 
-TEST_CASE("C signal processing")
-{
-  ON_EACH_BACKEND;
-  check_signal(!test::is_on_device());
-}
+TEST_CASE("C blocks, views and copies") { run_checks(check_support); }
+TEST_CASE("C scalar and elementwise functions") { run_checks(check_elementwise); }
+TEST_CASE("C booleans and selection") { run_checks(check_selection); }
+TEST_CASE("C random numbers") { run_checks(check_random); }
+TEST_CASE("C transforms and windows") { run_checks(check_transforms); }
+TEST_CASE("C filters") { run_checks(check_filters); }
+TEST_CASE("C matrix products") { run_checks(check_products); }
+TEST_CASE("C solvers") { run_checks(check_solvers); }
 
 TEST_CASE("pulse compression in three C calls is one kernel")
 {

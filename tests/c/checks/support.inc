@@ -39,10 +39,6 @@ static void VSIP_D(check_user_data)(void)
 
 static void VSIP_D(check_parts)(void)
 {
-  SCALAR z;
-  VSIP_R(CMPLX)(3, 4, &z);
-  CHECK(VSIP_R(real)(z) == 3 && VSIP_R(imag)(z) == 4);
-
   VECTOR* const v = SAMPLES(n, 1);
   REAL_VECTOR* const real = VSIP_R(vrealview)(v);
   REAL_VECTOR* const rebound = VSIP_R(vbind)(VSIP_R(vgetblock)(real), VSIP_R(vgetoffset)(real),
@@ -50,7 +46,6 @@ static void VSIP_D(check_parts)(void)
   CHECK_EACH(n / 2, REAL_AT(rebound, i) == creal(AT(v, 2 * i)));
   VSIP_R(vdestroy)(rebound);
   VSIP_R(vdestroy)(real);
-  VSIP_D(valldestroy)(v);
 
   MATRIX* const m = VSIP_D(mcreate)(2, 3, VSIP_COL, VSIP_MEM_NONE);
   VSIP_R(mview)* const real_parts = VSIP_R(mrealview)(m);
@@ -65,10 +60,13 @@ static void VSIP_D(check_parts)(void)
 
 #else
 
+/* The pointers are void, because those of matrix indices point to their members. */
 static void VSIP_D(check_user_data)(void)
 {
-  SCALAR ping[3] = {1, 2, 3};
-  SCALAR pong[3] = {4, 5, 6};
+  SCALAR first[3] = {SCALAR_OF(1), SCALAR_OF(3), SCALAR_OF(5)};
+  SCALAR second[3] = {SCALAR_OF(4), SCALAR_OF(6), SCALAR_OF(8)};
+  void* const ping = first;
+  void* const pong = second;
   BLOCK* const block = VSIP_D(blockbind)(NULL, 3, VSIP_MEM_NONE);
   VECTOR* const v = VSIP_D(vbind)(block, 1, 1, 2);
   CHECK(VSIP_D(blockadmit)(block, VSIP_TRUE) != 0);
@@ -77,16 +75,26 @@ static void VSIP_D(check_user_data)(void)
 
   CHECK(VSIP_D(blockadmit)(block, VSIP_TRUE) == 0);
   CHECK(VSIP_D(blockfind)(block) == NULL && VSIP_D(blockrebind)(block, pong) == NULL);
+#if VSIP_IMPL_NUMBER
   VSIP_D(vfill)(7, v);
+#else
+  VSIP_D(vput)(v, 0, SCALAR_OF(7));
+  VSIP_D(vput)(v, 1, SCALAR_OF(7));
+#endif
+  /* Neither call is an error the second time, or changes a value. */
+  CHECK(VSIP_D(blockadmit)(block, VSIP_TRUE) == 0);
   CHECK(VSIP_D(blockrelease)(block, VSIP_TRUE) == ping);
-  CHECK(ping[0] == 1 && ping[1] == 7 && ping[2] == 7);
+  CHECK(VSIP_D(blockrelease)(block, VSIP_TRUE) == ping);
+  CHECK_EACH(3, VALUE(first[i]) == STORED(i == 0 ? 1 : 7));
 
   CHECK(VSIP_D(blockrebind)(block, pong) == ping);
   CHECK(VSIP_D(blockadmit)(block, VSIP_TRUE) == 0);
-  CHECK(AT(v, 0) == 5);
+  CHECK(AT(v, 0) == STORED(6) && AT(v, 1) == STORED(8));
   CHECK(VSIP_D(vdestroy)(v) == block);
   VSIP_D(blockdestroy)(block);
 
+  CHECK(VSIP_D(blockcreate)(0, VSIP_MEM_NONE) == NULL);
+  CHECK(VSIP_D(blockbind)(ping, 0, VSIP_MEM_NONE) == NULL);
   BLOCK* const own = VSIP_D(blockcreate)(3, VSIP_MEM_NONE);
   CHECK(VSIP_D(blockadmit)(own, VSIP_TRUE) == 0 && VSIP_D(blockrelease)(own, VSIP_TRUE) == NULL);
   VSIP_D(blockdestroy)(own);
@@ -103,12 +111,13 @@ static void VSIP_D(check_vectors)(void)
   VECTOR* const v = VSIP_D(vcloneview)(all);
   /* It leaves its block on the way. */
   CHECK(VSIP_D(vputlength)(VSIP_D(vputstride)(VSIP_D(vputoffset)(v, 9), -3), 4) == v);
-  CHECK_EACH(4, AT(v, i) == (double)(9 - 3 * i));
+  CHECK_EACH(4, AT(v, i) == STORED((double)(9 - 3 * i)));
   VECTOR* const part = VSIP_D(vsubview)(v, 1, 2);
   CHECK(VSIP_D(vgetoffset)(part) == 6 && VSIP_D(vgetstride)(part) == -3 &&
         VSIP_D(vgetlength)(part) == 2);
-  VSIP_D(vfill)(SCALAR_OF(-1), part);
-  CHECK_EACH(10, AT(all, i) == (i == 3 || i == 6 ? -1 : (double)i));
+  VSIP_D(vput)(part, 0, SCALAR_OF(11));
+  VSIP_D(vput)(part, 1, SCALAR_OF(11));
+  CHECK_EACH(10, AT(all, i) == STORED(i == 3 || i == 6 ? 11 : (double)i));
 
   VSIP_D(vattr) attributes;
   VSIP_D(vgetattrib)(v, &attributes);
@@ -116,7 +125,8 @@ static void VSIP_D(check_vectors)(void)
         attributes.block == VSIP_D(vgetblock)(all));
   attributes.stride = 0;
   attributes.block = NULL;
-  CHECK(AT(VSIP_D(vputattrib)(part, &attributes), 3) == 9);
+  CHECK(AT(VSIP_D(vputattrib)(part, &attributes), 3) == STORED(9));
+  CHECK(VSIP_D(vgetstride)(part) == 0 && VSIP_D(vgetblock)(part) == VSIP_D(vgetblock)(all));
 
   CHECK(VSIP_D(vcreate)(0, VSIP_MEM_NONE) == NULL);
   CHECK(VSIP_D(vcreate)(VSIP_MAX_SCALAR_VI, VSIP_MEM_NONE) == NULL);
@@ -131,6 +141,8 @@ static void VSIP_D(check_vectors)(void)
   VSIP_D(vdestroy)(v);
   VSIP_D(valldestroy)(all);
 }
+
+#if VSIP_IMPL_NUMBER
 
 static void VSIP_D(check_line)(VECTOR* line, vsip_length length, double first, double step)
 {
@@ -184,11 +196,15 @@ static void VSIP_D(check_matrices)(void)
   VSIP_D(malldestroy)(all);
 }
 
-void VSIP_D(check_support)(void)
+#endif
+
+static void VSIP_D(check_support)(void)
 {
   VSIP_D(check_user_data)();
   VSIP_D(check_vectors)();
+#if VSIP_IMPL_NUMBER
   VSIP_D(check_matrices)();
+#endif
 #if VSIP_IMPL_COMPLEX
   VSIP_D(check_parts)();
 #endif
