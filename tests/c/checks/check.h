@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Which turn of its loops a check is in, for the report of a failure. */
 static char test_case[80];
@@ -37,6 +38,11 @@ static char test_case[80];
 #define R AT(r, i)
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Declares a structure in which no member has a value that a check expects. */
+#define UNSET(type, name)                                                                          \
+  type name;                                                                                       \
+  memset(&name, 0xFF, sizeof name)
 
 /* No enumeration has this member. */
 #define BAD(enumeration) ((enumeration)9)

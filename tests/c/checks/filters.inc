@@ -25,7 +25,7 @@ static void VSIP_D(check_fir)(vsip_symmetry symmetry, vsip_length decimation, vs
   VECTOR* const x = NOISE(length, 2);
   VSIP_D(fir)* const fir =
       VSIP_D(fir_create)(given, symmetry, length, decimation, state, 0, VSIP_ALG_TIME);
-  VSIP_D(fir_attr) a = {0};
+  UNSET(VSIP_D(fir_attr), a);
   VSIP_D(fir_getattr)(fir, &a);
   CHECK(a.kernel_len == whole_length(4, symmetry) && a.symm == symmetry && a.in_len == length &&
         a.out_len == most && a.decimation == decimation && a.state == state);
@@ -103,7 +103,7 @@ static void VSIP_D(check_correlation)(vsip_length taps, vsip_support_region supp
   CASE("%zu taps, support %d", taps, support);
   vsip_length const lags = output_length(support, taps, n, 1);
   VSIP_D(corr1d)* const correlation = VSIP_D(corr1d_create)(taps, n, support, 0, VSIP_ALG_TIME);
-  VSIP_D(corr1d_attr) a = {0};
+  UNSET(VSIP_D(corr1d_attr), a);
   VSIP_D(corr1d_getattr)(correlation, &a);
   CHECK(a.ref_len == taps && a.data_len == n && a.support == support && a.lag_len == lags);
 
@@ -134,7 +134,7 @@ static void VSIP_D(check_convolution)(vsip_length stored, vsip_symmetry symmetry
       VSIP_D(conv1d_create)(copy, symmetry, n, decimation, support, 0, VSIP_ALG_TIME);
   /* The object has its own kernel. */
   VSIP_D(vput)(copy, 0, 100);
-  VSIP_D(conv1d_attr) a = {0};
+  UNSET(VSIP_D(conv1d_attr), a);
   VSIP_D(conv1d_getattr)(convolution, &a);
   CHECK(a.kernel_len == taps && a.symm == symmetry && a.data_len == n && a.support == support &&
         a.out_len == count && a.decimation == decimation);
@@ -146,6 +146,14 @@ static void VSIP_D(check_convolution)(vsip_length stored, vsip_symmetry symmetry
     VECTOR* const r = BLANK(count, 0);
     VSIP_D(convolve1d)(convolution, x, r);
     CHECK_EACH(count, NEAR(R, VSIP_D(filtered)(given, symmetry, x, 1, i * decimation + ahead)));
+  }
+  /* The last output may be left out if it reaches past the input. */
+  if (support == VSIP_SUPPORT_MIN && (count - 1) * decimation + ahead >= n)
+  {
+    VECTOR* const x = NOISE(n, 2);
+    VECTOR* const r = BLANK(count - 1, 0);
+    VSIP_D(convolve1d)(convolution, x, r);
+    CHECK_EACH(count - 1, NEAR(R, VSIP_D(filtered)(given, symmetry, x, 1, i * decimation + ahead)));
   }
   CHECK(VSIP_D(conv1d_destroy)(convolution) == 0);
 }

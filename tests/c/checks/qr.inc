@@ -61,7 +61,7 @@ static void VSIP_D(check_qr)(Table a, vsip_qrd_qopt option)
 {
   CASE("%zu x %zu, option %d", a.rows, a.columns, option);
   VSIP_D(qr)* const qr = VSIP_D(qrd_create)(a.rows, a.columns, option);
-  VSIP_D(qr_attr) attributes = {0};
+  UNSET(VSIP_D(qr_attr), attributes);
   VSIP_D(qrd_getattr)(qr, &attributes);
   CHECK(attributes.m == a.rows && attributes.n == a.columns && attributes.Qopt == option);
   CHECK(VSIP_D(qrd)(qr, COMPUTED(a, 1)) == 0);

@@ -159,6 +159,40 @@ static void VSIP_D(check_truth)(void (*to_boolean)(VECTOR const*, vsip_vview_bl 
   GIVES(VSIP_D(vcopy_bl)(r, a), A, values[i % COUNT(values)] != 0);
 }
 
+/* Calls that feed each other, with no read between them, on more values than a work-group has. */
+static void VSIP_D(check_detection)(void)
+{
+  enum { length = 5003 };
+  VECTOR* const a = NOISE(length, 1);
+  VECTOR* const b = BLANK(length, 2);
+  VECTOR* const r = BLANK(length, 0);
+  vsip_vview_bl* const is_hit = vsip_test_blank_bl(length, 0);
+  vsip_vview_vi* const hits = vsip_test_blank_vi(length, 3);
+  VSIP_D(vfill)(1, b);
+  VSIP_D(vlgt)(a, b, is_hit);
+  vsip_length const count = vsip_vindexbool(is_hit, hits);
+  VSIP_D(vgather)(a, hits, VSIP_D(vputlength)(r, count));
+  VSIP_D(vneg)(r, r);
+  VSIP_D(vscatter)(r, a, hits);
+  /* It is too late to affect the calls above. */
+  vsip_vput_vi(hits, 0, length - 1);
+
+  vsip_length found = 0;
+  vsip_index first_peak = 0;
+  for (vsip_index i = 0; i != length; ++i)
+  {
+    found += creal(noise(1, i)) > 1;
+    if (creal(noise(1, i)) > creal(noise(1, first_peak)))
+      first_peak = i;
+  }
+  CHECK(count == found);
+  CHECK_EACH(length, A == creal(noise(1, i)) * (creal(noise(1, i)) > 1 ? -1 : 1));
+  vsip_scalar_vi index = length;
+  VSIP_D(vfill)(0, b);
+  VSIP_D(vscatter)(r, b, hits);
+  CHECK(VSIP_D(vmaxmgval)(b, &index) == creal(noise(1, first_peak)) && index == first_peak);
+}
+
 static void VSIP_D(check_histogram)(void)
 {
   double const counts[4] = {4, 8, 8, 3};
@@ -184,6 +218,7 @@ static void VSIP_D(check_selection)(void)
 #endif
 #if VSIP_IMPL_REAL
   VSIP_D(check_comparisons)();
+  VSIP_D(check_detection)();
   VSIP_D(check_histogram)();
 #endif
 #if !VSIP_IMPL_COMPLEX

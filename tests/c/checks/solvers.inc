@@ -36,7 +36,7 @@ static Table VSIP_D(low_rank)(vsip_length rows, vsip_length columns)
 static void VSIP_D(check_lu)(vsip_length size)
 {
   VSIP_D(lu)* const lu = VSIP_D(lud_create)(size);
-  VSIP_D(lu_attr) attributes = {0};
+  UNSET(VSIP_D(lu_attr), attributes);
   VSIP_D(lud_getattr)(lu, &attributes);
   CHECK(attributes.n == size);
   /* The object is used twice, with another number of right-hand sides. */
@@ -76,7 +76,7 @@ static void VSIP_D(check_cholesky)(vsip_length size, vsip_mat_uplo uplo)
 {
   CASE("size %zu, half %d", size, uplo);
   VSIP_D(chol)* const chol = VSIP_D(chold_create)(uplo, size);
-  VSIP_D(chol_attr) attributes = {0};
+  UNSET(VSIP_D(chol_attr), attributes);
   VSIP_D(chold_getattr)(chol, &attributes);
   CHECK(attributes.n == size && attributes.uplo == uplo);
 

@@ -5,7 +5,7 @@
 static int VSIP_D(has_attributes)(VSIP_R(fft) const* fft, vsip_length input, vsip_length output,
                                   vsip_fft_place place, REAL scale, vsip_fft_dir dir)
 {
-  VSIP_R(fft_attr) a = {0};
+  UNSET(VSIP_R(fft_attr), a);
   VSIP_R(fft_getattr)(fft, &a);
   return a.input == input && a.output == output && a.place == place && a.scale == scale &&
          a.dir == dir;
@@ -54,7 +54,7 @@ static int VSIP_D(has_multiple_attributes)(VSIP_R(fftm) const* fft, Table input,
                                            vsip_fft_place place, REAL scale, vsip_fft_dir dir,
                                            vsip_major major)
 {
-  VSIP_R(fftm_attr) a = {0};
+  UNSET(VSIP_R(fftm_attr), a);
   VSIP_R(fftm_getattr)(fft, &a);
   return is_index(a.input, input.rows, input.columns) &&
          is_index(a.output, output.rows, output.columns) && a.place == place && a.scale == scale &&
