@@ -22,7 +22,7 @@ void run_checks(void (*checks)(Plan))
   if (test::is_on_device())
     return checks(std::getenv("CLVSIP_TEST_DOUBLES") ? Plan{dense_round, true, true}
                                                      : Plan{strided_round, false, false});
-  for (int round = 0; round != rounds; ++round)
+  for (int round = 0; round != round_count; ++round)
   {
     CAPTURE(round);
     checks({round, true, true});
@@ -39,6 +39,7 @@ TEST_CASE("C transforms and windows") { run_checks(check_transforms); }
 TEST_CASE("C filters") { run_checks(check_filters); }
 TEST_CASE("C matrix products") { run_checks(check_products); }
 TEST_CASE("C solvers") { run_checks(check_solvers); }
+TEST_CASE("C outputs that overlap the inputs") { run_checks(check_overlap); }
 
 TEST_CASE("pulse compression in three C calls is one kernel")
 {

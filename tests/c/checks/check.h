@@ -83,7 +83,7 @@ static int is_thorough;
 /* Operands have one layout in the first rounds, and differ by their seeds in the rest. */
 static inline Layout layout_of(vsip_index seed)
 {
-  return (Layout)((test_round + (test_round < layouts ? 0 : seed)) % layouts);
+  return (Layout)((test_round + (test_round < layout_count ? 0 : seed)) % layout_count);
 }
 
 /* What is kept is ended after the check, the last first. */

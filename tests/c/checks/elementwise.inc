@@ -101,6 +101,18 @@ static void VSIP_D(check_modulation)(VECTOR const* a, REAL_VECTOR const* x, VECT
   CHECK(NEAR(phase, -step * n));
 }
 
+/* The phase grows far past what a float holds to within a small angle. */
+static void VSIP_D(check_long_modulation)(void)
+{
+  enum { length = 5003 };
+  VECTOR* const a = NOISE(length, 1);
+  VECTOR* const r = BLANK(length, 0);
+  REAL const step = (REAL)2.1;
+  CHECK(NEAR(VSIP_D(vmodulate)(a, step, 1, r), (double)step * length + 1));
+  double const tolerance = sizeof(REAL) == sizeof(double) ? 1e-10 : 1e-5;
+  CHECK_EACH(length, cabs(R - A * cexp(I * ((double)step * (double)i + 1))) < tolerance);
+}
+
 /* The standard allows each of these in place, through the derived views. */
 static void VSIP_D(check_parts_in_place)(VECTOR const* a, VECTOR const* r)
 {
@@ -138,6 +150,7 @@ static void VSIP_D(check_own_kind)(VECTOR const* a, VECTOR const* b, VECTOR cons
   GIVES(VSIP_R(vimag)(a, x), X, cimag(A));
   GIVES(VSIP_R(vpolar)(a, x, y), X + I * Y, cabs(A) + I * carg(A));
   VSIP_D(check_modulation)(a, y, r);
+  VSIP_D(check_long_modulation)();
   VSIP_D(check_parts_in_place)(a, r);
 }
 
@@ -178,7 +191,7 @@ static void VSIP_D(check_own_kind)(VECTOR const* a, VECTOR const* b, VECTOR cons
   GIVES(VSIP_D(vxor)(a, b, r), R, VSIP_D(vget)(a, i) ^ VSIP_D(vget)(b, i));
   GIVES(VSIP_D(vnot)(a, r), R, ~VSIP_D(vget)(a, i));
   /* A float cannot hold these. */
-  GIVES(VSIP_D(vramp)(INT_MAX, -3, r), R, INT_MAX - 3 * (double)i);
+  GIVES(VSIP_D(vramp)(-INT_MAX, 3, r), R, 3 * (double)i - INT_MAX);
   GIVES(VSIP_D(vmag)(r, r), R, INT_MAX - 3 * (double)i);
 }
 

@@ -80,26 +80,6 @@ static void VSIP_D(check_products_of)(vsip_length rows, vsip_length terms, vsip_
   VSIP_D(check_general)(a, VSIP_MAT_NTRANS, b, VSIP_MAT_NTRANS, 0);
 }
 
-/* Beyond the standard, an output may be an input too. */
-static void VSIP_D(check_products_in_place)(void)
-{
-  Table const a = NOISE_TABLE(5, 5, 1);
-  MATRIX* const m = MATRIX_OF(a, 1);
-  VSIP_D(gems)(SCALAR_OF(2), m, VSIP_MAT_HERM, SCALAR_OF(-1), m);
-  Table const b = combination(2, adjoint(a), -1, a);
-  CHECK(HOLDS(m, b));
-  VSIP_D(mprod)(m, m, m);
-  Table const c = product(b, b);
-  CHECK(HOLDS(m, c));
-  VSIP_D(gemp)(SCALAR_OF(2), m, VSIP_MAT_TRANS, m, VSIP_MAT_NTRANS, SCALAR_OF(3), m);
-  CHECK(HOLDS(m, combination(2, product(transpose(c), c), 3, c)));
-
-  VECTOR* const v = NOISE(5, 2);
-  Table const x = VSIP_D(test_column)(v);
-  VSIP_D(mvprod)(MATRIX_OF(a, 1), v, v);
-  CHECK(NEAR_TABLE(VSIP_D(test_column)(v), product(a, x)));
-}
-
 static void VSIP_D(check_products)(void)
 {
   VSIP_D(check_products_of)(5, 11, 7);
@@ -107,7 +87,6 @@ static void VSIP_D(check_products)(void)
   {
     VSIP_D(check_products_of)(9, 1, 2);
     VSIP_D(check_products_of)(1, 3, 1);
-    VSIP_D(check_products_in_place)();
   }
 }
 

@@ -43,6 +43,9 @@
 #define VSIP_IMPL_LIST "c/checks/qr.inc"
 #include <vsip/impl/c/each_type.h>
 
+#define VSIP_IMPL_LIST "c/checks/overlap.inc"
+#include <vsip/impl/c/each_type.h>
+
 /* The standard fixes these numbers. */
 static void check_enumerators(void)
 {
@@ -153,5 +156,12 @@ void check_solvers(Plan plan)
   begin(plan);
   RUN_REAL_AND_COMPLEX(check_square_solvers)
   RUN_REAL_AND_COMPLEX(check_tall_solvers)
+  end();
+}
+
+void check_overlap(Plan plan)
+{
+  begin(plan);
+  RUN_REAL_AND_COMPLEX(check_overlap)
   end();
 }

@@ -124,6 +124,9 @@ static void VSIP_D(check_qr_failures)(void)
     CHECK(VSIP_D(qrd)(qr, MATRIX_OF(VSIP_D(full_rank)(6, 4, 1), 1)) == 0);
     CHECK(VSIP_D(qrd)(qr, a) > 0);
   }
+  /* A failure changes no view. */
+  CHECK(HOLDS(four, NOISE_TABLE(4, 2, 2)) && HOLDS(six, NOISE_TABLE(6, 2, 3)));
+  CHECK(HOLDS(a, VSIP_D(low_rank)(6, 4)));
   CHECK(VSIP_D(qrd_destroy)(qr) == 0 && VSIP_D(qrd_destroy)(NULL) == 0);
   CHECK(VSIP_D(qrd_create)(3, 4, VSIP_QRD_SAVEQ) == NULL);
   CHECK(VSIP_D(qrd_create)(3, 0, VSIP_QRD_SAVEQ) == NULL);

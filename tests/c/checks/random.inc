@@ -53,6 +53,7 @@ static void VSIP_D(check_random)(void)
   VSIP_D(check_twins)(VSIP_PRNG);
   VSIP_D(check_twins)(VSIP_NPRNG);
   CHECK(vsip_randcreate(7, 3, 0, VSIP_PRNG) == NULL && vsip_randcreate(7, 3, 4, VSIP_PRNG) == NULL);
+  CHECK(vsip_randcreate(7, (vsip_index)UINT32_MAX + 1, 1, VSIP_PRNG) == NULL);
   CHECK(vsip_randcreate(7, 3, 1, BAD(vsip_rng)) == NULL);
   CHECK(vsip_randdestroy(NULL) == 0);
 }

@@ -6,7 +6,7 @@
 extern "C" {
 #endif
 
-enum { dense_round = 0, strided_round = 2, layouts = 5, rounds = 2 * layouts };
+enum { dense_round = 0, strided_round = 2, layout_count = 5, round_count = 2 * layout_count };
 
 typedef struct
 {
@@ -25,6 +25,7 @@ void check_transforms(Plan);
 void check_filters(Plan);
 void check_products(Plan);
 void check_solvers(Plan);
+void check_overlap(Plan);
 
 /* Defined in C++, so that a failure is Catch2's. */
 void report(int holds, char const* text, char const* function, int line, char const* test_case);

@@ -23,12 +23,6 @@ static void VSIP_D(check_gather_and_scatter)(void)
   CHECK(AT(r, 12) == AT(c, 3) || AT(r, 12) == AT(c, count - 1));
   /* This restores what the indices name, so any other change remains. */
   GIVES(VSIP_D(vscatter)(b, r, index), R, A);
-
-  /* The output may be longer than the source, and may overlap it. */
-  for (vsip_index i = 0; i != count; ++i)
-    vsip_vput_vi(index, i, (i + 2) % 4);
-  VSIP_D(vgather)(KEEP(VSIP_D(vsubview)(b, 0, 4)), index, b);
-  CHECK_EACH(count, B == AT(a, places[(i + 2) % 4]));
 }
 
 #endif
@@ -52,6 +46,14 @@ static void VSIP_D(check_clipping)(SCALAR t1, SCALAR t2, SCALAR t3)
         : x[i] < t2  ? -50
         : x[i] <= t3 ? 60
                      : x[i]);
+#if VSIP_IMPL_REAL
+  /* No rule holds for NaN, so it takes the last value. */
+  VSIP_D(vput)(a, 0, NAN);
+  VSIP_D(vclip)(a, t1, t2, -50, 60, r);
+  CHECK(AT(r, 0) == 60);
+  VSIP_D(vinvclip)(a, t1, t2, t3, -50, 60, a);
+  CHECK(isnan(VSIP_D(vget)(a, 0)));
+#endif
 }
 
 #endif
@@ -150,7 +152,7 @@ static void VSIP_D(check_comparisons)(void)
 /* Any number but zero is true, even one that an int would take as zero. */
 static void VSIP_D(check_truth)(void (*to_boolean)(VECTOR const*, vsip_vview_bl const*))
 {
-  double const values[] = {0, 1, -0.0, 0.25, -3, 256, 0x1p32, 1e-30};
+  double const values[] = {0, 1, -0.0, 0.25, -3, 256, 0x1p32, 1e-30, NAN};
   VECTOR* const a = BLANK(n, 1);
   vsip_vview_bl* const r = vsip_test_blank_bl(n, 0);
   for (vsip_index i = 0; i != n; ++i)

@@ -119,6 +119,7 @@ static void VSIP_D(check_transforms)(void)
     VSIP_D(check_complex_transforms)(VSIP_FFT_FWD, VSIP_COL);
     VSIP_D(check_real_transforms)(7, 12, VSIP_COL);
     VSIP_D(check_real_transforms)(1, 2, VSIP_ROW);
+    VSIP_D(check_real_transforms)(4, 9, VSIP_ROW);
   }
 
   vsip_alg_hint const hint = VSIP_ALG_TIME;

@@ -78,7 +78,7 @@ static inline BLOCK* VSIP_D(test_block)(vsip_length size, Layout layout)
 static inline VECTOR* BLANK(vsip_length length, vsip_index seed)
 {
   Layout const layout = layout_of(seed);
-  vsip_stride const strides[layouts] = {1, 3, -2, -1, 1};
+  vsip_stride const strides[layout_count] = {1, 3, -2, -1, 1};
   vsip_stride const stride = strides[layout];
   vsip_length const margin = layout == dense ? 0 : 2;
   vsip_length const span = (length - 1) * (vsip_length)labs(stride);
@@ -124,8 +124,8 @@ static inline MATRIX* BLANK_MATRIX(vsip_length rows, vsip_length columns, vsip_i
   Layout const layout = layout_of(seed);
   vsip_stride const height = (vsip_stride)rows;
   vsip_stride const width = (vsip_stride)columns;
-  vsip_stride const downs[layouts] = {width, 1, -2 * width - 1, 1, width + 2};
-  vsip_stride const acrosses[layouts] = {1, height, -2, height + 3, 1};
+  vsip_stride const downs[layout_count] = {width, 1, -2 * width - 1, 1, width + 2};
+  vsip_stride const acrosses[layout_count] = {1, height, -2, height + 3, 1};
   vsip_stride const down = downs[layout];
   vsip_stride const across = acrosses[layout];
   vsip_length const margin = layout == dense || layout == by_columns ? 0 : 2;
