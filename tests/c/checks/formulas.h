@@ -7,8 +7,11 @@ static inline double hanning(vsip_length length, vsip_index k)
   return (1 - cos(2 * VSIP_PI * (double)(k + 1) / (double)(length + 1))) / 2;
 }
 
+/* The standard has no window of length 1. Ours is the peak. */
 static inline double blackman(vsip_length length, vsip_index k)
 {
+  if (length == 1)
+    return 1;
   double const angle = 2 * VSIP_PI * (double)k / (double)(length - 1);
   return 0.42 - 0.5 * cos(angle) + 0.08 * cos(2 * angle);
 }

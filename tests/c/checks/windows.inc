@@ -22,8 +22,7 @@ static void VSIP_D(check_windows_of)(vsip_length length)
   WINDOW_IS(VSIP_D(vcreate_cheby)(length, 60, VSIP_MEM_NONE), chebyshev(length, 60, i))
   /* Its ends can be above its middle, which is still 1. */
   WINDOW_IS(VSIP_D(vcreate_cheby)(length, 17.5, VSIP_MEM_NONE), chebyshev(length, 17.5, i))
-  if (length != 1)
-    WINDOW_IS(VSIP_D(vcreate_blackman)(length, VSIP_MEM_NONE), blackman(length, i))
+  WINDOW_IS(VSIP_D(vcreate_blackman)(length, VSIP_MEM_NONE), blackman(length, i))
 }
 
 static void VSIP_D(check_windows)(void)
@@ -32,7 +31,7 @@ static void VSIP_D(check_windows)(void)
   for (vsip_index k = 0; k != COUNT(lengths); ++k)
     VSIP_D(check_windows_of)(lengths[k]);
   CHECK(VSIP_D(vcreate_hanning)(0, VSIP_MEM_NONE) == NULL);
-  CHECK(VSIP_D(vcreate_blackman)(1, VSIP_MEM_NONE) == NULL);
+  CHECK(VSIP_D(vcreate_blackman)(0, VSIP_MEM_NONE) == NULL);
   CHECK(VSIP_D(vcreate_kaiser)(0, 3, VSIP_MEM_NONE) == NULL);
   CHECK(VSIP_D(vcreate_cheby)(0, 40, VSIP_MEM_NONE) == NULL);
 }
