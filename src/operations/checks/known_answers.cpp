@@ -239,13 +239,11 @@ Answer answer_from(std::vector<clvsip::Detection> const& detections)
   return values;
 }
 
-auto cfar() { return answer_from(clvsip::Cfar_detector(Domain<2>(35, 75))(map_with_targets())); }
+/// The kernel is unrolled over the window, so a small one is much quicker to build.
+auto small_detector() { return clvsip::Cfar_detector(Domain<2>(35, 75), {.guard = 1, .train = 1}); }
 
-auto ranking()
-{
-  return answer_from(
-      clvsip::Cfar_detector(Domain<2>(35, 75)).strongest(map_with_targets(), 5).list());
-}
+auto cfar() { return answer_from(small_detector()(map_with_targets())); }
+auto ranking() { return answer_from(small_detector().strongest(map_with_targets(), 5).list()); }
 
 auto clustering() { return clvsip::cluster(noise(301, 2), 0.05, 3); }
 
