@@ -93,8 +93,6 @@ public:
   virtual void run(Task const&, std::unique_ptr<Kept_plan>&) = 0;
   /// Builds what `run` would need for the task.
   virtual void prepare(Task const&) = 0;
-  /// Saves time when several new tasks are about to run, if the driver can build them at once.
-  virtual void prepare_together(std::span<Task const* const>) = 0;
 
   virtual std::unique_ptr<Device_memory> allocate(std::size_t bytes) = 0;
 

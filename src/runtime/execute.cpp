@@ -146,24 +146,6 @@ void require_fit(Roles const& roles)
         fmt::format("its blocks have {} bytes, and the device only {}", bytes, limit));
 }
 
-void prepare_new_calls(Routine& routine, Batch const& batch, Statements statements)
-try
-{
-  std::vector<Task const*> tasks;
-  for (auto& call : routine.calls)
-    if ((call.statements & statements) != 0 && std::exchange(call.is_new_to_device, false))
-    {
-      call.bind(batch);
-      tasks.push_back(&call.task);
-    }
-  if (tasks.size() > 1 && device_is_usable())
-    this_thread().queue().prepare_together(tasks);
-}
-catch (Device_error const&)
-{
-  return;
-}
-
 void execute(Routine::Call& call, Placement const& placement, bool was_weighed)
 {
   auto const& task = call.task;

@@ -10,10 +10,6 @@ namespace vsip::impl
 /// Throws Device_error if the empty device could not hold those storages.
 void require_fit(Roles const&);
 
-/// Lets the device build the kernels of those statements' calls all at once. It reports no failure
-/// of the device, which `execute` will meet.
-void prepare_new_calls(Routine&, Batch const&, Statements);
-
 /// Brings the operands over, runs the task and records where its results are. If the device is out
 /// of memory it frees what it can and tries again; if the device refuses or fails, it runs the task
 /// on the host. Unless the side `was_weighed`, placement takes the task for the program's own

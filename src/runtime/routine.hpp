@@ -52,7 +52,6 @@ public:
     Workload work;
     /// Whether no later statement could save it any work.
     bool is_finished = false;
-    bool is_new_to_device = true;
     std::unique_ptr<Kept_plan> plan;
 
   private:

@@ -296,8 +296,6 @@ void Window::launch_connected(Statements members, Statements wanted, bool finish
     return;
   Side_choice const choice(batch, routine, backend_);
   choice.remember(launched);
-  if (choice.placement().side == Side::device)
-    prepare_new_calls(routine, batch, launched);
 
   for (auto& call : routine.calls)
   {

@@ -1,13 +1,11 @@
 #include "backends/opencl/launcher.hpp"
 
 #include "ir/types.hpp"
-#include "support/thread_pool.hpp"
 #include "support/trace.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <future>
 
 namespace vsip::impl::opencl
@@ -46,26 +44,21 @@ std::shared_ptr<Launcher::Kernel> Launcher::kernel_for(codegen::Kernel_plan cons
              std::shared_ptr<Kernel>(new Kernel{kernel, allowed}, Delete_with_driver());
 }
 
-void Launcher::build_together(std::span<codegen::Plan const> plans)
+void Launcher::build_together(codegen::Plan const& plan)
 {
-  if (!compiles_in_parallel())
-    return;
   Verdicts::Pending checks;
-  std::deque<std::future<void>> builds;
-  for (auto const& plan : plans)
-    for (auto const& kernel : plan.kernels)
-      if (auto key = codegen::structure_key(kernel); !kernels_.contains(key))
-      {
-        context_.verdicts().start(files_of(kernel), checks);
-        if (std::ssize(builds) == max_threads())
-          builds.pop_front(); // waits for it
-        builds.push_back(
-            std::async([this, &kernel, key = std::move(key), is_checking = is_checking_driver] {
-              Fork_guard::exempt_this_thread();
-              is_checking_driver = is_checking;
-              context_.programs().find(key, kernel);
-            }));
-      }
+  std::vector<std::future<void>> builds;
+  for (auto const& kernel : plan.kernels)
+    if (auto key = codegen::structure_key(kernel); !kernels_.contains(key))
+    {
+      context_.verdicts().start(files_of(kernel), checks);
+      builds.push_back(
+          std::async([this, &kernel, key = std::move(key), is_checking = is_checking_driver] {
+            Fork_guard::exempt_this_thread();
+            is_checking_driver = is_checking;
+            context_.programs().find(key, kernel);
+          }));
+    }
 }
 
 Launcher::Launch Launcher::build(Task const& task)
@@ -80,7 +73,8 @@ Launcher::Launch Launcher::build(Task const& task)
                            fmt::format("clVSIP: the kernel needs {} bytes of arguments, and the "
                                        "device allows {}",
                                        plan.argument_bytes(), limits.arguments));
-    build_together({&launch.plan, 1});
+    if (compiles_in_parallel())
+      build_together(launch.plan);
     for (auto const& plan : launch.plan.kernels)
     {
       context_.verdicts().require(files_of(plan));

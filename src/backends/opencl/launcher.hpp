@@ -40,11 +40,6 @@ public:
     written_.clear();
   }
 
-  /// Only on a driver that is known to bear it.
-  bool compiles_in_parallel() const { return is_nvidia_; }
-  /// If it does, this builds the plans' programs and checks their families, each in a thread of its
-  /// own. Whatever fails here fails again in `build`.
-  void build_together(std::span<codegen::Plan const>);
   Launch build(Task const&);
   /// Returns the plan's scratch buffers, for a caller that wants what is left in them.
   Scratch enqueue(Launch const&);
@@ -81,6 +76,11 @@ public:
 private:
   using Tables = codegen::small_vector<std::shared_ptr<Buffer const>, 8>;
 
+  /// Only on a driver that is known to bear it.
+  bool compiles_in_parallel() const { return is_nvidia_; }
+  /// Builds the programs and checks their families, each in a thread of its own. Whatever fails
+  /// here fails again when its turn comes.
+  void build_together(codegen::Plan const&);
   std::shared_ptr<Kernel> kernel_for(codegen::Kernel_plan const&);
   /// Returns the first table of the next kernel.
   Tables::const_iterator enqueue(Launch const&, std::size_t kernel, Scratch const&,

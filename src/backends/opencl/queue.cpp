@@ -31,12 +31,6 @@ bool fits_narrow_indices(Task const& task)
   return fits;
 }
 
-auto product_for_clblast(Task const& task, codegen::Device_limits const& limits)
-{
-  auto const product = as_matrix_product(task);
-  return product && suits_clblast(*product, limits) ? product : std::nullopt;
-}
-
 } // namespace
 
 Queue::Queue(Context& context)
@@ -108,7 +102,8 @@ void Queue::start(Task const& task, std::unique_ptr<Kept_plan>& plan)
     return run_reduction(launch_for(task, plan), *reduce);
   if (context_.uses_clfft(task))
     run_with_clfft(task);
-  else if (auto const product = product_for_clblast(task, context_.limits()))
+  else if (auto const product = as_matrix_product(task);
+           product && suits_clblast(*product, context_.limits()))
     run_with_clblast(task, *product, launcher_);
   else
     launcher_.enqueue(launch_for(task, plan));
@@ -143,19 +138,6 @@ void Queue::prepare(Task const& task)
     Staged_task(task, *task.transform()).build(launcher_);
     clfft_.prepare(*task.transform(), line_count(task.shape()));
   });
-}
-
-void Queue::prepare_together(std::span<Task const* const> tasks)
-{
-  if (!launcher_.compiles_in_parallel())
-    return;
-  auto const& limits = context_.limits();
-  std::vector<codegen::Plan> plans;
-  for (auto const* const task : tasks)
-    if (!context_.uses_clfft(*task) && !product_for_clblast(*task, limits) &&
-        !codegen::refusal(*task, limits))
-      plans.push_back(codegen::plan_task(*task, limits));
-  launcher_.build_together(plans);
 }
 
 std::unique_ptr<Device_memory> Queue::allocate(std::size_t bytes)

@@ -15,7 +15,6 @@ public:
 
   void run(Task const&, std::unique_ptr<Kept_plan>&) override;
   void prepare(Task const&) override;
-  void prepare_together(std::span<Task const* const>) override;
   std::unique_ptr<Device_memory> allocate(std::size_t bytes) override;
   void upload(Device_memory&, Byte_set const&, std::byte const* host) override;
   void download(Device_memory&, Byte_set const&, std::byte* host) override;
