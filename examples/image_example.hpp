@@ -43,6 +43,8 @@ inline Matrix<float> texture(Domain<2> const& size, float right = 0, float down 
 struct Arguments
 {
   std::vector<std::string> words = {};
+  /// The numbers after --size, and the same as a domain if there are two.
+  std::vector<length_type> sides = {};
   std::optional<Domain<2>> size = {};
   std::string picture;
 
@@ -73,11 +75,12 @@ inline double number(std::string const& word)
   return value;
 }
 
-inline length_type side(std::string const& word)
+inline length_type side(std::string const& word, length_type least)
 {
   auto const value = number(word);
-  if (value < 16 || value > 32768 || value != std::floor(value))
-    throw std::invalid_argument("a side is a whole number from 16 to 32768, not " + word);
+  if (value < double(least) || value > 32768 || value != std::floor(value))
+    throw std::invalid_argument("a side is a whole number from " + std::to_string(least) +
+                                " to 32768, not " + word);
   return static_cast<length_type>(value);
 }
 
@@ -102,31 +105,45 @@ struct Usage
   std::string name;
   char const* words;
   std::size_t most_words;
+  length_type least_side = 16;
+  bool takes_volumes = false;
 };
 
-/// Returns the exit status. `example` returns whether its answer is right.
-inline int run(int argc, char** argv, Usage const& usage, bool (*example)(Arguments const&))
-try
+inline Arguments parse(int argc, char** argv, Usage const& usage)
 {
-  vsipl const library(argc, argv);
+  auto const is_whole_number = [](std::string_view word) {
+    return word.find_first_not_of("0123456789") == word.npos;
+  };
   Arguments arguments{.picture = usage.name + ".png"};
   for (int i = 1; i != argc; ++i)
     if (std::string const word = argv[i]; word == "-o" && i + 1 < argc)
       arguments.picture = argv[++i];
     else if (word == "--size" && i + 2 < argc)
     {
-      arguments.size.emplace(side(argv[i + 1]), side(argv[i + 2]));
-      i += 2;
+      bool const is_volume = usage.takes_volumes && i + 3 < argc && is_whole_number(argv[i + 3]);
+      arguments.sides.resize(is_volume ? 3 : 2);
+      for (auto& length : arguments.sides)
+        length = side(argv[++i], usage.least_side);
     }
     else if (word.starts_with("--") || word == "-o" || arguments.words.size() == usage.most_words)
-      throw std::invalid_argument("the arguments are [--size ROWS COLUMNS] [-o PICTURE.png]" +
-                                  std::string(usage.words));
+      throw std::invalid_argument(std::string("the arguments are [--size ") +
+                                  (usage.takes_volumes ? "[PLANES] " : "") +
+                                  "ROWS COLUMNS] [-o PICTURE.png]" + usage.words);
     else
       arguments.words.push_back(word);
   if (!arguments.picture.ends_with(".png"))
     throw std::invalid_argument("the picture is a PNG, so its name must end in .png");
+  if (arguments.sides.size() == 2)
+    arguments.size.emplace(arguments.sides[0], arguments.sides[1]);
+  return arguments;
+}
 
-  bool const is_right = example(arguments);
+/// Returns the exit status. `example` returns whether its answer is right.
+inline int run(int argc, char** argv, Usage const& usage, bool (*example)(Arguments const&))
+try
+{
+  vsipl const library(argc, argv);
+  bool const is_right = example(parse(argc, argv, usage));
   std::puts(is_right ? "The answer is right." : "The answer is wrong.");
   return is_right ? 0 : 1;
 }
