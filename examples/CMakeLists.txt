@@ -19,7 +19,7 @@ find_package(OpenCL REQUIRED)
 target_link_libraries(streaming_radar PRIVATE OpenCL::OpenCL)
 
 # These have many kernels, so PoCL compiles them only once, as it does for the tests.
-foreach(name edges heat local_dimming multigrid optical_flow)
+foreach(name edges heat local_dimming mass_transport multigrid optical_flow)
   add_test(NAME examples/${name}/small_device COMMAND ${name} -o ${name}_small_device.png)
   set_tests_properties(examples/${name}/small_device PROPERTIES
     LABELS "small_device;full"

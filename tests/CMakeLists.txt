@@ -63,7 +63,7 @@ add_dependencies(test_math contracting_probe)
 add_dependencies(test_solvers solver_probe)
 target_compile_definitions(test_solvers PRIVATE
   TEST_LAPACK_IS_LINKED=$<BOOL:$<TARGET_PROPERTY:clvsip,CLVSIP_LINKED_LAPACK>>)
-add_dependencies(test_image edges local_dimming multigrid optical_flow)
+add_dependencies(test_image edges local_dimming mass_transport multigrid optical_flow)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
