@@ -120,16 +120,16 @@ bool Tape::record(Line_call const& call, clvsip::Backend backend)
 [[gnu::noinline]] bool Tape::record_slowly(Line_call const& call, Call_kind const* kind,
                                            clvsip::Backend backend)
 {
-  Candidate candidate{nullptr, call.output_shape, false};
+  Candidate candidate{std::nullopt, call.output_shape, false};
   if (!is_open_.load(std::memory_order_relaxed) || call.output_shape.rank != 1)
   {
     candidate.is_eager = can_run_at_once(call);
     auto const least_block = candidate.is_eager ? large_block_bytes : 0;
     if (is_line(call.output, call.output_shape, least_block))
-      candidate.line = &call.output;
+      candidate.line = call.output;
     for (auto const& token : call.input.tokens)
       if (!candidate.line && is_line(token.operand, call.input.shape, least_block))
-        candidate.line = &token.operand;
+        candidate.line = token.operand;
   }
   // Under `opencl`, submit() says why there is no device.
   if (!may_join(candidate) || (backend == clvsip::Backend::opencl && !device_is_started()))
@@ -151,10 +151,10 @@ bool Tape::record(Line_call const& call, clvsip::Backend backend)
 
 bool Tape::record(char const* call, Task& task, clvsip::Backend backend)
 {
-  Candidate candidate{nullptr, task.stages.back().shape, false};
+  Candidate candidate{std::nullopt, task.stages.back().shape, false};
   for_each_access(task, [&](Access const& access) {
     if (!candidate.line && is_line(access.operand, access.shape, 0))
-      candidate.line = &access.operand;
+      candidate.line = access.operand;
   });
   if (!may_join(candidate))
     return false;

@@ -33,7 +33,7 @@ private:
   struct Candidate
   {
     /// An operand that is a small part of its block, if there is one.
-    Operand const* line;
+    std::optional<Operand> line;
     Shape const& output_shape;
     /// Whether it can run at once instead.
     bool is_eager;
