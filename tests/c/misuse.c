@@ -267,5 +267,5 @@ int main(int argc, char** argv)
   int const clean = vsip_finalize(NULL);
   int const extra = vsip_finalize(NULL);
   printf("%d %d %d %d\n", nested, early, clean, extra);
-  return 0;
+  return fflush(stdout); /* a leak checker ends the process before that is done for it */
 }

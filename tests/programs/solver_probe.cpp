@@ -1,5 +1,7 @@
 // Runs one scenario for the solvers in a process of its own, which has not yet loaded LAPACK.
 
+#include "../support/sanitizer.hpp"
+
 #include <vsip/initfin.hpp>
 #include <vsip/random.hpp>
 #include <vsip/solvers.hpp>
@@ -106,7 +108,8 @@ std::string crowd()
   std::vector<std::jthread> threads(40);
   for (auto& thread : threads)
     thread = std::jthread([&] { failures += (digest(n) != expected) + (digest(n) != expected); });
-  for (int round = 0; round != 5; ++round)
+  // A child may find the sanitizer's own locks held.
+  for (int round = 0; round != (test::is_sanitized ? 0 : 5); ++round)
     if (pid_t const child = fork(); child != 0)
     {
       int status = 0;
