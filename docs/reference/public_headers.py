@@ -150,7 +150,9 @@ def c_header() -> str:
         return IMPL_INCLUDE.sub(lambda part: read(part[1]), read(name))
 
     def for_each_type(match: re.Match[str]) -> str:
-        return read("vsip/impl/c/each_type.h").replace("#include VSIP_IMPL_LIST", with_parts(match[1]))
+        return read("vsip/impl/c/each_type.h").replace(
+            "#include VSIP_IMPL_LIST", with_parts(match[1])
+        )
 
     text = re.sub(r"#define VSIP_IMPL_LIST <(.*)>\n#include .*", for_each_type, read("vsip.h"))
     text = re.sub(r" The prototypes are in .*? lists\.", "", text, flags=re.S)
