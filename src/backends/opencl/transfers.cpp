@@ -31,6 +31,7 @@ public:
   std::span<Rectangle const> all() const { return {all_.data(), all_.size()}; }
 
   bool are_lines() const { return std::cmp_equal(rows_, all_.size()); }
+  bool have_offsets() const { return std::ranges::any_of(all_, &Rectangle::offset); }
   /// Whether the number of pieces, and not of bytes, would set the time of direct commands.
   bool are_scattered() const { return all_.size() > 4 || (rows_ > 4096 && bytes_ < 64 * rows_); }
   /// For ordinary memory.
@@ -132,8 +133,10 @@ std::shared_ptr<Fence> Transfers::start_upload(Buffer& buffer, Byte_set const& b
   Rectangles const rectangles(bytes, buffer);
   if (host != buffer.host() && rectangles.are_scattered())
     return upload(buffer, bytes, host), nullptr;
-  // PoCL copies a rectangle onto itself, which must not go on while the host reads it.
-  if (host == buffer.host() && !rectangles.are_lines())
+  // PoCL copies a rectangle onto itself, which must not go on while the host reads it. It does the
+  // same to a line that does not start the buffer. Waiting for that costs little on a CPU.
+  bool const is_cpu = context_.info().type == clvsip::Device_type::cpu;
+  if (host == buffer.host() && (!rectangles.are_lines() || (is_cpu && rectangles.have_offsets())))
   {
     for (auto const& part : rectangles.all())
       write_rectangle(kernels_, buffer, part, host + part.offset);
